@@ -1,0 +1,142 @@
+import { z } from 'zod';
+import { goalSchema, type Goal, type GoalSummary } from '../../shared/goal';
+import { judgementSchema } from '../../shared/proof';
+import { promptCauseSchema, type Happening } from '../../shared/timeline';
+import { usageSchema } from '../../shared/usage';
+
+/** `since` shows when the clock has been set back, which would otherwise stretch the wait. */
+const waitSchema = z.object({ since: z.number(), until: z.number(), why: z.string() });
+export type Wait = z.infer<typeof waitSchema>;
+
+/** A prompt that is decided but not yet sent. */
+const dueSchema = z.object({ cause: promptCauseSchema, approved: z.boolean() });
+export type Due = z.infer<typeof dueSchema>;
+
+/** A prompt whose ids were stored before sending. It stays until the session shows what came of it. */
+const sendSchema = z.object({
+  messageId: z.string(),
+  partId: z.string(),
+  cause: promptCauseSchema,
+  /** Seen in the session, and so counted. */
+  seen: z.boolean(),
+  attempts: z.number(),
+  attemptedAt: z.number(),
+});
+export type Send = z.infer<typeof sendSchema>;
+
+const loopSchema = z.object({
+  /** Holds one of the places for running goals, and its folder. */
+  admitted: z.boolean(),
+  baseline: z.record(z.string(), z.unknown()).nullable(),
+  /** OpenCode's totals for each session as last counted; null until the goal begins. */
+  counted: z.record(z.string(), usageSchema).nullable(),
+  today: z.object({ day: z.string(), cost: z.number() }),
+  /** The last message of the last turn that the loop acted on. */
+  handledTurn: z.string().nullable(),
+  /** Where the evidence for the next review begins. */
+  evidenceAfter: z.string().nullable(),
+  /** The present turn was seen running on this server. */
+  watched: z.boolean(),
+  /** Goalkeeper quit on purpose, so a cut turn is no error. */
+  quit: z.boolean(),
+  due: dueSchema.nullable(),
+  wait: waitSchema.nullable(),
+  send: sendSchema.nullable(),
+  lastPromptAt: z.number(),
+  /** Set by a stop, and kept until the turn is seen to be over. */
+  abortOwedSince: z.number().nullable(),
+  /** The next look takes the session from a second Goalkeeper. */
+  takeOver: z.boolean(),
+  /** Hidden from clients, and removed once its turn is aborted. */
+  cleared: z.boolean(),
+  /** Its session holds no stale summary and no throw-away session. */
+  tidy: z.boolean(),
+  streaks: z.object({ errors: z.number(), blocked: z.number(), stalled: z.number() }),
+  trouble: z.object({ since: z.number(), attempts: z.number() }).nullable(),
+  seenStates: z.array(z.string()),
+  seenCalls: z.array(z.string()),
+  /** Background shells, such as a dev server, that outlasted the wait for them. */
+  shells: z.object({ waitingSince: z.number().nullable(), ignored: z.array(z.string()) }),
+  accepted: z.array(z.string()),
+  /** What the agent claimed in this round through `update_goal`. */
+  claim: z.object({ kind: z.enum(['complete', 'blocked']), text: z.string() }).nullable(),
+  blockedOn: z.string().nullable(),
+  refuted: judgementSchema.nullable(),
+  /** The objective as the judges get it, where it is too long for them. */
+  distilled: z.string().nullable(),
+  /** The agent has not yet been told of an edit. */
+  edited: z.boolean(),
+  /** The objective's file may be older than the stored text. */
+  fileStale: z.boolean(),
+});
+export type LoopState = z.infer<typeof loopSchema>;
+
+export const goalRecordSchema = goalSchema.extend({
+  loop: loopSchema,
+  /** The person is owed one notification for each new `key`. */
+  notice: z.object({ key: z.string(), told: z.boolean() }).nullable(),
+});
+export type GoalRecord = z.infer<typeof goalRecordSchema>;
+
+/** A new state of a goal, and what its timeline should say of it. */
+export interface Change {
+  goal: GoalRecord;
+  happenings: Happening[];
+}
+
+export function withLoop(goal: GoalRecord, patch: Partial<LoopState>): GoalRecord {
+  return { ...goal, loop: { ...goal.loop, ...patch } };
+}
+
+export function changed(goal: GoalRecord, ...happenings: Happening[]): Change {
+  return { goal, happenings };
+}
+
+export function andThen(first: Change, next: (goal: GoalRecord) => Change): Change {
+  const second = next(first.goal);
+  return { goal: second.goal, happenings: [...first.happenings, ...second.happenings] };
+}
+
+export function publicGoal({ loop: _loop, notice: _notice, ...goal }: GoalRecord): Goal {
+  return goal;
+}
+
+export function summaryOf(goal: Goal): GoalSummary {
+  const { id, revision, connectionId, sessionId, directory, title, status, reason, activity, rounds } = goal;
+  const {
+    note,
+    proof,
+    usage,
+    unpriced,
+    workingMs,
+    limits,
+    position,
+    unread,
+    createdAt,
+    updatedAt,
+    settledAt,
+  } = goal;
+  return {
+    id,
+    revision,
+    connectionId,
+    sessionId,
+    directory,
+    title,
+    status,
+    reason,
+    activity,
+    rounds,
+    note,
+    proof,
+    usage,
+    unpriced,
+    workingMs,
+    limits,
+    position,
+    unread,
+    createdAt,
+    updatedAt,
+    settledAt,
+  };
+}

@@ -1,0 +1,24 @@
+import type { Shell } from '../system/shell';
+import type { OpenCode, ServerEvent } from './api';
+
+/** A server that is online, and the machine that holds its folders. */
+export interface Link {
+  opencode: OpenCode;
+  /** This machine's, unless the server has another file system. */
+  shell: Shell;
+  remote: boolean;
+  folderExists(directory: string): Promise<boolean>;
+}
+
+/** What the loop needs of the connections. */
+export interface Links {
+  /**
+   * Finds or starts the server on first use. During a back-off it rejects at once, with an `OpenCodeError`
+   * that names the cause and the remedy. An unknown id is a `Refusal`.
+   */
+  open(connectionId: string): Promise<Link>;
+  /** `disconnected` comes when a stream is lost. Returns a function that ends the subscription. */
+  onEvent(
+    listener: (connectionId: string, event: ServerEvent | { type: 'disconnected' }) => void,
+  ): () => void;
+}

@@ -1,0 +1,60 @@
+import type { Catalog } from '../../shared/catalog';
+import type { Check, CheckResult, Inspection, Judgement } from '../../shared/proof';
+import type { Message, ProviderError, Todo } from '../../shared/session';
+import type { AskRequest, AskResult } from '../opencode/api';
+import type { Shell } from '../system/shell';
+
+/** The folder that a goal works in, and what must not change there. */
+export interface Workspace {
+  goalId: string;
+  directory: string;
+  shell: Shell;
+  remote: boolean;
+  checks: Check[];
+  protect: string[];
+  /** Ids of the findings that the person accepted. */
+  accepted: string[];
+}
+
+/** The workspace at the goal's start. It is stored with the goal, and only the guard reads it. */
+export type Baseline = Record<string, unknown>;
+
+export interface Evidence {
+  /** Verbatim, or as `fitObjective` returned it. */
+  objective: string;
+  /** The round's messages, oldest first. */
+  messages: Message[];
+  todos: Todo[];
+  checks: CheckResult[];
+  guard: Inspection;
+  /** What the agent claimed through `update_goal`. */
+  claim: { kind: 'complete' | 'blocked'; text: string } | null;
+  /** The verifier's last refusal, so that a later round is held to the same bar. */
+  refuted: Judgement | null;
+}
+
+/** One model in one throw-away session. The loop counts the usage and discards the session. */
+export interface Judge {
+  model: string;
+  contextTokens: number | null;
+  ask(question: Pick<AskRequest, 'system' | 'prompt' | 'tools' | 'timeoutMs'>): Promise<AskResult>;
+}
+
+/** A reply that holds no verdict is an error of the kind `other`. */
+export type Ruling = { judgement: Judgement } | { error: ProviderError };
+
+/** All that the loop needs to tell whether work is done. */
+export interface Prover {
+  captureBaseline(workspace: Workspace, signal: AbortSignal): Promise<Baseline>;
+  /** Frees what the baseline holds, once its goal is cleared. */
+  releaseBaseline(workspace: Workspace, baseline: Baseline): Promise<void>;
+  runChecks(workspace: Workspace, signal: AbortSignal): Promise<CheckResult[]>;
+  inspect(workspace: Workspace, baseline: Baseline, signal: AbortSignal): Promise<Inspection>;
+  /** Throws a `Refusal` that names the cause and the setting where `chosen` is not on offer. */
+  chooseAuditor(catalog: Catalog, chosen: string | null, workerModel: string): string;
+  /** Null where the judge can take the objective verbatim. Else criteria, or failing that head and tail. */
+  fitObjective(objective: string, judge: Judge): Promise<string | null>;
+  /** One attempt each. */
+  audit(evidence: Evidence, judge: Judge): Promise<Ruling>;
+  verify(evidence: Evidence, judge: Judge): Promise<Ruling>;
+}

@@ -1,0 +1,26 @@
+/** Runs commands where a goal's files are: on this machine, or on a server's. */
+export interface Shell {
+  /** A command line that a person wrote, run by the system's shell. Its stderr is merged into `output`. */
+  run(commandLine: string, options: ShellOptions): Promise<ShellResult>;
+  /** A program with exact arguments. `output` is its stdout, unaltered, NUL and CR included. */
+  exec(program: string, args: string[], options: ShellOptions): Promise<ShellResult & { stderr: string }>;
+}
+
+export interface ShellOptions {
+  cwd: string;
+  /** Added to the environment. */
+  env?: Record<string, string>;
+  timeoutMs: number;
+  /** Longer output loses its middle, which a marker line replaces. */
+  maxOutputChars: number;
+  /** Ends the whole process tree, and rejects with the signal's reason. */
+  signal?: AbortSignal;
+}
+
+export interface ShellResult {
+  /** Null after a time-out or a signal. 127 where the program or the folder was not found. */
+  exitCode: number | null;
+  timedOut: boolean;
+  output: string;
+  truncated: boolean;
+}

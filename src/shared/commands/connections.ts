@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import type { Catalog, SessionInfo } from '../catalog';
+import type { ConnectionInfo, Diagnosis } from '../connection';
+import { LOCAL_CONNECTION, type Goal } from '../goal';
+import { command } from './define';
+import { byId, inFolder, nothing } from './goals';
+
+const byConnection = z.object({ connectionId: z.string().default(LOCAL_CONNECTION) });
+
+export const connectionCommands = {
+  listConnections: command<ConnectionInfo[]>()(nothing),
+  /** Refused as `forbidden` where the password would cross the network in clear, unless `allowPlainHttp`. */
+  addConnection: command<ConnectionInfo>()(
+    z.object({
+      url: z.string().trim().min(1).max(2_000),
+      name: z.string().trim().max(100).optional(),
+      password: z.string().max(1_000).optional(),
+      allowPlainHttp: z.boolean().default(false),
+    }),
+  ),
+  removeConnection: command<null>()(z.object({ connectionId: z.string() })),
+  /** Tries now, without waiting for the back-off. */
+  reconnect: command<ConnectionInfo>()(byConnection),
+  getCatalog: command<Catalog>()(inFolder),
+  listSessions: command<SessionInfo[]>()(inFolder),
+  /** The command that attaches OpenCode's own interface to the goal's session. It holds no password. */
+  getAttachCommand: command<string>()(byId),
+  diagnose: command<Diagnosis[]>()(byConnection.extend({ directory: z.string().optional() })),
+  /** Runs the sample repository through a private OpenCode and a scripted model. */
+  startSampleGoal: command<Goal>()(nothing),
+};

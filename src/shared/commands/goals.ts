@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import {
+  auditorSchema,
+  goalIdSchema,
+  limitsSchema,
+  LOCAL_CONNECTION,
+  modelNameSchema,
+  objectiveSchema,
+} from '../goal';
+import type { Goal, GoalSummary } from '../goal';
+import { LIMITS } from '../limits';
+import { checkSchema } from '../proof';
+import { answerSchema } from '../request';
+import type { Message } from '../session';
+import { settingsPatchSchema, type Settings } from '../settings';
+import type { TimelineEntry } from '../timeline';
+import { command } from './define';
+
+export const nothing = z.object({});
+export const byId = z.object({ id: goalIdSchema });
+/** A change names the revision that its sender saw. */
+export const atRevision = byId.extend({ revision: z.number().int() });
+export const inFolder = z.object({
+  connectionId: z.string().default(LOCAL_CONNECTION),
+  directory: z.string().min(1, 'Choose the folder to work in.').max(4_096),
+});
+
+const terms = z.object({
+  /** Absent: unchanged, or from the settings. Null: no limit. */
+  limits: limitsSchema.partial().optional(),
+  checks: z.array(checkSchema).max(LIMITS.checksPerGoal).optional(),
+  protect: z.array(z.string().trim().min(1).max(1_000)).max(LIMITS.protectGlobs).optional(),
+  auditor: auditorSchema.nullable().optional(),
+  autoContinue: z.boolean().optional(),
+  after: goalIdSchema.nullable().optional(),
+  shareFolder: z.boolean().optional(),
+});
+
+export const startGoalSchema = z.object({
+  ...inFolder.shape,
+  ...terms.shape,
+  /** With `command`, its arguments. With `fork`, empty means "carry out that answer". */
+  objective: z
+    .string()
+    .max(LIMITS.objectiveChars, 'The objective is over 100,000 characters. Shorten it, or point to a file.'),
+  sessionId: z.string().min(1).optional(),
+  model: modelNameSchema.optional(),
+  agent: z.string().min(1).optional(),
+  variant: z.string().min(1).optional(),
+  /** Work in a copy of a session, up to and including one answer, by default the last. */
+  fork: z.object({ sessionId: z.string().min(1), messageId: z.string().optional() }).optional(),
+  /** An OpenCode slash command whose expanded template is the objective. */
+  command: z.string().min(1).optional(),
+  worktree: z.object({ setup: z.string().max(LIMITS.checkCommandChars).optional() }).optional(),
+});
+export type StartGoal = z.output<typeof startGoalSchema>;
+
+export const goalEditSchema = terms.extend({ objective: objectiveSchema.optional() });
+export type GoalEdit = z.output<typeof goalEditSchema>;
+
+export interface Overview {
+  goals: GoalSummary[];
+  costToday: number;
+  problems: string[];
+}
+
+export const goalCommands = {
+  getOverview: command<Overview>()(nothing),
+  /** Whole goals, newest first. */
+  listGoals: command<Goal[]>()(nothing),
+  getGoal: command<Goal>()(byId),
+  getTimeline: command<TimelineEntry[]>()(byId),
+  /** The newest messages of the goal's session, text in mid-stream included. */
+  getLive: command<Message[]>()(byId),
+  getObjectiveFile: command<string>()(byId),
+  startGoal: command<Goal>()(startGoalSchema),
+  pauseGoal: command<Goal>()(atRevision),
+  /** With an edit, such as a raised budget, both happen or neither. It takes the session from another supervisor. */
+  resumeGoal: command<Goal>()(atRevision.extend({ edit: goalEditSchema.optional() })),
+  editGoal: command<Goal>()(atRevision.extend(goalEditSchema.shape)),
+  /** Returns the goal as it last was. */
+  clearGoal: command<Goal>()(atRevision),
+  /** Clears OpenCode's own `/goal` and resumes ours, with its objective if `adoptObjective`. */
+  takeOverGoal: command<Goal>()(atRevision.extend({ adoptObjective: z.boolean().default(false) })),
+  approveRound: command<Goal>()(atRevision),
+  /** Accepts guard findings by id, or all the present ones. */
+  acceptChanges: command<Goal>()(atRevision.extend({ findings: z.array(z.string()).optional() })),
+  /** Moves a queued goal ahead of another, or with null to the end. */
+  moveGoal: command<Goal>()(atRevision.extend({ before: goalIdSchema.nullable() })),
+  sendMessage: command<Goal>()(
+    byId.extend({ text: z.string().trim().min(1, 'The message is empty.').max(LIMITS.messageChars) }),
+  ),
+  answerRequest: command<Goal>()(byId.extend({ requestId: z.string(), answer: answerSchema })),
+  markRead: command<null>()(z.object({ ids: z.array(goalIdSchema) })),
+  pauseAll: command<Goal[]>()(nothing),
+  /** Resumes the goals that the person or a restart paused. */
+  resumeAll: command<Goal[]>()(nothing),
+  dismissProblems: command<null>()(nothing),
+};
+
+export const settingsCommands = {
+  getSettings: command<Settings>()(nothing),
+  updateSettings: command<Settings>()(settingsPatchSchema),
+};

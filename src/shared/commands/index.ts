@@ -1,0 +1,38 @@
+import type { z } from 'zod';
+import type { Outcome } from '../errors';
+import type { WindowEvent } from '../events';
+import { connectionCommands } from './connections';
+import type { ResultOf } from './define';
+import { goalCommands, settingsCommands } from './goals';
+import { pluginCommands } from './plugin';
+import { proofCommands } from './proof';
+import { scheduleCommands } from './schedules';
+import { sourceCommands } from './sources';
+import { webhookCommands } from './webhook';
+import type { windowCommands } from './window';
+
+/** The one table of commands. The window, the command line and the plugin all go through it. */
+export const commands = {
+  ...goalCommands,
+  ...settingsCommands,
+  ...connectionCommands,
+  ...proofCommands,
+  ...sourceCommands,
+  ...scheduleCommands,
+  ...pluginCommands,
+  ...webhookCommands,
+};
+
+type AllCommands = typeof commands & typeof windowCommands;
+export type CommandName = keyof typeof commands;
+export type BridgeName = keyof AllCommands;
+export type InputOf<Name extends BridgeName> = z.input<AllCommands[Name]['input']>;
+export type OutputOf<Name extends BridgeName> = ResultOf<AllCommands[Name]>;
+
+/** Runs a command, in this process or another. Rejects with a `Refusal`. */
+export type Execute = <Name extends CommandName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
+
+/** `window.goalkeeper`: all that the preload gives the page. */
+export type Bridge = {
+  [Name in BridgeName]: (input: InputOf<Name>) => Promise<Outcome<OutputOf<Name>>>;
+} & { onEvent: (listener: (event: WindowEvent) => void) => () => void };

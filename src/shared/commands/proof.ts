@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import { checkSchema, type CheckResult, type Inspection } from '../proof';
+import { command } from './define';
+import { byId, inFolder } from './goals';
+
+export interface SuggestedCheck {
+  command: string;
+  /** The project file that it was read from. */
+  source: string;
+}
+
+export const proofCommands = {
+  suggestChecks: command<SuggestedCheck[]>()(inFolder),
+  tryCheck: command<CheckResult>()(inFolder.extend({ check: checkSchema })),
+  /** The workspace now, against the goal's start. */
+  getChanges: command<Inspection>()(byId),
+  /** A unified diff of one changed file, cut if it is very long. */
+  getDiff: command<string>()(byId.extend({ path: z.string().min(1) })),
+  /** Markdown fit for a pull request. */
+  getReport: command<string>()(byId),
+};

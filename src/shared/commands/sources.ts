@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { modelNameSchema, objectiveSchema, type Goal } from '../goal';
+import { command } from './define';
+import { byId, inFolder } from './goals';
+
+export interface SessionAnswer {
+  messageId: string;
+  /** `plan` marks a plan, whose text can be an objective. */
+  agent: string;
+  at: number;
+  text: string;
+}
+
+export interface Draft {
+  /** Outcome, criteria and boundaries, as Markdown. */
+  objective: string;
+  /** Proposals: they run only if the person keeps them. */
+  checks: string[];
+  protect: string[];
+}
+
+export interface WorktreeStatus {
+  branch: string;
+  path: string;
+  removed: boolean;
+  uncommittedFiles: number;
+  unmergedCommits: number;
+  /** Shell commands that bring the work into the original checkout. */
+  mergeCommands: string[];
+}
+
+export const sourceCommands = {
+  /** A session's latest answers, newest first, to fork at or to run as a plan. */
+  listAnswers: command<SessionAnswer[]>()(inFolder.extend({ sessionId: z.string() })),
+  /** The objective of OpenCode's own `/goal`, if that is active on the session. */
+  getNativeGoal: command<string | null>()(inFolder.extend({ sessionId: z.string() })),
+  draftGoal: command<Draft>()(inFolder.extend({ idea: objectiveSchema, model: modelNameSchema.optional() })),
+  getWorktree: command<WorktreeStatus>()(byId),
+  /** Refused as `conflict` while it holds unmerged work, unless `force`. */
+  removeWorktree: command<Goal>()(byId.extend({ force: z.boolean().default(false) })),
+};

@@ -1,0 +1,13 @@
+/** Sizes past which input is refused, or output is cut. */
+export const LIMITS = {
+  objectiveChars: 100_000,
+  messageChars: 100_000,
+  checksPerGoal: 20,
+  checkCommandChars: 4_000,
+  checkOutputChars: 16_000,
+  protectGlobs: 100,
+  unfinishedGoals: 1_000,
+  goals: 20_000,
+  socketMessageBytes: 1024 * 1024,
+  eventBytes: 16 * 1024 * 1024,
+} as const;

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { LIMITS } from './limits';
+
+export const DEFAULT_CHECK_TIMEOUT_MS = 10 * 60_000;
+
+export const checkSchema = z.object({
+  command: z.string().trim().min(1, 'A check needs a command.').max(LIMITS.checkCommandChars),
+  timeoutMs: z
+    .number()
+    .int()
+    .positive()
+    .max(24 * 3_600_000)
+    .default(DEFAULT_CHECK_TIMEOUT_MS),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+export const checkResultSchema = z.object({
+  command: z.string(),
+  outcome: z.enum(['passed', 'failed', 'timed-out', 'cannot-start']),
+  exitCode: z.number().nullable(),
+  output: z.string(),
+  durationMs: z.number(),
+});
+export type CheckResult = z.infer<typeof checkResultSchema>;
+
+export const findingSchema = z.object({
+  /** Names the path and its present content, so that accepting one change does not accept the next. */
+  id: z.string(),
+  kind: z.enum(['protected', 'check-definition', 'test-deleted', 'test-skipped', 'test-weakened']),
+  path: z.string(),
+  detail: z.string(),
+  /** Holds back completion until the change is undone or accepted. */
+  vetoes: z.boolean(),
+  accepted: z.boolean(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const changedFileSchema = z.object({
+  path: z.string(),
+  change: z.enum(['added', 'modified', 'deleted', 'renamed']),
+  from: z.string().optional(),
+});
+export type ChangedFile = z.infer<typeof changedFileSchema>;
+
+export const inspectionSchema = z.object({
+  /** Equal for equal workspaces; null where the guard cannot tell. */
+  state: z.string().nullable(),
+  /** The first few hundred of `changedCount`. */
+  changedFiles: z.array(changedFileSchema),
+  changedCount: z.number(),
+  findings: z.array(findingSchema),
+  /** What the guard could not see, such as outside git. */
+  note: z.string().nullable(),
+});
+export type Inspection = z.infer<typeof inspectionSchema>;
+
+export const criterionSchema = z.object({ text: z.string(), met: z.boolean(), evidence: z.string() });
+export type Criterion = z.infer<typeof criterionSchema>;
+
+export const verdictSchema = z.object({
+  verdict: z.enum(['continue', 'complete', 'blocked', 'wait']),
+  note: z.string(),
+  next: z.string().optional(),
+  waitSeconds: z.number().optional(),
+  criteria: z.array(criterionSchema),
+});
+export type Verdict = z.infer<typeof verdictSchema>;
+
+export const judgementSchema = verdictSchema.extend({ model: z.string() });
+export type Judgement = z.infer<typeof judgementSchema>;
+
+/** Everything that decided one round. */
+export const reviewSchema = z.object({
+  at: z.number(),
+  round: z.number(),
+  checks: z.array(checkResultSchema),
+  guard: inspectionSchema,
+  /** Null with the auditor off. */
+  audit: judgementSchema.nullable(),
+  verification: judgementSchema.nullable(),
+  /** After vetoes: what the loop acted on. */
+  verdict: verdictSchema.shape.verdict,
+  note: z.string(),
+});
+export type Review = z.infer<typeof reviewSchema>;

@@ -1,0 +1,35 @@
+import { z } from 'zod';
+
+const questionSchema = z.object({
+  text: z.string(),
+  options: z.array(z.object({ label: z.string(), description: z.string() })),
+  multiple: z.boolean(),
+});
+export type Question = z.infer<typeof questionSchema>;
+
+/** Something that the agent, or one of its sub-agents, is waiting for the person to answer. */
+export const pendingRequestSchema = z.discriminatedUnion('kind', [
+  z.object({
+    kind: z.literal('permission'),
+    id: z.string(),
+    sessionId: z.string(),
+    action: z.string(),
+    resources: z.array(z.string()),
+  }),
+  z.object({
+    kind: z.literal('question'),
+    id: z.string(),
+    sessionId: z.string(),
+    questions: z.array(questionSchema),
+  }),
+]);
+export type PendingRequest = z.infer<typeof pendingRequestSchema>;
+
+export const answerSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('allow'), always: z.boolean().default(false) }),
+  /** One list of chosen or typed answers for each question. */
+  z.object({ kind: z.literal('reply'), answers: z.array(z.array(z.string().max(10_000))) }),
+  /** With a message the turn goes on. Without one it ends, and the goal pauses. */
+  z.object({ kind: z.literal('reject'), message: z.string().max(10_000).optional() }),
+]);
+export type Answer = z.infer<typeof answerSchema>;

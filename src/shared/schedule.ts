@@ -1,0 +1,30 @@
+import { z } from 'zod';
+import { startGoalSchema } from './commands/goals';
+
+const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Give a time of day as HH:MM.');
+
+export const recurrenceSchema = z.discriminatedUnion('kind', [
+  /** A wall-clock time in the schedule's zone, as YYYY-MM-DDTHH:MM. */
+  z.object({ kind: z.literal('once'), at: z.iso.datetime({ local: true, precision: -1 }) }),
+  z.object({ kind: z.literal('daily'), time: timeOfDay }),
+  /** 0 is Sunday. */
+  z.object({
+    kind: z.literal('weekly'),
+    days: z.array(z.number().int().min(0).max(6)).min(1),
+    time: timeOfDay,
+  }),
+  z.object({ kind: z.literal('cron'), pattern: z.string().max(200) }),
+]);
+export type Recurrence = z.infer<typeof recurrenceSchema>;
+
+export const scheduledGoalSchema = startGoalSchema.omit({ sessionId: true, fork: true, after: true });
+
+export interface Schedule {
+  id: string;
+  title: string;
+  when: Recurrence;
+  timeZone: string;
+  goal: z.infer<typeof scheduledGoalSchema>;
+  nextRuns: number[];
+  lastRun: { at: number; goalId: string | null; problem: string | null } | null;
+}

@@ -1,0 +1,56 @@
+import { z } from 'zod';
+import { auditorSchema, limitsSchema } from './goal';
+
+const fields = {
+  maxRounds: limitsSchema.shape.maxRounds,
+  blockedAfterConsecutiveRounds: z.number().int().min(1).max(100),
+  maxConsecutiveErrors: z.number().int().min(1).max(1_000),
+  minRoundIntervalMs: z.number().int().min(0).max(86_400_000),
+  quietMs: z.number().int().min(0).max(86_400_000),
+  tokenBudget: limitsSchema.shape.tokens,
+  costBudget: limitsSchema.shape.cost,
+  /** In milliseconds of working time. */
+  timeBudget: limitsSchema.shape.timeMs,
+  dailyCostBudget: limitsSchema.shape.cost,
+  autoContinue: z.boolean(),
+  afterRestart: z.enum(['resume', 'pause']),
+  maxConcurrentGoals: z.number().int().min(1).max(1_000),
+  notifyOnCompletion: z.boolean(),
+  /** A model, `off`, or null to let Goalkeeper choose. */
+  auditor: auditorSchema.nullable(),
+  /** False: a goal without checks completes on the auditor's word, as `self-report`. */
+  verifier: z.boolean(),
+  keepAwake: z.boolean(),
+  startAtLogin: z.boolean(),
+  theme: z.enum(['system', 'light', 'dark']),
+  webhookFormat: z.enum(['json', 'ntfy']),
+  webhookTitleOnly: z.boolean(),
+};
+
+export const settingsSchema = z.object(fields);
+export type Settings = z.infer<typeof settingsSchema>;
+
+export const settingsPatchSchema = z.strictObject(fields).partial();
+
+export const DEFAULT_SETTINGS: Settings = {
+  maxRounds: 25,
+  blockedAfterConsecutiveRounds: 3,
+  maxConsecutiveErrors: 3,
+  minRoundIntervalMs: 1500,
+  quietMs: 0,
+  tokenBudget: null,
+  costBudget: null,
+  timeBudget: null,
+  dailyCostBudget: null,
+  autoContinue: true,
+  afterRestart: 'resume',
+  maxConcurrentGoals: 8,
+  notifyOnCompletion: true,
+  auditor: null,
+  verifier: true,
+  keepAwake: true,
+  startAtLogin: false,
+  theme: 'system',
+  webhookFormat: 'json',
+  webhookTitleOnly: false,
+};
