@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { goalSchema, type Goal, type GoalSummary } from '../../shared/goal';
 import { judgementSchema } from '../../shared/proof';
+import type { Driver, SessionRef } from '../../shared/session';
 import { promptCauseSchema, type Happening } from '../../shared/timeline';
 import { usageSchema } from '../../shared/usage';
 
@@ -35,6 +36,8 @@ const loopSchema = z.object({
   handledTurn: z.string().nullable(),
   /** Where the evidence for the next review begins. */
   evidenceAfter: z.string().nullable(),
+  /** The session's agent and model as last seen. The goal follows when they change. */
+  seenDriver: z.object({ agent: z.string(), model: z.string(), variant: z.string().nullable() }).nullable(),
   /** The present turn was seen running on this server. */
   watched: z.boolean(),
   /** Goalkeeper quit on purpose, so a cut turn is no error. */
@@ -52,7 +55,7 @@ const loopSchema = z.object({
   /** Its session holds no stale summary and no throw-away session. */
   tidy: z.boolean(),
   streaks: z.object({ errors: z.number(), blocked: z.number(), stalled: z.number() }),
-  trouble: z.object({ since: z.number(), attempts: z.number() }).nullable(),
+  trouble: z.object({ waitedMs: z.number(), attempts: z.number() }).nullable(),
   seenStates: z.array(z.string()),
   seenCalls: z.array(z.string()),
   /** Background shells, such as a dev server, that outlasted the wait for them. */
@@ -139,4 +142,14 @@ export function summaryOf(goal: Goal): GoalSummary {
     updatedAt,
     settledAt,
   };
+}
+
+export const NO_STREAKS: LoopState['streaks'] = { errors: 0, blocked: 0, stalled: 0 };
+
+export function refOf({ sessionId, directory }: Pick<Goal, 'sessionId' | 'directory'>): SessionRef {
+  return { sessionId, directory };
+}
+
+export function driverOf({ agent, model, variant }: Goal): Driver {
+  return { agent, model, variant };
 }

@@ -1,0 +1,86 @@
+import { reactivate } from './commands';
+import { spentBudget } from './ledger';
+import {
+  act,
+  hasNewTurn,
+  isBusy,
+  newMessages,
+  personsPrompts,
+  rest,
+  type Decision,
+  type Observation,
+} from './observation';
+import { isOwner, otherSupervisor } from './ownership';
+import { whileQuiet } from './quiet';
+import { changed, withLoop, type GoalRecord } from './record';
+import { oweAbort, settle, withActivity } from './status';
+import { isWaiting } from './trouble';
+
+export const SILENT_TURN_MS = 30 * 60_000;
+/** How long a prompt that was sent just before a stop is watched for. */
+const LATE_PROMPT_MS = 5_000;
+
+/** The next step for a goal whose observation has been absorbed. It does no I/O. */
+export function decide(goal: GoalRecord, seen: Observation): Decision {
+  if (goal.loop.abortOwedSince !== null) return whileAbortOwed(goal, goal.loop.abortOwedSince, seen);
+  if (goal.status !== 'active') return whileStopped(goal, seen);
+
+  const rival = otherSupervisor(goal, seen);
+  if (rival) return act('again', settle(goal, 'other-supervisor', rival, seen.now));
+  const spent = spentBudget(goal, seen.daily, seen.now);
+  if (spent) return act('again', settle(oweAbort(goal, seen.now), spent.reason, spent.note, seen.now));
+  if (!isOwner(goal, seen) || seen.session.ownership?.status !== 'active') return act('claim', changed(goal));
+
+  const owned = withLoop(goal, { takeOver: false });
+  return isBusy(seen.session) || seen.session.requests.length > 0
+    ? whileBusy(owned, seen)
+    : whileQuiet(owned, seen);
+}
+
+function whileAbortOwed(goal: GoalRecord, since: number, seen: Observation): Decision {
+  const done = act('again', changed(withLoop(goal, { abortOwedSince: null })));
+  // A turn that the person began after the stop is theirs.
+  if (personsPrompts(newMessages(goal, seen)).some(({ at }) => at > since)) return done;
+  if (isBusy(seen.session) || seen.session.requests.length > 0) return act('abort', changed(goal));
+  const { send } = goal.loop;
+  const mayYetStart =
+    send && isWaiting({ since: send.attemptedAt, until: send.attemptedAt + LATE_PROMPT_MS }, seen.now);
+  return mayYetStart ? act('abort', changed(goal)) : done;
+}
+
+function whileStopped(goal: GoalRecord, seen: Observation): Decision {
+  const listens = goal.reason === 'needs-input' && !goal.loop.cleared && hasNewTurn(goal, seen.session);
+  return listens && personsPrompts(newMessages(goal, seen)).length > 0
+    ? act('again', reactivate(goal))
+    : rest(goal);
+}
+
+function whileBusy(busyGoal: GoalRecord, { session, stillForMs, now }: Observation): Decision {
+  const goal = withLoop(busyGoal, { watched: true });
+  const { requests, retry, turn, members } = session;
+  const [request] = requests;
+  if (request) {
+    const why =
+      request.kind === 'permission'
+        ? `The agent asks for permission: ${request.action}.`
+        : 'The agent has a question for you.';
+    return rest(
+      withActivity(goal, { kind: 'needs-you', need: 'request', why, requests }, `request:${request.id}`),
+    );
+  }
+  if (retry) {
+    const why = `OpenCode will try the provider again: ${retry.message}`;
+    return rest(withActivity(goal, { kind: 'waiting', until: retry.at, why }));
+  }
+  if (stillForMs >= SILENT_TURN_MS) {
+    const why = 'The turn has shown no activity for 30 minutes. Pause and resume to start it afresh.';
+    return rest(withActivity(goal, { kind: 'needs-you', need: 'silent', why }, `silent:${turn.id}`));
+  }
+  const rootBusy = members.some(({ role, busy }) => role === 'worker' && busy);
+  const activity = {
+    kind: 'working',
+    ...(!rootBusy && { why: 'Sub-agents are still working in the background.' }),
+  } as const;
+  const { timeMs } = goal.limits;
+  return rest(withActivity(goal, activity), timeMs === null ? null : now + timeMs - goal.workingMs);
+}

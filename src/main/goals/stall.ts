@@ -1,0 +1,29 @@
+import type { Message } from '../../shared/session';
+import type { LoopState } from './record';
+
+export const STALL_ROUNDS = 3;
+const REMEMBERED_STATES = 100;
+const REMEMBERED_CALLS = 1_000;
+
+type Seen = Pick<LoopState, 'seenStates' | 'seenCalls'>;
+
+/** Progress is a workspace state not seen before, or the success of a tool call not made before. */
+export function measureProgress(
+  before: Seen,
+  state: string | null,
+  messages: Message[],
+): Seen & { progressed: boolean } {
+  const succeeded = messages
+    .flatMap((message) => (message.kind === 'step' ? message.tools : []))
+    // Talking to Goalkeeper, or rewording the todo list, is not work.
+    .filter(({ status, tool }) => status === 'succeeded' && !/^(todowrite|(get|update)_goal)$/.test(tool));
+  const newCalls = [...new Set(succeeded.map(({ fingerprint }) => fingerprint))].filter(
+    (call) => !before.seenCalls.includes(call),
+  );
+  const newStates = state === null || before.seenStates.includes(state) ? [] : [state];
+  return {
+    progressed: newCalls.length > 0 || newStates.length > 0,
+    seenStates: [...before.seenStates, ...newStates].slice(-REMEMBERED_STATES),
+    seenCalls: [...before.seenCalls, ...newCalls].slice(-REMEMBERED_CALLS),
+  };
+}

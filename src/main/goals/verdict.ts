@@ -1,0 +1,48 @@
+import { clip } from '../../shared/format';
+import type { CheckResult, Finding, Review, Verdict } from '../../shared/proof';
+import type { LoopState } from './record';
+
+/** What the checks, the guard and the judges found, before it is weighed. */
+export type Findings = Pick<Review, 'checks' | 'guard' | 'audit' | 'verification'>;
+
+export const failedChecks = ({ checks }: Pick<Review, 'checks'>): CheckResult[] =>
+  checks.filter(({ outcome }) => outcome !== 'passed');
+
+export const vetoingFindings = ({ guard }: Pick<Review, 'guard'>): Finding[] =>
+  guard.findings.filter(({ vetoes, accepted }) => vetoes && !accepted);
+
+export function describeFailure({ outcome, exitCode }: CheckResult): string {
+  if (outcome === 'timed-out') return 'timed out';
+  if (outcome === 'cannot-start') return 'could not start';
+  return exitCode === null ? 'was killed' : `exited with ${exitCode}`;
+}
+
+/** Why the goal cannot be complete, whatever a model says. */
+export function vetoOf(findings: Pick<Review, 'checks' | 'guard'>): string | null {
+  const [check] = failedChecks(findings);
+  if (check) return `Not done: the check "${clip(check.command, 80)}" ${describeFailure(check)}.`;
+  const [finding] = vetoingFindings(findings);
+  return finding ? `Not done: ${finding.path} is guarded and was changed.` : null;
+}
+
+/** An agent without the plugin has no `update_goal`, and makes its claim on the last line of its reply. */
+export function claimIn(reply: string): LoopState['claim'] {
+  const match = /(?:^|\n)\W{0,4}GOAL (COMPLETE|BLOCKED)\W{0,3}:\W{0,3}([^\n]*\S)\s*$/.exec(
+    reply.slice(-4_000),
+  );
+  return match?.[2] ? { kind: match[1] === 'COMPLETE' ? 'complete' : 'blocked', text: match[2] } : null;
+}
+
+/** Checks and guard outrank the verifier, which outranks the auditor. A claim speaks only with the auditor off. */
+export function weigh(findings: Findings, claim: LoopState['claim']): Pick<Verdict, 'verdict' | 'note'> {
+  const { audit, verification } = findings;
+  const veto = vetoOf(findings);
+  const word = audit ?? (claim && { verdict: claim.kind, note: claim.text });
+  if (!word)
+    return { verdict: 'continue', note: veto ?? 'The agent has not claimed that the goal is complete.' };
+  if (word.verdict !== 'complete') return { verdict: word.verdict, note: word.note || (veto ?? '') };
+  if (veto) return { verdict: 'continue', note: veto };
+  if (verification && verification.verdict !== 'complete')
+    return { verdict: 'continue', note: verification.note };
+  return { verdict: 'complete', note: word.note };
+}
