@@ -1,0 +1,67 @@
+import type { Handlers } from '../../../shared/commands/define';
+import type { sourceCommands } from '../../../shared/commands/sources';
+import { Refusal } from '../../../shared/errors';
+import type { Goal, Worktree } from '../../../shared/goal';
+import { changed, publicGoal } from '../../goals/record';
+import { answersIn, locateSession, recentMessages } from '../../sources/answers';
+import { draftGoal } from '../../sources/draft';
+import { discardWorktree, worktreeStatus } from '../../sources/worktree';
+import type { Services } from '../services';
+
+const ANSWERS_LISTED = 20;
+
+export function sourceHandlers(services: Services): Handlers<typeof sourceCommands> {
+  const { connections, goals, log } = services;
+  return {
+    async listAnswers({ connectionId, sessionId }) {
+      const { opencode } = await connections.open(connectionId);
+      return answersIn(await recentMessages(opencode, sessionId)).slice(0, ANSWERS_LISTED);
+    },
+
+    async getNativeGoal({ connectionId, sessionId }) {
+      const { opencode } = await connections.open(connectionId);
+      const state = await opencode.read(await locateSession(opencode, sessionId), null);
+      return state?.nativeGoal ?? null;
+    },
+
+    async draftGoal({ connectionId, ...request }) {
+      const link = await connections.open(connectionId);
+      if (await link.folderExists(request.directory)) return draftGoal(link.opencode, request, log);
+      throw new Refusal('not-found', `There is no folder ${request.directory}. Choose the project's folder.`);
+    },
+
+    async getWorktree({ id }) {
+      const goal = goals.get(id);
+      return worktreeStatus(worktreeOf(goal), await connections.open(goal.connectionId));
+    },
+
+    removeWorktree: ({ id, force }) => removeWorktree(services, id, force),
+  };
+}
+
+async function removeWorktree({ connections, goals }: Services, id: string, force: boolean): Promise<Goal> {
+  const goal = goals.get(id);
+  const worktree = worktreeOf(goal);
+  if (worktree.removed) return publicGoal(goal);
+
+  const link = await connections.open(goal.connectionId);
+  const { uncommittedFiles, unmergedCommits } = await worktreeStatus(worktree, link);
+  const inside = (directory: string): boolean => `${directory}/`.startsWith(`${worktree.path}/`);
+  const user = goals.unfinished().find(({ status, directory }) => status === 'active' && inside(directory));
+  if (user) throw new Refusal('forbidden', `Goal ${user.id} is working in this worktree. Pause it first.`);
+  if (!force && uncommittedFiles + unmergedCommits > 0) {
+    throw new Refusal(
+      'conflict',
+      `${worktree.branch} holds work that is not merged (uncommitted files: ${uncommittedFiles}, ` +
+        `commits: ${unmergedCommits}). Merge it first, or force the removal and lose it.`,
+    );
+  }
+
+  await discardWorktree(worktree, link);
+  return publicGoal(goals.commit(changed({ ...goals.get(id), worktree: { ...worktree, removed: true } })));
+}
+
+function worktreeOf({ id, worktree }: Goal): Worktree {
+  if (worktree) return worktree;
+  throw new Refusal('not-found', `Goal ${id} has no worktree: it works in the folder itself.`);
+}
