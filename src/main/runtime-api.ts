@@ -16,6 +16,8 @@ export interface RuntimeOptions {
   notifier: Notifier;
   /** The server that the person named, in place of one found or started on this machine. */
   server: Endpoint | null;
+  /** Answers commands, but runs no goal or schedule and announces nothing. */
+  passive?: boolean;
 }
 
 export interface Runtime {

@@ -81,9 +81,14 @@ export class GoalStore {
     return this.open.get(id) ?? null;
   }
 
-  get(id: string): GoalRecord {
+  find(id: string): GoalRecord | null {
     const goal = this.open.get(id) ?? (this.archived.has(id) ? this.document(id).load() : null);
-    if (goal && !goal.loop.cleared) return goal;
+    return goal && !goal.loop.cleared ? goal : null;
+  }
+
+  get(id: string): GoalRecord {
+    const goal = this.find(id);
+    if (goal) return goal;
     throw new Refusal('not-found', `There is no goal ${id}. "goalkeeper list" shows the ids.`);
   }
 

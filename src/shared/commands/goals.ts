@@ -64,7 +64,7 @@ export interface Overview {
   problems: string[];
 }
 
-export const goalCommands = {
+export const goalQueries = {
   getOverview: command<Overview>()(nothing),
   /** Whole goals, newest first. */
   listGoals: command<Goal[]>()(nothing),
@@ -73,7 +73,12 @@ export const goalCommands = {
   /** The newest messages of the goal's session, text in mid-stream included. */
   getLive: command<Message[]>()(byId),
   getObjectiveFile: command<string>()(byId),
-  startGoal: command<Goal>()(startGoalSchema),
+  dismissProblems: command<null>()(nothing),
+};
+
+export const startCommands = { startGoal: command<Goal>()(startGoalSchema) };
+
+export const goalCommands = {
   pauseGoal: command<Goal>()(atRevision),
   /** With an edit, such as a raised budget, both happen or neither. It takes the session from another supervisor. */
   resumeGoal: command<Goal>()(atRevision.extend({ edit: goalEditSchema.optional() })),
@@ -95,7 +100,6 @@ export const goalCommands = {
   pauseAll: command<Goal[]>()(nothing),
   /** Resumes the goals that the person or a restart paused. */
   resumeAll: command<Goal[]>()(nothing),
-  dismissProblems: command<null>()(nothing),
 };
 
 export const settingsCommands = {

@@ -3,7 +3,7 @@ import type { Outcome } from '../errors';
 import type { WindowEvent } from '../events';
 import { connectionCommands } from './connections';
 import type { ResultOf } from './define';
-import { goalCommands, settingsCommands } from './goals';
+import { goalCommands, goalQueries, settingsCommands, startCommands } from './goals';
 import { pluginCommands } from './plugin';
 import { proofCommands } from './proof';
 import { scheduleCommands } from './schedules';
@@ -13,6 +13,8 @@ import type { windowCommands } from './window';
 
 /** The one table of commands. The window, the command line and the plugin all go through it. */
 export const commands = {
+  ...goalQueries,
+  ...startCommands,
   ...goalCommands,
   ...settingsCommands,
   ...connectionCommands,

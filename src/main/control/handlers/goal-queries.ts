@@ -1,0 +1,48 @@
+import type { Handlers } from '../../../shared/commands/define';
+import type { goalQueries } from '../../../shared/commands/goals';
+import { clip } from '../../../shared/format';
+import type { Message } from '../../../shared/session';
+import { publicGoal, refOf } from '../../goals/record';
+import type { Loop } from '../../loop/loop';
+import { OBJECTIVE_FILE } from '../../loop/objective-file';
+import type { Services } from '../services';
+
+const LIVE_MESSAGES = 30;
+const LIVE_TEXT_CHARS = 20_000;
+
+export function goalQueryHandlers(
+  { goals, folder, connections }: Services,
+  loop: Loop,
+): Handlers<typeof goalQueries> {
+  const withLiveText = (id: string, message: Message): Message => {
+    if (message.kind === 'compaction') return message;
+    const streaming = loop.streaming(id);
+    const isAhead = streaming?.messageId === message.id && streaming.text.length > message.text.length;
+    return { ...message, text: isAhead ? streaming.text : clip(message.text, LIVE_TEXT_CHARS) };
+  };
+  return {
+    getOverview: () => ({
+      goals: goals.summaries(),
+      costToday: goals.costToday(),
+      problems: folder.problems,
+    }),
+    listGoals: () =>
+      goals
+        .summaries()
+        .flatMap(({ id }) => goals.find(id) ?? [])
+        .map(publicGoal),
+    getGoal: ({ id }) => publicGoal(goals.get(id)),
+    getTimeline: ({ id }) => goals.timeline(goals.get(id).id),
+    getObjectiveFile: ({ id }) => goals.pathOf(goals.get(id).id, OBJECTIVE_FILE),
+    async getLive({ id }) {
+      const goal = goals.get(id);
+      const { opencode } = await connections.open(goal.connectionId);
+      const messages = await opencode.transcript(refOf(goal), null, LIVE_MESSAGES);
+      return messages.map((message) => withLiveText(id, message));
+    },
+    dismissProblems() {
+      folder.setProblems([]);
+      return null;
+    },
+  };
+}

@@ -1,0 +1,159 @@
+import { isAbsolute, resolve } from 'node:path';
+import type { StartGoal } from '../../../shared/commands/goals';
+import { parseInput, Refusal } from '../../../shared/errors';
+import { objectiveSchema, type Goal } from '../../../shared/goal';
+import { LIMITS } from '../../../shared/limits';
+import type { Driver, SessionRef } from '../../../shared/session';
+import { createGoal, defaultLimits, mergeLimits, titleOf } from '../../goals/create';
+import { chooseDriver } from '../../goals/driver';
+import { newGoalId } from '../../goals/id';
+import { unpricedNote } from '../../goals/ledger';
+import { lastPosition } from '../../goals/queue';
+import { publicGoal } from '../../goals/record';
+import type { Link } from '../../opencode/link';
+import { resolveObjective } from '../../sources/objective';
+import { createWorktree, discardWorktree } from '../../sources/worktree';
+import type { Services } from '../services';
+
+type Parts = Pick<Services, 'goals' | 'settings' | 'connections' | 'prover' | 'clock' | 'folder'>;
+
+export interface StartOptions {
+  /** Chosen in advance, it makes a second start with the same id return the first goal. */
+  id?: string;
+  scheduleId?: string;
+  proposedChecks?: string[];
+}
+
+/** Checks everything that can be checked, and only then creates the session and stores the goal. */
+export async function startGoal(parts: Parts, input: StartGoal, options: StartOptions = {}): Promise<Goal> {
+  const { goals, settings, connections, prover, clock, folder } = parts;
+  const { id = newGoalId() } = options;
+  const existing = goals.find(id);
+  if (existing) return publicGoal(existing);
+  checkInput(parts, input);
+
+  const link = await connections.open(input.connectionId);
+  const source = await findSource(input, link);
+  const home = await checkedFolder(source?.directory ?? input.directory, link);
+  const catalog = await link.opencode.catalog(home);
+  const objective = parseInput(
+    objectiveSchema,
+    await resolveObjective({ ...input, directory: home }, link, catalog),
+  );
+  // A fork is a new session, made to carry a plan out. It is the original that stays on the plan agent.
+  const inherited =
+    input.fork && source?.driver?.agent === 'plan'
+      ? { ...source.driver, agent: catalog.defaultAgent }
+      : source?.driver;
+  const { driver, priced } = chooseDriver(catalog, input, inherited ?? null);
+  const auditor = input.auditor ?? settings.get().auditor;
+  if (auditor !== 'off') prover.chooseAuditor(catalog, auditor, driver.model);
+  if (!priced && mergeLimits(defaultLimits(settings.get()), input.limits).cost !== null)
+    throw new Refusal('invalid', unpricedNote(driver.model));
+
+  const title = titleOf(objective);
+  const tree =
+    input.worktree &&
+    (await createWorktree({
+      goalId: id,
+      title,
+      directory: home,
+      setup: input.worktree.setup ?? null,
+      link,
+      folder,
+    }));
+  try {
+    const directory = tree?.directory ?? home;
+    const session = await openSession(input, source, { directory, title, driver }, link);
+    // Checked again, since another start may have come between.
+    checkInput(parts, input);
+    const position = lastPosition(goals.unfinished());
+    const given = {
+      ...input,
+      ...options,
+      ...session,
+      id,
+      objective,
+      position,
+      driver,
+      unpriced: !priced,
+      worktree: tree?.worktree,
+    };
+    return publicGoal(goals.commit(createGoal(given, settings.get(), clock.now())));
+  } catch (error) {
+    if (tree) await discardWorktree(tree.worktree, link);
+    throw error;
+  }
+}
+
+function checkInput({ goals }: Parts, input: StartGoal): void {
+  if (!input.command && !input.fork) parseInput(objectiveSchema, input.objective);
+  if (input.sessionId && input.fork)
+    throw new Refusal('invalid', 'Name a session to work in or one to fork, not both.');
+  if (input.worktree && (input.sessionId || input.fork))
+    throw new Refusal(
+      'invalid',
+      'A session stays in its own folder, so a goal in a worktree needs a new session.',
+    );
+  if (input.after) goals.get(input.after);
+  const unfinished = goals.unfinished();
+  const rival = unfinished.find(({ sessionId }) => sessionId === input.sessionId);
+  if (rival)
+    throw new Refusal(
+      'conflict',
+      `That session has an unfinished goal, ${rival.id}. Edit or clear it first.`,
+    );
+  if (unfinished.length >= LIMITS.unfinishedGoals)
+    throw new Refusal(
+      'conflict',
+      `There are ${LIMITS.unfinishedGoals} unfinished goals, which is the limit. Clear some first.`,
+    );
+  if (goals.count >= LIMITS.goals)
+    throw new Refusal('conflict', `There are ${LIMITS.goals} goals, which is the limit. Clear some first.`);
+}
+
+type Source = SessionRef & { driver: Driver | null };
+
+/** The session to work in or to fork. Its own folder counts, wherever the command was given. */
+async function findSource(input: StartGoal, { opencode }: Link): Promise<Source | null> {
+  const sessionId = input.sessionId ?? input.fork?.sessionId;
+  if (!sessionId) return null;
+  const found = await opencode.findSession(sessionId);
+  const state = found && (await opencode.read({ sessionId, directory: found.directory }, null));
+  if (!found || !state)
+    throw new Refusal(
+      'not-found',
+      `OpenCode has no session ${sessionId}. "opencode session list" shows them.`,
+    );
+  if (found.parentId)
+    throw new Refusal('invalid', `${sessionId} is a sub-agent's session. Name its root, ${found.parentId}.`);
+  return { sessionId, directory: found.directory, driver: state.driver };
+}
+
+async function checkedFolder(directory: string, link: Link): Promise<string> {
+  if (!link.remote && !isAbsolute(directory))
+    throw new Refusal('invalid', `Give the folder's full path, not "${directory}".`);
+  if (!(await link.folderExists(directory)))
+    throw new Refusal(
+      'not-found',
+      `There is no folder ${directory}${link.remote ? ' on that server' : ''}. Check the path, or create it first.`,
+    );
+  return link.remote ? directory : resolve(directory);
+}
+
+async function openSession(
+  input: StartGoal,
+  source: Source | null,
+  fresh: { directory: string; title: string; driver: Driver },
+  { opencode }: Link,
+): Promise<SessionRef & { sessionDriver: Driver | null }> {
+  if (source && !input.fork)
+    return { sessionId: source.sessionId, directory: source.directory, sessionDriver: source.driver };
+  if (!source)
+    return {
+      ...(await opencode.createSession(fresh.directory, fresh.title, fresh.driver)),
+      sessionDriver: null,
+    };
+  const fork = await opencode.forkSession(source, input.fork?.messageId ?? null);
+  return { ...fork, sessionDriver: (await opencode.read(fork, null))?.driver ?? null };
+}

@@ -1,0 +1,50 @@
+import type { Catalog } from '../../shared/catalog';
+import { Refusal } from '../../shared/errors';
+import type { Driver } from '../../shared/session';
+
+const NAMED_CHOICES = 8;
+
+function choices(names: string[]): string {
+  const more = names.length > NAMED_CHOICES ? `, and ${names.length - NAMED_CHOICES} more` : '';
+  return names.slice(0, NAMED_CHOICES).join(', ') + more;
+}
+
+/** The person's choice, then what the session runs on, then OpenCode's defaults. */
+export function chooseDriver(
+  catalog: Catalog,
+  given: Partial<Driver>,
+  session: Driver | null,
+): { driver: Driver; priced: boolean } {
+  const { models, agents } = catalog;
+  if (models.length === 0)
+    throw new Refusal(
+      'unavailable',
+      'No provider is signed in to OpenCode. Run "opencode auth login", then try again.',
+    );
+
+  const agentName = given.agent ?? session?.agent ?? catalog.defaultAgent;
+  const agent = agents.find(({ name }) => name === agentName);
+  if (!agent)
+    throw new Refusal(
+      'invalid',
+      `OpenCode has no agent "${agentName}". Choose one of: ${choices(agents.map(({ name }) => name))}.`,
+    );
+
+  const modelName = given.model ?? session?.model ?? agent.model ?? catalog.defaultModel;
+  const model = models.find(({ name }) => name === modelName);
+  if (!model) {
+    const cause = modelName
+      ? `OpenCode has no model "${modelName}", or its provider is not signed in.`
+      : 'OpenCode has no default model.';
+    throw new Refusal('invalid', `${cause} Choose one of: ${choices(models.map(({ name }) => name))}.`);
+  }
+  if (given.variant && !model.variants.includes(given.variant)) {
+    const remedy =
+      model.variants.length > 0
+        ? `Choose one of: ${choices(model.variants)}.`
+        : 'It has none; leave the variant out.';
+    throw new Refusal('invalid', `${model.name} has no variant "${given.variant}". ${remedy}`);
+  }
+  const variant = given.variant ?? (model.name === session?.model ? session.variant : null);
+  return { driver: { agent: agent.name, model: model.name, variant }, priced: model.priced };
+}
