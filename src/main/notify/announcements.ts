@@ -1,0 +1,84 @@
+import type { Handlers } from '../../shared/commands/define';
+import type { webhookCommands } from '../../shared/commands/webhook';
+import { messageOf } from '../../shared/errors';
+import type { Services } from '../control/services';
+import { changed, type GoalRecord } from '../goals/record';
+import type { Notifier } from './notifier';
+import { createWebhook } from './webhook';
+import { noticeAbout } from './wording';
+
+/** A burst ends after this long without news, or at the latest after `LONGEST_BURST_MS`. */
+export const BURST_GAP_MS = 1_000;
+export const LONGEST_BURST_MS = 5_000;
+
+export interface Announcements {
+  handlers: Handlers<typeof webhookCommands>;
+  /** Announces what is still owed, and waits for it to go out. */
+  stop(): Promise<void>;
+}
+
+type Needs = Pick<Services, 'clock' | 'goals' | 'log' | 'secrets' | 'settings'>;
+
+/** Tells the person of each stored notice once, on the desktop and through the webhook. */
+export function startAnnouncements(services: Needs, notifier: Notifier): Announcements {
+  const { clock, goals, log, settings } = services;
+  const webhook = createWebhook(services);
+  /** The key last gathered for each goal, so that neither bookkeeping nor a full disk repeats a notice. */
+  const gathered = new Map<string, string>();
+  const burst = new Set<string>();
+  let timer: { startedMs: number; cancel: () => void } | null = null;
+  let sending: Promise<unknown> = Promise.resolve();
+
+  function gather(id: string, notice: GoalRecord['notice']): void {
+    if (!notice || notice.told) return void gathered.delete(id);
+    if (gathered.get(id) === notice.key) return;
+    gathered.set(id, notice.key);
+    burst.add(id);
+    timer?.cancel();
+    const startedMs = timer?.startedMs ?? clock.awakeMs();
+    const leftMs = Math.max(0, startedMs + LONGEST_BURST_MS - clock.awakeMs());
+    timer = { startedMs, cancel: clock.after(Math.min(BURST_GAP_MS, leftMs), announce) };
+  }
+
+  /** Marked before it is shown: a crash between the two costs a banner, and the unread mark remains. */
+  function take(id: string): GoalRecord[] {
+    const goal = goals.peek(id);
+    if (!goal?.notice || goal.notice.told) return [];
+    try {
+      goals.commit(changed({ ...goal, notice: { ...goal.notice, told: true } }));
+    } catch (error) {
+      log.warn(`Could not store that goal ${id} was announced: ${messageOf(error)}`);
+    }
+    const wanted = goal.status !== 'complete' || settings.get().notifyOnCompletion;
+    return wanted && !goal.loop.cleared ? [goal] : [];
+  }
+
+  function announce(): void {
+    timer?.cancel();
+    timer = null;
+    const ids = [...burst];
+    burst.clear();
+    const news = ids.flatMap(take);
+    if (news.length === 0) return;
+    const notice = noticeAbout(news);
+    const shown = notifier
+      .show(notice)
+      .catch((error: unknown) => log.warn(`Could not show a notification: ${messageOf(error)}`));
+    sending = Promise.all([sending, shown, webhook.post(notice, news)]).then(() => undefined);
+  }
+
+  const unsubscribe = goals.changed.on(({ before, after }) => {
+    const id = (after ?? before)?.id;
+    if (id) gather(id, after?.notice ?? null);
+  });
+  for (const goal of goals.unarchived()) gather(goal.id, goal.notice);
+
+  return {
+    handlers: webhook.handlers,
+    async stop() {
+      unsubscribe();
+      announce();
+      await sending;
+    },
+  };
+}
