@@ -23,3 +23,6 @@ export interface Diagnosis {
   /** A command line that carries out the remedy, where there is one. */
   command: string | null;
 }
+
+/** The private OpenCode of the sample goal. It is listed only while it is in use. */
+export const SAMPLE_CONNECTION = 'sample';

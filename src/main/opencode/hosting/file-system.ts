@@ -1,0 +1,59 @@
+import { randomUUID } from 'node:crypto';
+import { rm, stat, writeFile } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, posix } from 'node:path';
+import { OpenCodeError, type OpenCode } from '../api';
+import type { Link } from '../link';
+import { isLoopback } from './address';
+import type { Found, HostingParts } from './source';
+
+const PROBE = { cwd: '/', timeoutMs: 30_000, maxOutputChars: 1_000 };
+
+/** Joins a server to the machine that holds its folders. */
+export async function linkTo(found: Found, parts: HostingParts, signal: AbortSignal): Promise<Link> {
+  const { opencode } = found;
+  if (found.source === 'url' && !(await sharesFiles(found, parts.env, signal))) {
+    const folderExists = async (directory: string): Promise<boolean> =>
+      posix.isAbsolute(directory) && (await passes(opencode, ['-d', directory]));
+    return { opencode, shell: opencode.shell, remote: true, folderExists };
+  }
+  return { opencode, shell: parts.localShell, remote: false, folderExists: isLocalFolder };
+}
+
+/** The address cannot tell: a tunnel or a container puts another machine on loopback. A new file can. */
+async function sharesFiles(
+  { opencode, endpoint }: Found,
+  env: NodeJS.ProcessEnv,
+  signal: AbortSignal,
+): Promise<boolean> {
+  if (process.platform === 'win32') {
+    // Only a server on another system has this folder.
+    return isLoopback(endpoint.url) && !(await passes(opencode, ['-d', '/dev'], signal).catch(() => false));
+  }
+  const marker = join(env.TMPDIR || tmpdir(), `goalkeeper-probe-${randomUUID()}`);
+  await writeFile(marker, '', { flag: 'wx' });
+  try {
+    return await passes(opencode, ['-f', marker], signal);
+  } finally {
+    await rm(marker, { force: true });
+  }
+}
+
+async function passes({ shell }: OpenCode, test: string[], signal?: AbortSignal): Promise<boolean> {
+  const { exitCode } = await shell.exec('test', test, { ...PROBE, signal });
+  if (exitCode === 0 || exitCode === 1) return exitCode === 0;
+  throw new OpenCodeError(
+    'unreachable',
+    'That OpenCode could not run a command, so its files cannot be checked. A server on another machine needs a POSIX shell.',
+  );
+}
+
+async function isLocalFolder(directory: string): Promise<boolean> {
+  try {
+    return (await stat(directory)).isDirectory();
+  } catch (error) {
+    // Any other failure, such as a share that is down, does not show that the folder is gone.
+    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return false;
+    throw error;
+  }
+}

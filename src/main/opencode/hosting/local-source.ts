@@ -1,0 +1,81 @@
+import { messageOf } from '../../../shared/errors';
+import { sleep } from '../../system/clock';
+import { OpenCodeError, type Endpoint } from '../api';
+import { connect } from '../connect';
+import { chooseBinary } from './choose-binary';
+import { ManagedServer } from './managed-server';
+import { findService, watchService, type Service } from './service';
+import type { Found, HostingParts, Source } from './source';
+
+/** How long a service that has gone may take to come back, before a server is started in its place. */
+const RESTART_GRACE_MS = 10_000;
+const POLL_MS = 200;
+
+/** The server that the person named. One that survived an earlier run ends, as both may share their sessions. */
+export function namedSource(parts: HostingParts, endpoint: Endpoint): Source {
+  const managed = new ManagedServer(parts, 'local');
+  return {
+    async acquire() {
+      const opencode = await connect(endpoint);
+      await managed.stopOnQuit();
+      return { opencode, endpoint, source: 'url' };
+    },
+    release: () => managed.stopOnQuit(),
+  };
+}
+
+/** This machine's OpenCode: the person's running service, or else a server of our own. */
+export class LocalSource implements Source {
+  private readonly managed: ManagedServer;
+  /** The service in use, or the last one, until a server of our own takes its place. */
+  private servicePid: number | null = null;
+  private endWatch: (() => void) | null = null;
+
+  constructor(private readonly parts: HostingParts) {
+    this.managed = new ManagedServer(parts, 'local');
+  }
+
+  async acquire(signal: AbortSignal, moved: () => void): Promise<Found> {
+    const { env } = this.parts;
+    this.endWatch ??= watchService(env, () => void this.noticeService(moved));
+    const service = await this.awaitService(signal);
+    this.servicePid = service?.pid ?? null;
+    if (service) return this.join(service);
+    return this.managed.ensure(await chooseBinary(env, signal), env, signal);
+  }
+
+  async release(): Promise<void> {
+    this.endWatch?.();
+    this.endWatch = null;
+    await this.managed.stopOnQuit();
+  }
+
+  private async noticeService(moved: () => void): Promise<void> {
+    const service = await findService(this.parts.env).catch(() => null);
+    if (service && service.pid !== this.servicePid) moved();
+  }
+
+  private async awaitService(signal: AbortSignal): Promise<Service | null> {
+    const { clock, env } = this.parts;
+    const deadline = clock.awakeMs() + (this.servicePid === null ? 0 : RESTART_GRACE_MS);
+    for (;;) {
+      const service = await findService(env);
+      if (service || clock.awakeMs() >= deadline) return service;
+      await sleep(clock, POLL_MS, signal);
+    }
+  }
+
+  private async join({ endpoint, pid }: Service): Promise<Found> {
+    // The service resumes every open turn in its data, even one that our server is still running.
+    await this.managed.stop();
+    try {
+      return { opencode: await connect(endpoint), endpoint, source: 'service' };
+    } catch (error) {
+      if (error instanceof OpenCodeError && error.kind === 'unsupported') throw error;
+      throw new OpenCodeError(
+        'unreachable',
+        `Your OpenCode service (pid ${pid}) runs but cannot be used; "opencode service restart" may mend it. ${messageOf(error)}`,
+      );
+    }
+  }
+}
