@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { command } from './define';
 import { nothing } from './goals';
 
@@ -7,8 +8,46 @@ export interface PluginStatus {
   paths: string[];
 }
 
+/** The session that the plugin speaks for, and the OpenCode process that it runs in. */
+const callerSchema = z.object({
+  sessionId: z.string().min(1).max(200),
+  directory: z.string().max(4_096),
+  server: z.discriminatedUnion('major', [
+    /** `url` is null in a plain terminal, which listens on no port. */
+    z.object({ major: z.literal(1), url: z.url().nullable() }),
+    z.object({ major: z.literal(2), pid: z.number() }),
+  ]),
+});
+export type Caller = z.infer<typeof callerSchema>;
+
+const slashCommandSchema = callerSchema.extend({
+  name: z.enum(['goal', 'keep']),
+  /** What the person typed after the name. */
+  text: z.string(),
+  /** The choice in their prompt box, where the session does not hold it yet. */
+  driver: z.object({ agent: z.string(), model: z.string(), variant: z.string().optional() }).optional(),
+});
+export type SlashCommand = z.infer<typeof slashCommandSchema>;
+
+const toolCallSchema = callerSchema.extend({
+  tool: z.enum(['get_goal', 'create_goal', 'update_goal']),
+  /** The reply that made the call. */
+  messageId: z.string(),
+  /** As the model wrote it. */
+  input: z.unknown(),
+});
+export type GoalToolCall = z.infer<typeof toolCallSchema>;
+
 export const pluginCommands = {
   getPluginStatus: command<PluginStatus>()(nothing),
   installPlugin: command<PluginStatus>()(nothing),
   removePlugin: command<PluginStatus>()(nothing),
+
+  // An installed plugin outlives updates of Goalkeeper, so it only passes these texts on.
+  /** Returns what to show the person. */
+  runSlashCommand: command<string>()(slashCommandSchema),
+  /** Returns what to tell the model. */
+  runGoalTool: command<string>()(toolCallSchema),
+  /** Null where the session has no unfinished goal. */
+  getCompactionContext: command<string | null>()(callerSchema.pick({ sessionId: true })),
 };
