@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { messageOf, parseInput, Refusal } from '../../shared/errors';
 import type { Clock } from '../system/clock';
@@ -92,7 +91,7 @@ export class DataFolder {
   }
 
   private holds(path: string, value: unknown): boolean {
-    return isDeepStrictEqual(this.readJson(path), JSON.parse(JSON.stringify(value)));
+    return JSON.stringify(this.readJson(path)) === JSON.stringify(value);
   }
 
   private isJson(path: string): boolean {

@@ -1,0 +1,46 @@
+import type { Clock } from '../../src/main/system/clock';
+
+interface Timer {
+  at: number;
+  run: (() => void) | null;
+}
+
+/** Time moves only when `run` moves it, from one timer to the next. */
+export class FakeClock implements Clock {
+  private awake = 0;
+  private wallOffset = new Date(2030, 0, 15, 1).getTime();
+  /** Latest first, so that the next to fire is popped. */
+  private readonly timers: Timer[] = [];
+
+  now = () => this.awake + this.wallOffset;
+  awakeMs = () => this.awake;
+
+  after = (delayMs: number, run: () => void) => {
+    const timer: Timer = { at: this.awake + Math.max(0, delayMs), run };
+    this.timers.splice(this.timers.findLastIndex(({ at }) => at > timer.at) + 1, 0, timer);
+    return () => void (timer.run = null);
+  };
+
+  /** A sleep or a reset: the wall clock moves, and no timer fires. */
+  jump(ms: number) {
+    this.wallOffset += ms;
+  }
+
+  async run(forMs: number, done = () => false) {
+    const end = this.awake + forMs;
+    await settleMicrotasks();
+    while (!done()) {
+      if ((this.timers.at(-1)?.at ?? Infinity) > end) {
+        this.awake = end;
+        return;
+      }
+      const { at, run } = this.timers.pop()!;
+      if (!run) continue;
+      this.awake = at;
+      run();
+      await settleMicrotasks();
+    }
+  }
+}
+
+const settleMicrotasks = () => new Promise((resolve) => setImmediate(resolve));

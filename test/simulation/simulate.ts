@@ -1,0 +1,151 @@
+import { createGoal } from '../../src/main/goals/create';
+import { Life } from './life';
+import { Oracle } from './oracle';
+import { attend, checksFor, meddle } from './person';
+import { NO_FAULTS, Project, World } from './world';
+
+const STORM_MS = 6_000;
+const CALM_MS = 20 * 60_000;
+
+/** With `crashAt`, the only fault is one crash, at that await or disk write. */
+export async function simulate(seed: number, crashAt?: number) {
+  const world = new World(seed);
+  const { random, clock } = world;
+  const oracle = new Oracle(world);
+  let points = 0;
+  let armed = false;
+  world.disturbed = crashAt !== undefined;
+
+  const crashesHere = () => armed && (++points === crashAt || random.chance(world.faults.crash));
+  const boot = (): Life => {
+    const wasArmed = armed;
+    armed = false;
+    const next = new Life(world, oracle, crashesHere, () => clock.after(random.between(200, 3_000), restart));
+    armed = wasArmed;
+    return next;
+  };
+  const restart = () => {
+    world.note('start');
+    life = boot();
+    life.loop.start();
+  };
+  let life = boot();
+  life.loop.start();
+  addGoals(world, oracle, life);
+  armed = true;
+
+  const every = (low: number, high: number, action: () => void, goesOn: () => boolean) =>
+    clock.after(random.between(low, high), () => {
+      if (!goesOn()) return;
+      action();
+      every(low, high, action, goesOn);
+    });
+  every(
+    300,
+    1_500,
+    () => attend(world, life),
+    () => true,
+  );
+
+  if (crashAt === undefined) {
+    // Each seed has its own mix, since a run in which everything fails gets nowhere.
+    const disturbed = (world.disturbed = random.chance(0.85));
+    const rate = (most: number) => (disturbed && random.chance(0.6) ? random.next() * most : 0);
+    world.faults = {
+      crash: rate(0.015),
+      request: rate(0.15),
+      event: rate(0.9),
+      disk: rate(0.1),
+      provider: rate(0.2),
+    };
+    const storms = () => world.faults !== NO_FAULTS;
+    const goals = [...oracle.expectations.values()];
+    if (random.chance(0.7))
+      every(1, random.pick([300, 1_500, 4_000]), () => meddle(world, life, random.pick(goals)), storms);
+    if (disturbed && random.chance(0.4)) every(300, 5_000, () => killServer(world, () => life), storms);
+    if (disturbed && random.chance(0.2)) every(300, 6_000, () => jumpClock(world, life), storms);
+    await clock.run(STORM_MS);
+    world.faults = NO_FAULTS;
+    world.note('calm');
+  }
+
+  const hasNothingToDo = () => {
+    const { goals } = life.parts;
+    const waitsForStoppedGoal = (after: string | null) =>
+      after !== null && !['active', 'complete'].includes(goals.summary(after)?.status ?? '');
+    const isOver = goals
+      .unarchived()
+      .every((goal) =>
+        goal.status === 'active' ? waitsForStoppedGoal(goal.after) && goal.activity?.why : goal.loop.tidy,
+      );
+    return life.alive && world.serverUp && isOver;
+  };
+  // The extra time lets late arrivals land, and shows whatever should not have happened after the end.
+  await clock.run(CALM_MS, hasNothingToDo);
+  await clock.run(16_000);
+  await clock.run(CALM_MS, hasNothingToDo);
+  armed = false;
+  oracle.atRest(life.parts);
+  return { violations: world.violations, trace: world.trace, tally: world.tally, points };
+}
+
+function addGoals(
+  { random, engine, projects, clock }: World,
+  oracle: Oracle,
+  { parts: { goals, settings } }: Life,
+) {
+  settings.update({
+    minRoundIntervalMs: random.pick([0, 0, 1_500]),
+    maxConcurrentGoals: random.pick([1, 8]),
+    afterRestart: random.chance(0.1) ? 'pause' : 'resume',
+  });
+  for (const position of random.chance(0.25) ? [1, 2] : [1]) {
+    const id = `goal${position}`;
+    const directory = `/projects/${id}`;
+    const objective = 'Do task-0.';
+    const session = engine.create({ directory, title: id, parentId: null, role: 'worker' });
+    projects.set(directory, new Project(random.between(1, 3), random.pick([0, 0, 0.85])));
+    oracle.expectations.set(id, { id, session, halted: false, ranUnwatched: false });
+    const given = {
+      ...{
+        id,
+        position,
+        directory,
+        objective,
+        connectionId: 'local',
+        sessionId: session.id,
+        unpriced: false,
+        sessionDriver: null,
+      },
+      driver: { agent: 'build', model: 'fake/worker', variant: null },
+      checks: random.chance(0.5) ? checksFor(objective) : [],
+      limits: {
+        maxRounds: random.between(2, 6),
+        tokens: random.chance(0.3) ? random.between(200, 1_500) : null,
+      },
+      autoContinue: random.chance(0.9),
+      after: position === 2 && random.chance(0.5) ? 'goal1' : null,
+    };
+    goals.commit(createGoal(given, settings.get(), clock.now()));
+  }
+}
+
+function killServer(world: World, life: () => Life) {
+  if (!world.serverUp) return;
+  const set = (up: boolean) => {
+    world.serverUp = up;
+    world.note(up ? 'OpenCode is back' : 'OpenCode killed');
+    if (life().alive) life().serverChanged();
+  };
+  world.serverLife++;
+  world.engine.kill();
+  set(false);
+  world.clock.after(world.random.between(200, 2_000), () => set(true));
+}
+
+function jumpClock(world: World, life: Life) {
+  const ms = world.random.pick([8 * 3_600_000, 60_000, -60_000, -24 * 3_600_000]);
+  world.note('clock jump', String(ms));
+  world.clock.jump(ms);
+  if (life.alive) life.loop.markAll();
+}

@@ -1,0 +1,136 @@
+import { sleep } from '../../src/main/system/clock';
+import { addUsage, NO_USAGE, type Usage } from '../../src/shared/usage';
+import { FakeClock } from '../fake/clock';
+import { Engine, type FakeSession, type ModelCall, type Move } from '../fake/engine';
+import { fakeOpenCode } from '../fake/opencode';
+import { Random } from './random';
+
+export const NO_FAULTS = { crash: 0, request: 0, event: 0, disk: 0, provider: 0 };
+export type Faults = typeof NO_FAULTS;
+
+/** The longest that a request or its reply is on its way. */
+export const LATENCY_MS = 40;
+export const STEP: Usage = { tokens: 100, cachedTokens: 50, cost: 0.25 };
+
+const TOOL = { tool: 'edit', summary: '', status: 'succeeded', exitCode: 0, output: '' } as const;
+
+/** A goal's folder. Each objective names a task, and a task takes some steps of work. */
+export class Project {
+  readonly stepsDone = new Map<string, number>();
+  /** All that the provider charged, which the ledger has to match. */
+  used = NO_USAGE;
+
+  /** `rambling` is the chance that a turn goes on for one more step. */
+  constructor(
+    readonly stepsNeeded: number,
+    readonly rambling: number,
+  ) {}
+
+  isDone = (objective: string) => (this.stepsDone.get(taskIn(objective)) ?? 0) >= this.stepsNeeded;
+}
+
+export const taskIn = (text: string) => /task-\d+/.exec(text)?.[0] ?? '';
+
+/** Everything outside Goalkeeper. It outlives Goalkeeper's crashes. */
+export class World {
+  readonly random: Random;
+  readonly clock = new FakeClock();
+  readonly files = new Map<string, string>();
+  readonly projects = new Map<string, Project>();
+  readonly engine = new Engine(this.clock.now, (call) => this.model(call));
+  readonly violations: string[] = [];
+  readonly trace: string[] = [];
+  /** How often each kind of thing happened, to show that a batch of seeds reaches it. */
+  readonly tally = new Map<string, number>();
+  faults: Faults = NO_FAULTS;
+  /** Some promises come with a deadline, which holds only in a run without faults. */
+  disturbed = false;
+  readonly resetTimes = new Set<number | null>();
+  /** Rises at each of the server's deaths. */
+  serverLife = 0;
+  serverUp = true;
+  onModelCall = (_call: ModelCall) => {};
+
+  readonly server = fakeOpenCode(this.engine, (run) => {
+    const life = this.serverLife;
+    this.clock.after(
+      this.random.between(0, this.random.chance(0.1) ? 250 : 30),
+      () => life === this.serverLife && run(),
+    );
+  });
+
+  constructor(seed: number) {
+    this.random = new Random(seed);
+  }
+
+  note(what: string, detail = '') {
+    this.tally.set(what, (this.tally.get(what) ?? 0) + 1);
+    this.trace.push(`${this.clock.awakeMs()} ${what} ${detail}`);
+  }
+
+  require(holds: unknown, promise: string) {
+    if (holds) return;
+    this.violations.push(promise);
+    this.note('VIOLATION', promise);
+  }
+
+  private async model(call: ModelCall): Promise<Move> {
+    const { session } = call;
+    const { run } = session;
+    this.onModelCall(call);
+    await sleep(this.clock, this.random.between(20, 400));
+    if (session.run !== run) return {};
+    if (this.random.chance(this.faults.provider)) return this.failure();
+    const project = this.projects.get(session.directory)!;
+    project.used = addUsage(project.used, STEP);
+    return {
+      usage: STEP,
+      ...(session.role === 'judges' ? this.judge(call, project) : this.work(call, project)),
+    };
+  }
+
+  private failure(): Move {
+    const kind = this.random.pick([
+      'transient',
+      'transient',
+      'transient',
+      'other',
+      'other',
+      'fatal',
+    ] as const);
+    const retryAt =
+      kind === 'transient' && this.random.chance(0.3)
+        ? this.clock.now() + this.random.between(1_000, 20_000)
+        : null;
+    this.resetTimes.add(retryAt);
+    this.note(`provider error: ${kind}`);
+    return { error: { kind, message: 'Injected.', retryAt } };
+  }
+
+  /** The auditor believes anything, unless it is all that stands between the agent and "done". */
+  private judge({ session, prompt }: ModelCall, project: Project): Move {
+    if (this.random.chance(this.faults.provider)) return { text: 'no verdict' };
+    if (session.title === 'gullible' && this.random.chance(0.7)) return { text: 'complete' };
+    if (project.isDone(prompt.text)) return { text: 'complete' };
+    return { text: this.random.pick(['continue', 'continue', 'continue', 'continue', 'blocked', 'wait']) };
+  }
+
+  private work({ session, prompt, step }: ModelCall, project: Project): Move {
+    const { random } = this;
+    const task = taskIn(prompt.text);
+    if (session.role === 'subagents')
+      return step === 0 && random.chance(0.2) ? this.delegate(session) : { text: 'Helped.' };
+    if (step > 0 && random.chance(project.rambling)) return { tool: { ...TOOL, fingerprint: 'again' } };
+    if (step > 0 || task === '' || random.chance(0.15))
+      return { text: 'All done.', compacts: random.chance(0.05) };
+    if (random.chance(0.08)) return { request: random.pick(['permission', 'question'] as const) };
+    if (random.chance(0.12)) return this.delegate(session);
+    project.stepsDone.set(task, (project.stepsDone.get(task) ?? 0) + 1);
+    return { tool: { ...TOOL, fingerprint: prompt.id } };
+  }
+
+  private delegate({ role }: FakeSession): Move {
+    this.note(role === 'worker' ? 'sub-agent' : 'nested sub-agent');
+    return { subagent: { prompt: 'Help.', background: this.random.chance(0.4) } };
+  }
+}
