@@ -2,9 +2,9 @@
 import { execFile, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { createReadStream, existsSync } from 'node:fs';
-import { cp, mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
+import { cp, mkdir, mkdtemp, readdir, rename, rm } from 'node:fs/promises';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { promisify } from 'node:util';
 
@@ -46,9 +46,11 @@ async function findPackage(env) {
   return found;
 }
 
-async function verify(archive) {
+/** Where in its cache micromamba keeps an archive depends on its version. */
+async function verify(cache, fileName) {
+  const archive = (await readdir(cache, { recursive: true })).find((path) => basename(path) === fileName);
   const hash = createHash('sha256');
-  await pipeline(createReadStream(archive), hash);
+  if (archive) await pipeline(createReadStream(join(cache, archive)), hash);
   if (hash.digest('hex') !== CONDA_ELECTRON.sha256)
     throw new Error(`The download of ${CONDA_ELECTRON.package} has the wrong checksum. Try again.`);
 }
@@ -70,7 +72,7 @@ export async function fetchCondaElectron(env) {
     // Installed by address, since its Python dependencies do not solve and are not needed.
     const privateCache = { ...env, CONDA_PKGS_DIRS: join(work, 'pkgs') };
     await micromamba(['create', '-y', '-p', join(work, 'env'), url], privateCache);
-    await verify(join(work, 'pkgs', fn));
+    await verify(join(work, 'pkgs'), fn);
     await copyRuntime(join(work, 'env', 'usr', 'pgadmin4', 'bin'), join(work, 'runtime'));
     // Whole or not at all. A second fetch may have come first.
     await rename(join(work, 'runtime'), runtimeFolder(env)).catch((error) => {

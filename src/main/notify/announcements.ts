@@ -20,9 +20,14 @@ export interface Announcements {
 type Needs = Pick<Services, 'clock' | 'goals' | 'log' | 'secrets' | 'settings'>;
 
 /** Tells the person of each stored notice once, on the desktop and through the webhook. */
-export function startAnnouncements(services: Needs, notifier: Notifier): Announcements {
+export function startAnnouncements(
+  services: Needs,
+  notifier: Notifier,
+  { passive = false } = {},
+): Announcements {
   const { clock, goals, log, settings } = services;
   const webhook = createWebhook(services);
+  if (passive) return { handlers: webhook.handlers, stop: () => Promise.resolve() };
   /** The key last gathered for each goal, so that neither bookkeeping nor a full disk repeats a notice. */
   const gathered = new Map<string, string>();
   const burst = new Set<string>();
