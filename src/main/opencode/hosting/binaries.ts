@@ -12,6 +12,7 @@ export interface Binary {
   source: 'path' | 'bundled';
 }
 
+const TESTED_VERSIONS = ['1.19.5', '2.2.5'];
 const VERSION_TIMEOUT_MS = 30_000;
 const require = createRequire(import.meta.url);
 
@@ -97,4 +98,10 @@ export async function bundledBinary(env: NodeJS.ProcessEnv, signal?: AbortSignal
     'unreachable',
     'The OpenCode that comes with Goalkeeper is missing or does not run on this machine. Install OpenCode from opencode.ai, or install Goalkeeper again.',
   );
+}
+
+/** The tested release of the same major version, where `version` is older than that. */
+export function untestedAgainst(version: string): string | null {
+  const tested = TESTED_VERSIONS.find((candidate) => majorOf(candidate) === majorOf(version));
+  return tested && version.localeCompare(tested, 'en', { numeric: true }) < 0 ? tested : null;
 }

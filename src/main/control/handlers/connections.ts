@@ -1,0 +1,66 @@
+import { startSampleGoal } from '../../../sample/sample-goal';
+import type { connectionCommands } from '../../../shared/commands/connections';
+import type { Handlers } from '../../../shared/commands/define';
+import { Refusal } from '../../../shared/errors';
+import { diagnose } from '../../doctor/diagnose';
+import { refOf } from '../../goals/record';
+import type { OpenCode } from '../../opencode/api';
+import { parseAddress, plainHttpWarning } from '../../opencode/hosting/address';
+import type { Services } from '../services';
+
+export function connectionHandlers(services: Services): Handlers<typeof connectionCommands> {
+  const { connections, goals } = services;
+
+  async function openFolder(connectionId: string, directory: string): Promise<OpenCode> {
+    const { link } = await connections.openNow(connectionId);
+    if (await link.folderExists(directory)) return link.opencode;
+    throw new Refusal(
+      'not-found',
+      `There is no folder ${directory}${link.remote ? ' on that server' : ''}. Give the full path of one that exists.`,
+    );
+  }
+
+  return {
+    listConnections: () => connections.list(),
+
+    addConnection({ url, name, password, allowPlainHttp }) {
+      const address = parseAddress(url);
+      const endpoint = { ...address, password: password || address.password };
+      const warning = plainHttpWarning(endpoint);
+      if (warning && !allowPlainHttp) throw new Refusal('forbidden', warning);
+      return connections.add(endpoint, name);
+    },
+
+    async removeConnection({ connectionId }) {
+      const ids = goals.unfinished().flatMap((goal) => (goal.connectionId === connectionId ? [goal.id] : []));
+      if (ids.length > 0)
+        throw new Refusal(
+          'conflict',
+          `That connection has unfinished goals (${ids.slice(0, 10).join(', ')}). Let them finish or clear them first.`,
+        );
+      await connections.remove(connectionId);
+      return null;
+    },
+
+    async reconnect({ connectionId }) {
+      // A failure shows in the result, as the connection's health and problem.
+      await connections.openNow(connectionId).catch(() => {});
+      return connections.info(connectionId);
+    },
+
+    getCatalog: async ({ connectionId, directory }) =>
+      (await openFolder(connectionId, directory)).catalog(directory),
+
+    listSessions: async ({ connectionId, directory }) =>
+      (await openFolder(connectionId, directory)).listSessions(directory),
+
+    getAttachCommand({ id }) {
+      const goal = goals.get(id);
+      return connections.attachCommand(goal.connectionId, refOf(goal));
+    },
+
+    diagnose: ({ connectionId, directory }) => diagnose(services, connectionId, directory),
+
+    startSampleGoal: () => startSampleGoal(services),
+  };
+}
