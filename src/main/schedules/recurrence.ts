@@ -28,6 +28,8 @@ export function runsAfter({ when, timeZone }: Timing, time: number, count: numbe
   const pattern = patternOf(when);
   const options = { timezone: timeZone, mode: '5-part', fixedTimeRule: 'no-wildcard' } as const;
   try {
+    // Croner would take it for the date of a single run.
+    if (pattern.includes(':')) throw new Error('It cannot hold a colon.');
     return new Cron(pattern, options).nextRuns(count, new Date(time)).map((run) => run.getTime());
   } catch (error) {
     throw new Refusal(

@@ -68,7 +68,7 @@ export async function worktreeStatus(worktree: Worktree, link: Link): Promise<Wo
   const unmergedCommits = Number(await git(link, repository, ['rev-list', '--count', ...tips, ...notMerged]));
 
   const inFolder = (folder: string): string => `git -C ${quoted(folder, link)}`;
-  const commit = [`${inFolder(path)} add --all`, `${inFolder(path)} commit`];
+  const commit = [`${inFolder(path)} add --all`, `${inFolder(path)} commit -m ${branch}`];
   const mergeCommands = uncommittedFiles > 0 ? commit : [];
   if (uncommittedFiles + unmergedCommits > 0) mergeCommands.push(`${inFolder(repository)} merge ${branch}`);
   return { branch, path, removed, uncommittedFiles, unmergedCommits, mergeCommands };

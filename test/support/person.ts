@@ -1,0 +1,25 @@
+import { expect } from 'vitest';
+import type { OpenCode } from '../../src/main/opencode/api';
+import { MODELS } from '../../src/sample/offline-opencode';
+import type { SessionRef } from '../../src/shared/session';
+
+/** A person who talks to OpenCode directly, with no goal in between. */
+export function personAt(opencode: OpenCode, agent = 'build') {
+  const driver = { agent, model: MODELS.worker, variant: null };
+  const send = async (session: SessionRef, text: string) => {
+    const ids = opencode.newPromptIds();
+    await opencode.send(session, { ids, text, driver, author: 'person' });
+    return ids.messageId;
+  };
+  return {
+    newSession: (directory: string) => opencode.createSession(directory, 'A conversation', driver),
+    send,
+    /** Resolves once the turn has finished, unaborted. */
+    async say(session: SessionRef, text: string) {
+      const promptId = await send(session, text);
+      await expect
+        .poll(() => opencode.read(session, promptId))
+        .toMatchObject({ prompt: 'delivered', turn: { state: 'finished' } });
+    },
+  };
+}
