@@ -159,6 +159,7 @@ export class Life {
     };
     const outcome = Promise.allSettled([effect()]);
     if (fault) world.note(`${fault} request`, name);
+    world.summaryMayBeLate ||= fault === 'late' && name === 'writeOwnership';
     const [result] = fault === 'late' ? [null] : await outcome;
     await sleep(this.clock, random.between(1, LATENCY_MS));
     if (fault || !result) throw failure();

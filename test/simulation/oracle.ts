@@ -185,7 +185,8 @@ export class Oracle {
         'a throw-away session was left behind',
       );
       world.require(
-        goal ? session.ownership?.status !== 'active' || goal.status === 'active' : !session.ownership,
+        world.summaryMayBeLate ||
+          (goal ? session.ownership?.status !== 'active' || goal.status === 'active' : !session.ownership),
         'a stale summary was left behind',
       );
       if (!goal) continue;

@@ -45,6 +45,8 @@ export class World {
   faults: Faults = NO_FAULTS;
   /** Some promises come with a deadline, which holds only in a run without faults. */
   disturbed = false;
+  /** A write of the summary that lands after its time-out can outlive the goal. */
+  summaryMayBeLate = false;
   readonly resetTimes = new Set<number | null>();
   /** Rises at each of the server's deaths. */
   serverLife = 0;

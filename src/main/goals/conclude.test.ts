@@ -1,0 +1,116 @@
+import { expect, test } from 'vitest';
+import { NOW, observed, runningGoal } from '../../../test/fake/goal';
+import type { Verdict } from '../../shared/proof';
+import { conclude } from './conclude';
+import { claimIn, type Findings } from './verdict';
+
+const said = (verdict: Verdict['verdict'], rest = {}) => ({
+  verdict,
+  note: `Judged ${verdict}.`,
+  criteria: [],
+  model: 'fake/small',
+  ...rest,
+});
+const check = (outcome: 'passed' | 'failed' | 'timed-out') => ({
+  command: 'npm test',
+  outcome,
+  exitCode: 1,
+  output: '',
+  durationMs: 1,
+});
+const guard = { state: 'same', changedFiles: [], changedCount: 0, findings: [], note: null };
+const finding = {
+  id: 'f',
+  kind: 'protected' as const,
+  path: 'spec.md',
+  detail: '',
+  vetoes: true,
+  accepted: false,
+};
+
+function rounds(...each: (Partial<Findings> & { reply?: string; call?: string })[]) {
+  return each.reduce(
+    (goal, { reply = '', call, ...findings }) => {
+      const tools = call
+        ? [
+            {
+              tool: 'read',
+              summary: call,
+              fingerprint: call,
+              status: 'succeeded' as const,
+              exitCode: null,
+              output: '',
+            },
+          ]
+        : [];
+      const messages = [{ kind: 'step' as const, id: 'step', at: NOW, agent: 'build', text: reply, tools }];
+      return conclude(
+        goal,
+        { checks: [], guard, audit: null, verification: null, ...findings },
+        observed(goal, {}, { messages }),
+      ).goal;
+    },
+    runningGoal({}, { seenStates: ['same'] }),
+  );
+}
+
+const complete = said('complete');
+
+test.each([
+  ['a failed check', { checks: [check('passed'), check('failed')] }, /npm test.*exited with 1/],
+  ['a check that timed out', { checks: [check('timed-out')] }, /timed out/],
+  ['a guarded change', { guard: { ...guard, findings: [finding] } }, /spec\.md/],
+  ['the verifier', { verification: said('continue') }, /Judged continue/],
+])('%s outranks an auditor that says complete', (_name, findings, note) => {
+  expect(rounds({ audit: complete, ...findings })).toMatchObject({
+    status: 'active',
+    note: expect.stringMatching(note),
+  });
+});
+
+test.each([
+  ['checks', { checks: [check('passed')], guard: { ...guard, findings: [{ ...finding, accepted: true }] } }],
+  ['inspected', { verification: complete }],
+  ['self-report', {}],
+])('a complete goal says that it was proven by %s', (proof, findings) => {
+  expect(rounds({ audit: complete, ...findings })).toMatchObject({ status: 'complete', proof });
+});
+
+test("the agent's claim decides nothing while there is an auditor", () => {
+  expect(rounds({ audit: said('continue'), reply: 'GOAL COMPLETE: trust me' }).status).toBe('active');
+  expect(rounds({ reply: 'Done.\n\n**GOAL COMPLETE:** the tests pass' }).status).toBe('complete');
+  expect(rounds({ reply: 'GOAL COMPLETE: the tests pass', checks: [check('failed')] }).status).toBe('active');
+  expect(claimIn('I will write\nGOAL COMPLETE: soon\nbut not yet.')).toBeNull();
+});
+
+test('three rounds without progress stall, and a wait in between does not count', () => {
+  const talk = { audit: said('continue') };
+  expect(rounds(talk, talk, { audit: said('wait') }).status).toBe('active');
+  expect(rounds(talk, talk, { audit: said('wait') }, talk).reason).toBe('stalled');
+  expect(rounds(talk, talk, { audit: said('blocked') }).reason).toBe('needs-input');
+});
+
+test('research is progress, but the same call again and a state seen before are not', () => {
+  const audit = said('continue');
+  expect(rounds(...['a', 'b', 'c', 'd', 'e'].map((call) => ({ audit, call }))).status).toBe('active');
+  expect(rounds(...['a', 'a', 'a', 'a'].map((call) => ({ audit, call }))).reason).toBe('stalled');
+  expect(
+    rounds(...['other', 'same', 'other', 'same'].map((state) => ({ audit, guard: { ...guard, state } })))
+      .reason,
+  ).toBe('stalled');
+});
+
+test('blocked needs three verdicts in a row, and with the auditor off the same condition', () => {
+  const verdicts = (...each: Verdict['verdict'][]) =>
+    rounds(...each.map((verdict, i) => ({ audit: said(verdict), call: `${i}` })));
+  expect(verdicts('blocked', 'blocked', 'continue', 'blocked').status).toBe('active');
+  expect(verdicts('blocked', 'blocked', 'blocked').reason).toBe('needs-input');
+  const claims = (...each: string[]) =>
+    rounds(...each.map((text, i) => ({ reply: `GOAL BLOCKED: ${text}`, call: `${i}` })));
+  expect(claims('a login', 'a key', 'a key').status).toBe('active');
+  expect(claims('a key', 'A key', 'a key').reason).toBe('needs-input');
+});
+
+test('a wait lasts an hour at most', () => {
+  expect(rounds({ audit: said('wait', { waitSeconds: 86_400 }) }).loop.wait?.until).toBe(NOW + 3_600_000);
+});

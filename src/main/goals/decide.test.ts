@@ -1,0 +1,139 @@
+import { describe, expect, test } from 'vitest';
+import { NOW, observed, runningGoal } from '../../../test/fake/goal';
+import { DEFAULT_SETTINGS } from '../../shared/settings';
+import { NO_USAGE } from '../../shared/usage';
+import { decide, SILENT_TURN_MS } from './decide';
+import { ownershipOf } from './ownership';
+import { withLoop } from './record';
+
+const goal = runningGoal();
+const busy = { members: [{ id: goal.sessionId, role: 'worker' as const, busy: true, usage: NO_USAGE }] };
+const failure = (kind: 'transient' | 'fatal' | 'other', retryAt: number | null = null, id = 'msg_9') => ({
+  turn: { state: 'failed' as const, id, error: { kind, message: 'No luck.', retryAt } },
+});
+const MINUTE = 60_000;
+
+describe('quiet gates', () => {
+  test('a finished turn is reviewed, but not while a sub-agent works', () => {
+    expect(decide(goal, observed(goal)).action.type).toBe('review');
+    const members = [{ id: 'child', role: 'subagents' as const, busy: true, usage: NO_USAGE }];
+    expect(decide(goal, observed(goal, { members })).action.type).toBe('rest');
+  });
+
+  test('a background shell is waited for, and one that never exits only once', () => {
+    const shells = [{ id: 'sh', command: 'npm run dev' }];
+    const waiting = decide(goal, observed(goal, { shells })).goal;
+    expect(waiting.activity).toMatchObject({
+      kind: 'waiting',
+      until: NOW + 15 * MINUTE,
+      why: expect.stringContaining('npm run dev'),
+    });
+    const later = decide(waiting, observed(goal, { shells }, { now: NOW + 15 * MINUTE }));
+    expect(later.action.type).toBe('review');
+    expect(decide(later.goal, observed(goal, { shells })).action.type).toBe('review');
+  });
+
+  test('quietMs leaves the person time to speak', () => {
+    const settings = { ...DEFAULT_SETTINGS, quietMs: 5_000 };
+    expect(decide(goal, observed(goal, {}, { settings, stillForMs: 1_000 })).action).toEqual({
+      type: 'rest',
+      until: NOW + 4_000,
+    });
+    expect(decide(goal, observed(goal, {}, { settings, stillForMs: 5_000 })).action.type).toBe('review');
+  });
+
+  test('an open turn counts as cut only once it has stayed so', () => {
+    const open = { turn: { state: 'open' as const, id: 'msg_9' } };
+    expect(decide(goal, observed(goal, open)).goal.loop.due).toBeNull();
+    expect(decide(goal, observed(goal, open, { stillForMs: 2_000 })).goal.loop).toMatchObject({
+      due: { cause: 'recover' },
+      streaks: { errors: 1 },
+    });
+  });
+
+  test('a turn that a quit cut short is no error', () => {
+    const seen = observed(goal, { turn: { state: 'open', id: 'msg_9' } }, { stillForMs: 2_000 });
+    expect(decide(withLoop(goal, { quit: true }), seen).goal.loop).toMatchObject({
+      due: { cause: 'recover' },
+      streaks: { errors: 0 },
+    });
+  });
+
+  test('a silent turn is reported once, also where it stirs and falls silent again', () => {
+    const silent = observed(goal, busy, { stillForMs: SILENT_TURN_MS });
+    const reported = decide(goal, silent).goal;
+    expect(reported).toMatchObject({ activity: { need: 'silent' }, notice: { told: false } });
+    const stirred = decide(
+      { ...reported, notice: { ...reported.notice!, told: true } },
+      observed(goal, busy),
+    ).goal;
+    expect(stirred.activity?.kind).toBe('working');
+    expect(decide(stirred, silent).goal.notice?.told).toBe(true);
+  });
+});
+
+describe('trouble', () => {
+  test('back-off runs from 5 s to 15 min, and gives up after 12 hours', () => {
+    const waits: number[] = [];
+    let troubled = goal;
+    while (troubled.status === 'active') {
+      troubled = decide(troubled, observed(goal, failure('transient', null, `msg_${waits.length}`))).goal;
+      if (troubled.loop.wait) waits.push(troubled.loop.wait.until - NOW);
+    }
+    expect([waits[0], waits[1], waits.at(-1)]).toEqual([5_000, 10_000, 15 * MINUTE]);
+    expect(waits.reduce((sum, wait) => sum + wait) / (60 * MINUTE)).toBeCloseTo(12, 0);
+    expect(troubled.reason).toBe('provider-error');
+  });
+
+  test("the provider's reset time is kept, unless the clock is set back", () => {
+    const limited = failure('transient', NOW + 300 * MINUTE);
+    const parked = decide(goal, observed(goal, limited)).goal;
+    const at = (now: number) => decide(parked, observed(goal, limited, { now })).action.type;
+    expect([at(NOW + 299 * MINUTE), at(NOW + 300 * MINUTE), at(NOW - MINUTE)]).toEqual([
+      'rest',
+      'send',
+      'send',
+    ]);
+  });
+
+  test('a fatal error blocks at once, and others at the third in a row', () => {
+    expect(decide(goal, observed(goal, failure('fatal'))).goal).toMatchObject({
+      reason: 'provider-error',
+      note: 'No luck.',
+    });
+    const after = (errors: number) =>
+      decide(
+        withLoop(goal, { streaks: { errors, blocked: 0, stalled: 0 } }),
+        observed(goal, failure('other')),
+      );
+    expect([after(1).goal.status, after(2).goal.status]).toEqual(['active', 'blocked']);
+  });
+});
+
+describe('other supervisors', () => {
+  const rival = { ...ownershipOf(goal, 'elsewhere'), id: 'theirs' };
+
+  test('an active goal of a second Goalkeeper makes this one stand down, with no abort', () => {
+    expect(decide(goal, observed(goal, { ...busy, ownership: rival })).goal).toMatchObject({
+      reason: 'other-supervisor',
+      loop: { abortOwedSince: null },
+    });
+  });
+
+  test('a summary that a fork copied, or that of a stopped goal, does not', () => {
+    for (const ownership of [
+      { ...rival, sessionId: 'ses_original' },
+      { ...rival, status: 'paused' },
+    ])
+      expect(decide(goal, observed(goal, { ownership })).action.type).toBe('claim');
+  });
+});
+
+test('an owed abort spares a turn that the person began after the pause', () => {
+  const paused = runningGoal({ status: 'paused', reason: 'user' }, { abortOwedSince: NOW });
+  const said = (at: number) => ({
+    messages: [{ kind: 'prompt' as const, id: 'msg_8', at, author: 'person' as const, text: 'Hello.' }],
+  });
+  expect(decide(paused, observed(paused, busy, said(NOW - 1))).action.type).toBe('abort');
+  expect(decide(paused, observed(paused, busy, said(NOW + 1))).goal.loop.abortOwedSince).toBeNull();
+});

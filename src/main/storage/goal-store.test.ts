@@ -1,0 +1,133 @@
+import {
+  appendFileSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { beforeEach, expect, test } from 'vitest';
+import { FakeClock } from '../../../test/fake/clock';
+import { newGoal, runningGoal } from '../../../test/fake/goal';
+import { count } from '../goals/ledger';
+import { changed, withLoop } from '../goals/record';
+import { openConfStore } from './conf-store';
+import { DataFolder } from './data-folder';
+import { createDisk, type Disk } from './disk';
+import { GoalStore } from './goal-store';
+import { SettingsStore } from './settings-store';
+
+const clock = new FakeClock();
+const realDisk = createDisk(openConfStore);
+let root: string;
+const file = (name: string) => join(root, 'goals/goal1', name);
+
+beforeEach(() => {
+  root = mkdtempSync(join(tmpdir(), 'goalkeeper-store-'));
+  return () => rmSync(root, { recursive: true });
+});
+
+function open(disk: Disk = realDisk) {
+  const folder = new DataFolder(root, disk, clock);
+  return { folder, goals: new GoalStore(folder, clock) };
+}
+
+function storeTwice() {
+  const { goals } = open();
+  for (const note of ['older', 'newer']) goals.commit(changed({ ...newGoal(), note }, { type: 'resumed' }));
+}
+
+test('a goal opens as it was stored, in a file that only the user can read', () => {
+  const stored = open().goals.commit(changed(newGoal({ objective: 'Ünïcode 日本語\r\n\u0000' })));
+  expect(open().goals.get('goal1')).toEqual(stored);
+  if (process.platform !== 'win32') expect(statSync(file('goal.json')).mode & 0o077).toBe(0);
+});
+
+const FAULTS: Record<string, Disk['writeStore']> = {
+  'a short write': (path, value) => {
+    realDisk.writeStore(path, value);
+    truncateSync(path, 100);
+  },
+  'a full disk': () => {
+    throw new Error('ENOSPC: no space left on device');
+  },
+};
+
+test.each(Object.keys(FAULTS))('%s is refused, and the stored goal stands', (fault) => {
+  storeTwice();
+  const { goals } = open({ ...realDisk, writeStore: FAULTS[fault]! });
+  expect(() => goals.commit(changed({ ...goals.get('goal1'), note: 'lost' }))).toThrow(
+    /Could not store.*disk space/,
+  );
+  expect(goals.get('goal1').note).toBe('newer');
+  const reopened = open();
+  expect([reopened.goals.get('goal1').note, reopened.folder.problems]).toEqual(['newer', []]);
+});
+
+test('a kill between setting the good file aside and writing the new one loses nothing', () => {
+  storeTwice();
+  realDisk.move(file('goal.json'), file('goal.last.json'));
+  expect(open().goals.get('goal1').note).toBe('newer');
+});
+
+test.each(['', '{"id": "go', '\0\0\0', '[]', '{"formatVersion":1,"id":"goal1"}'])(
+  'a file that holds %j is moved aside and reported',
+  (text) => {
+    storeTwice();
+    writeFileSync(file('goal.json'), text);
+    const { goals, folder } = open();
+    expect(goals.get('goal1').note).toBe('older');
+    const aside = readdirSync(file('')).find((name) => name.includes('damaged'))!;
+    expect(readFileSync(file(aside), 'utf8')).toBe(text);
+    expect(folder.problems).toEqual([expect.stringContaining(aside)]);
+  },
+);
+
+test('data from a newer format version is refused untouched', () => {
+  storeTwice();
+  const newer = JSON.stringify({ formatVersion: 99, shape: 'unknown' });
+  for (const path of [file('goal.json'), join(root, 'settings.json')]) writeFileSync(path, newer);
+  const { goals, folder } = open();
+  expect([goals.summaries(), folder.problems]).toEqual([[], [expect.stringContaining('newer Goalkeeper')]]);
+  expect(() => new SettingsStore(folder, () => 'id')).toThrow(/newer Goalkeeper/);
+  for (const path of [file('goal.json'), join(root, 'settings.json')])
+    expect(readFileSync(path, 'utf8')).toBe(newer);
+});
+
+test('a torn last line costs the timeline that line alone', () => {
+  storeTwice();
+  appendFileSync(file('timeline.jsonl'), '\n{"at":1,"ty');
+  const { goals } = open();
+  goals.commit(changed(goals.get('goal1'), { type: 'restarted' }));
+  expect(goals.timeline('goal1').map(({ type }) => type)).toEqual(['resumed', 'resumed', 'restarted']);
+});
+
+test('finished goals are listed from the index, which is rebuilt when it is lost', () => {
+  open().goals.commit(changed(withLoop({ ...newGoal(), status: 'complete' }, { tidy: true })));
+  rmSync(join(root, 'finished-index.jsonl'));
+  expect(open().goals.summaries()).toHaveLength(1);
+  const read: string[] = [];
+  const { goals } = open({ ...realDisk, read: (path) => (read.push(path), realDisk.read(path)) });
+  expect(goals.summaries()).toMatchObject([{ id: 'goal1', status: 'complete' }]);
+  expect(read).not.toContain(file('goal.json'));
+  expect(goals.get('goal1').objective).toBe('Mend the parser.');
+});
+
+test("clearing a goal does not hand its cost back to today's budget", () => {
+  const { goals } = open();
+  const usage = { tokens: 1, cachedTokens: 0, cost: 2 };
+  goals.remove(
+    goals.commit(
+      changed(count(runningGoal(), [{ id: 'root', role: 'worker', busy: false, usage }], clock.now())),
+    ),
+  );
+  expect([open().goals.summaries(), open().goals.costToday()]).toEqual([[], 2]);
+});
+
+test('an id never leads out of the data folder', () => {
+  expect(() => open().goals.pathOf('../settings')).toThrow(/not a goal id/);
+});

@@ -1,0 +1,53 @@
+import { expect, test } from 'vitest';
+import { simulate } from './simulate';
+
+test(
+  'the promises hold on 1,000 seeds, which reach every kind of fault and ending',
+  { timeout: 180_000 },
+  async () => {
+    const reached = new Set<string>();
+    for (let seed = 1; seed <= 1_000; seed++) {
+      const { violations, tally } = await simulate(seed);
+      expect(violations, `npm run simulate -- --seed ${seed}`).toEqual([]);
+      for (const kind of tally.keys()) reached.add(kind);
+    }
+    const faults = [
+      'crash',
+      'OpenCode killed',
+      'disk fault',
+      'clock jump',
+      'lost event',
+      'doubled event',
+      'late event',
+    ];
+    const requests = ['refused request', 'unanswered request', 'late request', 'nested sub-agent'];
+    const person = ['pause', 'resume', 'edit', 'clear', 'message', 'change of model', 'stop in OpenCode'];
+    const endings = [
+      'complete',
+      'stopped',
+      'restart',
+      'plan-agent',
+      'stalled',
+      'round-limit',
+      'tokens',
+      'provider-error',
+      'audit-unavailable',
+    ];
+    expect([...reached]).toEqual(
+      expect.arrayContaining([...faults, ...requests, ...person, ...endings.map((end) => `goal ${end}`)]),
+    );
+  },
+);
+
+test.each([1, 2, 3, 4])('one crash at any await or disk write of run %i breaks no promise', async (seed) => {
+  const { points } = await simulate(seed, 0);
+  expect(points).toBeGreaterThan(50);
+  for (let point = 1; point <= points; point++) {
+    const { violations, tally } = await simulate(seed, point);
+    expect({ point, crashes: tally.get('crash'), violations }).toEqual({ point, crashes: 1, violations: [] });
+  }
+});
+
+test('a seed replays exactly', async () => {
+  expect((await simulate(7)).trace).toEqual((await simulate(7)).trace);
+});
