@@ -1,0 +1,77 @@
+import { test as base } from '@playwright/test';
+import { startScriptedModel, type Script } from '../../src/sample/scripted-model';
+import { startOpenCode } from '../../test/support/opencode';
+import { App } from './app';
+
+export { expect } from '@playwright/test';
+export { App };
+
+export const verdict = (verdict: string, note = 'As the evidence shows.') =>
+  JSON.stringify({ verdict, note });
+
+/** The agent says that it is done, and every judge agrees. */
+export const agreeable: Script = ({ system }) =>
+  system.includes("You are Goalkeeper's") ? verdict('complete') : 'Done.';
+
+export interface WorldOptions {
+  major?: 1 | 2;
+  script?: Script;
+  /** Merged into OpenCode's offline configuration. */
+  config?: Record<string, unknown>;
+  env?: Record<string, string>;
+  dataDir?: string;
+}
+
+export type World = Awaited<ReturnType<typeof startWorld>>;
+
+/** A scripted model, a real OpenCode, and the app pointed at it but not yet launched. */
+export async function startWorld({ major = 1, script = agreeable, config, env, dataDir }: WorldOptions = {}) {
+  const model = await startScriptedModel(script);
+  const server = await startOpenCode({ major, modelUrl: model.url, config });
+  const newApp = (dataDir?: string) =>
+    // OpenCode's private TMPDIR is too long a path for Chromium's socket on some systems.
+    new App({
+      args: ['--server', server.endpoint.url],
+      env: { ...server.env, TMPDIR: process.env.TMPDIR ?? '/tmp', ...env },
+      dataDir,
+    });
+  const app = newApp(dataDir);
+  return {
+    model,
+    server,
+    app,
+    newApp,
+    async stop() {
+      await app.dispose();
+      await Promise.all([server.stop(), model.stop()]);
+    },
+  };
+}
+
+/** A world whose app is open, for a file's tests to share from `beforeAll`. */
+export async function launchWorld(options: WorldOptions = {}) {
+  const world = await startWorld(options);
+  await world.app.launch();
+  await world.app.execute('updateSettings', { minRoundIntervalMs: 0 });
+  return world;
+}
+
+/** `world` is one OpenCode 1.x for all tests. `app` is a fresh data folder for each, not yet launched. */
+export const test = base.extend<{ app: App }, { world: World }>({
+  world: [
+    // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+    async ({}, provide) => {
+      const world = await startWorld();
+      await provide(world);
+      await world.stop();
+    },
+    { scope: 'worker', timeout: 180_000 },
+  ],
+  async app({ world }, provide, testInfo) {
+    world.model.setScript(agreeable);
+    const app = world.newApp();
+    await provide(app);
+    if (testInfo.status !== testInfo.expectedStatus) await testInfo.attach('log', { body: app.log() });
+    await app.dispose();
+  },
+});

@@ -1,0 +1,69 @@
+// npm test [-- LAYER...]: sets up what the tests need, then runs every layer, or the ones named.
+import { install } from './prepare.js';
+import { main, run, say } from './run.js';
+import { requireSystemPackages, TEST_PACKAGES } from './system-packages.js';
+
+const npm = (script, ...args) => ['npm', ['run', '--silent', script, '--', ...args]];
+
+const LAYERS = {
+  lint: npm('lint'),
+  types: npm('typecheck'),
+  build: npm('build', '--logLevel=warn'),
+  unit: npm('test:unit'),
+  opencode: npm('test:opencode'),
+  chaos: npm('chaos', '--kills', '12'),
+  eval: npm('eval'),
+  desktop: [process.execPath, ['scripts/with-desktop.js', 'npx', 'playwright', 'test']],
+};
+
+function chooseLayers(names) {
+  const unknown = names.find((name) => !Object.hasOwn(LAYERS, name));
+  if (unknown)
+    throw new Error(`There is no layer "${unknown}". Choose from: ${Object.keys(LAYERS).join(', ')}.`);
+  // Later layers run the built app, and must never test a stale one.
+  const needsBuild = names.some((name) => ['opencode', 'chaos', 'desktop'].includes(name));
+  return Object.keys(LAYERS).filter(
+    (name) => names.length === 0 || names.includes(name) || (name === 'build' && needsBuild),
+  );
+}
+
+async function runLayer(name) {
+  say(`Layer: ${name}`);
+  const startedMs = performance.now();
+  const code = await run(...LAYERS[name]);
+  const seconds = Math.round((performance.now() - startedMs) / 1000);
+  say(`Layer ${name} took ${seconds} s.`);
+  return { passed: code === 0, seconds };
+}
+
+function printSummary(results) {
+  console.log();
+  for (const name of Object.keys(LAYERS)) {
+    const result = results.get(name);
+    const outcome = result
+      ? `${result.passed ? 'passed' : 'FAILED'} ${String(result.seconds).padStart(5)} s`
+      : 'not run';
+    console.log(`${name.padEnd(10)} ${outcome}`);
+  }
+  const failed = [...results.values()].filter(({ passed }) => !passed).length;
+  const skipped = Object.keys(LAYERS).length - results.size;
+  console.log(
+    `\nLayers: ${results.size - failed} passed, ${failed} failed${skipped ? `, ${skipped} skipped` : ''}`,
+  );
+}
+
+await main(async () => {
+  const chosen = chooseLayers(process.argv.slice(2));
+  let interrupted = false;
+  for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => (interrupted = true));
+  if (chosen.includes('desktop') || chosen.includes('opencode')) await requireSystemPackages(TEST_PACKAGES);
+  await install();
+
+  const results = new Map();
+  for (const name of chosen) {
+    if (interrupted || results.get('build')?.passed === false) break;
+    results.set(name, await runLayer(name));
+  }
+  printSummary(results);
+  return chosen.every((name) => results.get(name)?.passed) ? 0 : 1;
+});

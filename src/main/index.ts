@@ -1,0 +1,25 @@
+import { app } from 'electron';
+import { reportFailedStart } from './desktop/failure';
+import { claimDataFolder } from './desktop/instance';
+import { parseLaunch } from './desktop/launch';
+import { MainWindow } from './desktop/main-window';
+import { registerPageScheme, servePage } from './desktop/page';
+
+async function main(): Promise<void> {
+  const launch = parseLaunch(process.argv.slice(1), process.env);
+  if (!claimDataFolder(launch)) return app.exit();
+  registerPageScheme();
+  // Goals go on in the tray.
+  app.on('window-all-closed', () => undefined);
+
+  await app.whenReady();
+  servePage();
+  const window = new MainWindow();
+  if (!launch.hidden) window.open();
+  // Loaded only now, so that the window's process starts up meanwhile.
+  const { startDesktop } = await import('./desktop/desktop');
+  await startDesktop(launch, window);
+}
+
+// Never awaited: Electron becomes ready only once this module has finished loading.
+main().catch(reportFailedStart);
