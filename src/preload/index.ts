@@ -12,6 +12,7 @@ const COMMANDS: Record<BridgeName, true> = {
   getLive: true,
   getObjectiveFile: true,
   dismissProblems: true,
+  startGoal: true,
   pauseGoal: true,
   resumeGoal: true,
   editGoal: true,
