@@ -10,6 +10,7 @@ import { proofHandlers } from './control/handlers/proof';
 import { settingsHandlers } from './control/handlers/settings';
 import { sourceHandlers } from './control/handlers/sources';
 import { startGoal } from './control/handlers/start';
+import { keepGoalsWithTheirServer } from './control/named-server';
 import type { Services } from './control/services';
 import { createExecute } from './control/table';
 import { Loop } from './loop/loop';
@@ -39,7 +40,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const goals = new GoalStore(folder, clock);
   const secrets = createSecrets(folder, options.keychain);
   const localShell = createLocalShell({ folder, env, log });
-  const connections = createConnections({ folder, clock, log, env, secrets, localShell, server });
+  const connections = createConnections({ folder, clock, log, env, secrets, localShell, server, passive });
   const prover = createProver({ folder, log });
   const execute = createExecute(() => handlers);
   const services: Services = {
@@ -73,7 +74,10 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     ...schedules.handlers,
     ...announcements.handlers,
   };
-  if (!passive) loop.start();
+  if (!passive) {
+    keepGoalsWithTheirServer(services, server);
+    loop.start();
+  }
   woke.on(() => {
     connections.wake();
     loop.markAll();

@@ -49,6 +49,7 @@ export function observed(
     now: NOW,
     messages: [],
     stillForMs: 0,
+    sinceSendMs: 0,
     modelPriced: null,
     cutTurnGraceMs: 2_000,
     mayRunElsewhere: false,

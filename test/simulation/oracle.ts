@@ -23,6 +23,7 @@ export interface Expectation {
   halted: boolean | 'unsure';
   /** The ledger ends where a goal stops, so it is exact only if nothing ran afterwards. */
   ranUnwatched: boolean;
+  spokeAt: number;
 }
 
 /** Holds the run against the five promises, from the outside. */
@@ -152,8 +153,9 @@ export class Oracle {
     }
     if (before.status === after.status) return;
     if (after.status === 'active') this.overdue.delete(after.id);
-    if (after.status === 'complete' && this.justChanged(after.sessionId))
-      this.of(after.sessionId).ranUnwatched = true;
+    const expected = this.of(after.sessionId);
+    expected.ranUnwatched ||=
+      after.status === 'complete' && world.clock.awakeMs() - expected.spokeAt < DEADLINE_MS;
     world.note(`goal ${after.reason ?? after.status}`, after.id);
     world.require(
       before.status === 'active' || after.status === 'active' || after.reason === 'session-gone',

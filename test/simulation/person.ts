@@ -24,14 +24,13 @@ function halt({ life, goal, expected }: Scene, command: 'pauseGoal' | 'clearGoal
   return answer;
 }
 
-function speak({ world, expected, goal }: Scene, change: object) {
+function speak({ world, expected }: Scene, change: object) {
   const { session } = expected;
   const driver = {
     ...(session.driver ?? { agent: 'build', model: 'fake/worker', variant: null }),
     ...change,
   };
   const ref = { sessionId: session.id, directory: session.directory };
-  expected.ranUnwatched ||= goal.rounds === 0;
   return world.server.send(ref, {
     ids: world.server.newPromptIds(),
     text: 'A hint.',
@@ -64,13 +63,7 @@ const ACTIONS: Record<string, [weight: number, act: (scene: Scene) => unknown]> 
       });
     },
   ],
-  message: [
-    2,
-    ({ life, goal, expected }) => {
-      expected.ranUnwatched ||= goal.rounds === 0;
-      return life.commands.sendMessage({ id: goal.id, text: 'A hint.' });
-    },
-  ],
+  message: [2, ({ life, goal }) => life.commands.sendMessage({ id: goal.id, text: 'A hint.' })],
   'message in OpenCode': [2, (scene) => speak(scene, { agent: 'build' })],
   'change of model': [
     1,
@@ -99,6 +92,10 @@ export function meddle(world: World, life: Life, expected: Expectation) {
   if (!goal || goal.status === 'complete' || !world.serverUp) return;
   const name = world.random.pick(WEIGHTED);
   world.note(name, goal.id);
+  if (/message|model|plan/.test(name)) {
+    expected.spokeAt = world.clock.awakeMs();
+    expected.ranUnwatched ||= goal.rounds === 0;
+  }
   void attempt(world, life, () => ACTIONS[name]![1]({ world, life, goal, expected }));
 }
 

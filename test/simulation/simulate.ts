@@ -105,7 +105,7 @@ function addGoals(
     const objective = 'Do task-0.';
     const session = engine.create({ directory, title: id, parentId: null, role: 'worker' });
     projects.set(directory, new Project(random.between(1, 3), random.pick([0, 0, 0.85])));
-    oracle.expectations.set(id, { id, session, halted: false, ranUnwatched: false });
+    oracle.expectations.set(id, { id, session, halted: false, ranUnwatched: false, spokeAt: -Infinity });
     const given = {
       ...{
         id,

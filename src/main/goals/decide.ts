@@ -14,7 +14,6 @@ import { isOwner, otherSupervisor } from './ownership';
 import { whileQuiet } from './quiet';
 import { changed, withLoop, type GoalRecord } from './record';
 import { oweAbort, settle, withActivity } from './status';
-import { isWaiting } from './trouble';
 
 export const SILENT_TURN_MS = 30 * 60_000;
 /** How long a prompt that was sent just before a stop is watched for. */
@@ -42,9 +41,8 @@ function whileAbortOwed(goal: GoalRecord, since: number, seen: Observation): Dec
   // A turn that the person began after the stop is theirs.
   if (personsPrompts(newMessages(goal, seen)).some(({ at }) => at > since)) return done;
   if (isBusy(seen.session) || seen.session.requests.length > 0) return act('abort', changed(goal));
-  const { send } = goal.loop;
-  const mayYetStart =
-    send && isWaiting({ since: send.attemptedAt, until: send.attemptedAt + LATE_PROMPT_MS }, seen.now);
+
+  const mayYetStart = goal.loop.send !== null && seen.sinceSendMs < LATE_PROMPT_MS;
   return mayYetStart ? act('abort', changed(goal)) : done;
 }
 

@@ -11,6 +11,8 @@ export interface Observation {
   messages: Message[];
   /** Waking time since the session last changed or gave a sign of life. */
   stillForMs: number;
+  /** Waking time since a prompt last left, or else since the loop took the goal up. A clock jump cannot shorten it. */
+  sinceSendMs: number;
   /** Known only where the session's model differs from the goal's. */
   modelPriced: boolean | null;
   cutTurnGraceMs: number;

@@ -8,7 +8,6 @@ const send = {
   cause: 'continue' as const,
   seen: false,
   attempts: 1,
-  attemptedAt: 0,
 };
 
 test('round 1 begins with the objective as it was written', () => {

@@ -21,7 +21,6 @@ const sendSchema = z.object({
   /** Seen in the session, and so counted. */
   seen: z.boolean(),
   attempts: z.number(),
-  attemptedAt: z.number(),
 });
 export type Send = z.infer<typeof sendSchema>;
 

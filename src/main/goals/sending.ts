@@ -40,10 +40,13 @@ export function promptWhenReady(goal: GoalRecord, seen: Observation): Decision {
 
 /** The stored ids are kept until they show in the session, so that a late arrival and a resend are one message. */
 export function sendAgain(goal: GoalRecord, send: Send, seen: Observation): Decision {
-  const pauseMs = Math.max(FIRST_RETRY_MS * 2 ** (send.attempts - 1), send.seen ? seen.cutTurnGraceMs : 0);
-  const until = send.attemptedAt + pauseMs;
-  if (send.attempts > 0 && isWaiting({ since: send.attemptedAt, until }, seen.now))
-    return rest(withActivity(goal, { kind: 'working' }), until);
+  const pauseMs = Math.max(
+    FIRST_RETRY_MS * 2 ** Math.max(0, send.attempts - 1),
+    send.seen ? seen.cutTurnGraceMs : 0,
+  );
+
+  if (seen.sinceSendMs < pauseMs)
+    return rest(withActivity(goal, { kind: 'working' }), seen.now + pauseMs - seen.sinceSendMs);
   if (send.attempts < MAX_ATTEMPTS) return act('send', changed(withLoop(goal, { send })));
   const note = `OpenCode did not run the prompt in ${MAX_ATTEMPTS} tries. Check the session's model and agent; the log has its answers.`;
   return act('again', settle(oweAbort(goal, seen.now), 'provider-error', note, seen.now));
@@ -58,7 +61,7 @@ export function withSend(
   const { due, send: stored, evidenceAfter } = goal.loop;
   const cause: PromptCause = stored?.cause ?? due?.cause ?? 'recover';
   const base = stored ?? { ...newIds, cause, seen: false, attempts: 0 };
-  const send = { ...base, attempts: base.attempts + 1, attemptedAt: seen.now };
+  const send = { ...base, attempts: base.attempts + 1 };
   const working = withActivity(goal, { kind: 'working' });
   // A prompt that is in the session already has been counted, and stands in for whatever was due.
   if (seen.session.prompt === 'unanswered') {

@@ -87,7 +87,9 @@ async function send(pass: Pass, { opencode }: Link, decided: Change, seen: Obser
   if (!stored) throw new Error('The prompt was not stored.');
   const text = promptFor(goal, stored, auditorOf(goal, pass.parts) === 'off');
   const ids = { messageId: stored.messageId, partId: stored.partId };
-  await opencode.send(refOf(goal), { ids, text, driver: driverOf(goal), author: 'goalkeeper' });
+  await opencode
+    .send(refOf(goal), { ids, text, driver: driverOf(goal), author: 'goalkeeper' })
+    .finally(() => (pass.memory.sentAt = pass.parts.clock.awakeMs()));
   return { type: 'send' };
 }
 
@@ -107,7 +109,7 @@ function withJudges(seen: Observation, { used }: Reviewed): Observation {
 async function finish(pass: Pass, link: Link, seen: Observation, action: Action): Promise<number | null> {
   if (action.type === 'again' || action.type === 'review') return 0;
   if (action.type !== 'rest') return FOLLOW_UP_MS;
-  await tidySession(pass, link, seen);
+  if (!(await tidySession(pass, link, seen))) return FOLLOW_UP_MS;
   const { goal } = pass;
   if (goal.status === 'active')
     return Math.max(0, Math.min(RESYNC_MS, (action.until ?? Infinity) - pass.parts.clock.now()));

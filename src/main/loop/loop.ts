@@ -82,7 +82,7 @@ export class Loop {
       this.memories.delete(id);
       return null;
     }
-    const memory = this.memories.get(id) ?? newMemory();
+    const memory = this.memories.get(id) ?? newMemory(this.parts.clock.awakeMs());
     this.memories.set(id, memory);
     const pass = new Pass(this.parts, goal, memory, signal);
     try {

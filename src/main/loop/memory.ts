@@ -11,18 +11,21 @@ export interface Memory {
   stillness: { look: string; since: number };
   /** Waking time up to which work is booked; null while the goal does not work. */
   workingSince: number | null;
+  /** The waking time at which the last prompt's request ended. */
+  sentAt: number;
   catalog: { value: Catalog; at: number; revision: number } | null;
   /** Reply text that OpenCode has streamed but not yet stored. */
   streaming: { messageId: string; text: string } | null;
 }
 
-export function newMemory(): Memory {
+export function newMemory(awakeMs: number): Memory {
   return {
     failures: 0,
     unexpected: 0,
     members: new Set(),
     stillness: { look: '', since: 0 },
     workingSince: null,
+    sentAt: awakeMs,
     catalog: null,
     streaming: null,
   };

@@ -35,6 +35,7 @@ export async function observe(pass: Pass, link: Link, earlier?: Observation): Pr
     session,
     messages: sameTurn ? earlier.messages : read,
     stillForMs: stillFor(pass, session),
+    sinceSendMs: parts.clock.awakeMs() - memory.sentAt,
     modelPriced: catalog?.models.find(({ name }) => name === model)?.priced ?? null,
     ...opencode.traits,
     installation: parts.settings.installation,

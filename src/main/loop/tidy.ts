@@ -6,8 +6,8 @@ import type { Link } from '../opencode/link';
 import type { Pass } from './pass';
 import { workspaceOf } from './workspace';
 
-/** Housekeeping in the session. It comes last in a look, so that it never delays a round. */
-export async function tidySession(pass: Pass, { opencode }: Link, seen: Observation): Promise<void> {
+/** Housekeeping in the session. It comes last in a look, so that it never delays a round. False if some is left. */
+export async function tidySession(pass: Pass, { opencode }: Link, seen: Observation): Promise<boolean> {
   const { goal } = pass;
   // No review of ours is running now, so every judge is a leftover, unless it is another supervisor's.
   const judges = otherSupervisor(goal, seen)
@@ -15,9 +15,13 @@ export async function tidySession(pass: Pass, { opencode }: Link, seen: Observat
     : seen.session.members.filter(({ role }) => role === 'judges');
   const summary = goal.loop.cleared ? null : ownershipOf(goal, seen.installation);
   await Promise.all([
-    ...judges.map(({ id }) => opencode.discard({ sessionId: id, directory: goal.directory })),
+    // One that still runs is only stopped, so that the next look can count its last step.
+    ...judges.map(({ id, busy }) =>
+      opencode[busy ? 'abort' : 'discard']({ sessionId: id, directory: goal.directory }),
+    ),
     isSummaryStale(goal, seen) ? opencode.writeOwnership(refOf(goal), summary) : Promise.resolve(),
   ]);
+  return !judges.some(({ busy }) => busy);
 }
 
 /** Ends the loop's business with a goal that is not active. `link` is null where its server is out of reach for good. */
