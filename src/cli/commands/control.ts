@@ -1,0 +1,136 @@
+import { Option, type Command } from 'commander';
+import type { GoalEdit } from '../../shared/commands/goals';
+import { Refusal } from '../../shared/errors';
+import type { Goal } from '../../shared/goal';
+import { changeGoal, changingCommand, findTarget, type RevisionFlag, type Target } from '../change-goal';
+import type { Context } from '../context';
+import { findGoal } from '../find-goal';
+import { followGoal } from '../follow';
+import { addServerFlag, serverOf, type PlaceFlags } from '../input/place';
+import { addAfterFlag, addTermFlags, afterOf, termsOf, type TermFlags } from '../input/terms';
+import { givenText } from '../input/text';
+import { withHost, type Host } from '../reach';
+import { goalHeading } from '../views/goal';
+import { lines } from '../views/style';
+
+interface EditFlags extends TermFlags, RevisionFlag {
+  objective?: string;
+  file?: string;
+}
+
+export function addControlCommands(program: Command, context: Context): void {
+  changingCommand(program, 'pause', 'stop the running turn, and hold the goal').action(
+    (id: string, { revision }: RevisionFlag) =>
+      changeGoal(context, { id, revision, otherwise: 'passive' }, ({ execute, at }) =>
+        execute('pauseGoal', at),
+      ),
+  );
+
+  const resuming = changingCommand(program, 'resume', 'go on with a goal, with raised limits if need be');
+  addEditFlags(addServerFlag(resuming.option('--watch', 'then follow it as "run" does'))).action(
+    (id: string, flags: EditFlags & PlaceFlags & { watch?: boolean }) => resume(context, id, flags),
+  );
+
+  addEditFlags(changingCommand(program, 'edit', "change a goal's objective, checks or limits")).action(
+    (id: string, flags: EditFlags) => edit(context, id, flags),
+  );
+
+  changingCommand(program, 'clear', 'stop a goal and remove it; its session and files stay').action(
+    (id: string, flags: RevisionFlag) =>
+      withHost(context, 'passive', (host) => clear(context, host, id, flags)),
+  );
+
+  changingCommand(program, 'move', 'move a queued goal within the queue')
+    .addOption(new Option('--before <goal>', 'put it ahead of this one').conflicts('last'))
+    .option('--last', 'put it at the end')
+    .action((id: string, { before, last, revision }: RevisionFlag & { before?: string; last?: boolean }) => {
+      if (before === undefined && !last)
+        throw new Refusal('invalid', 'Say where to, with --before GOAL or --last.');
+      return changeGoal(context, { id, revision, otherwise: 'passive' }, async ({ execute, at }) =>
+        execute('moveGoal', {
+          ...at,
+          before: before === undefined ? null : (await findGoal(execute, before)).id,
+        }),
+      );
+    });
+
+  changingCommand(
+    program,
+    'take-over',
+    "take a session from another supervisor, such as OpenCode's own /goal",
+  )
+    .option('--adopt-objective', "use the objective of OpenCode's goal in place of this one's")
+    .action((id: string, { revision, adoptObjective }: RevisionFlag & { adoptObjective?: boolean }) =>
+      changeGoal(context, { id, revision, otherwise: 'refuse' }, ({ execute, at }) =>
+        execute('takeOverGoal', { ...at, adoptObjective }),
+      ),
+    );
+}
+
+function addEditFlags(command: Command): Command {
+  command
+    .optionsGroup('Objective:')
+    .option('--objective <text>', 'the new objective, or - to read it from stdin')
+    .option('--file <file>', 'read the new objective from a file');
+  return addAfterFlag(addTermFlags(command))
+    .option('--no-share-folder', 'wait for other goals in the folder')
+    .optionsGroup('Proof:')
+    .option('--no-checks', 'remove all checks')
+    .option('--no-protect', 'protect no files')
+    .addHelpText('after', '\n--check and --protect replace the whole list.');
+}
+
+async function editOf(
+  { execute, goal }: Target,
+  flags: EditFlags,
+  objective: string | undefined,
+): Promise<GoalEdit> {
+  return { ...termsOf(flags, goal.checks), objective, after: await afterOf(execute, flags) };
+}
+
+async function edit(context: Context, id: string, flags: EditFlags): Promise<void> {
+  const objective = await givenText(flags.objective, flags.file);
+  await changeGoal(context, { id, revision: flags.revision, otherwise: 'passive' }, async (target) => {
+    const changes = await editOf(target, flags, objective);
+    if (Object.values(changes).every((change) => change === undefined))
+      throw new Refusal(
+        'invalid',
+        'Nothing to change. Give --objective, --check or a limit; --help lists them all.',
+      );
+    return target.execute('editGoal', { ...target.at, ...changes });
+  });
+}
+
+async function resume(
+  context: Context,
+  id: string,
+  flags: EditFlags & PlaceFlags & { watch?: boolean },
+): Promise<void> {
+  const objective = await givenText(flags.objective, flags.file);
+  const resumeGoal = async (target: Target): Promise<Goal> =>
+    target.execute('resumeGoal', { ...target.at, edit: await editOf(target, flags, objective) });
+  const hint = 'Or add --watch, to run the goal in this terminal.';
+  if (!flags.watch)
+    return changeGoal(context, { id, revision: flags.revision, otherwise: 'refuse', hint }, resumeGoal);
+  await followGoal(context, {
+    server: serverOf(flags, context.env),
+    pauseOnInterrupt: true,
+    skipPast: true,
+    async begin({ execute }) {
+      const goal = await resumeGoal(await findTarget(execute, id, flags));
+      context.output.progress(goal, goalHeading);
+      return goal;
+    },
+  });
+}
+
+async function clear({ output }: Context, { execute }: Host, id: string, flags: RevisionFlag): Promise<void> {
+  const { at } = await findTarget(execute, id, flags);
+  output.result(await execute('clearGoal', at), (goal, style) =>
+    lines(
+      `Cleared ${goalHeading(goal, style)}`,
+      goal.worktree?.removed === false &&
+        `Its work stays in ${goal.worktree.path}, on the branch ${goal.worktree.branch}.`,
+    ),
+  );
+}

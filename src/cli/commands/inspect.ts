@@ -1,0 +1,85 @@
+import type { Command } from 'commander';
+import type { Goal, GoalSummary } from '../../shared/goal';
+import type { Context } from '../context';
+import { findGoal } from '../find-goal';
+import { followGoal } from '../follow';
+import { addServerFlag, serverOf, type PlaceFlags } from '../input/place';
+import { NOT_RUNNING, withHost, type Host } from '../reach';
+import { goalDetail, goalHeading } from '../views/goal';
+import { goalList } from '../views/list';
+
+export function addInspectCommands(program: Command, context: Context): void {
+  const { output } = context;
+  const withGoal = (id: string, use: (host: Host, goal: Goal) => Promise<void> | void): Promise<void> =>
+    withHost(context, 'passive', async (host) => use(host, await findGoal(host.execute, id)));
+
+  program
+    .command('list')
+    .description('list the goals, those that need you first')
+    .option('--all', 'show every finished goal, as --json always does')
+    .action((flags: { all?: boolean }) =>
+      withHost(context, 'passive', (host) => list(context, host, flags.all ?? false)),
+    );
+
+  program
+    .command('show <id>')
+    .description("print a goal's state, evidence and spend")
+    .action((id: string) =>
+      withGoal(id, (host, goal) => {
+        output.result(goal, goalDetail);
+        warnIfDormant(context, host, [goal]);
+      }),
+    );
+
+  addServerFlag(
+    program.command('watch <id>').description('show the progress of a goal, and exit as "run" does'),
+  ).action((id: string, flags: PlaceFlags) =>
+    followGoal(context, {
+      server: serverOf(flags, context.env),
+      pauseOnInterrupt: false,
+      async begin({ execute }) {
+        const goal = await findGoal(execute, id);
+        output.progress(goal, goalHeading);
+        return goal;
+      },
+    }),
+  );
+
+  program
+    .command('report <id>')
+    .description('print Markdown fit for a pull request')
+    .action((id: string) =>
+      withGoal(id, async ({ execute }, goal) =>
+        output.result({ ...goal, report: await execute('getReport', { id: goal.id }) }, ({ report }) =>
+          report.trimEnd(),
+        ),
+      ),
+    );
+
+  program
+    .command('attach <id>')
+    .description("print the command that opens the goal's session in OpenCode")
+    .action((id: string) =>
+      withHost(context, 'refuse', async ({ execute }) => {
+        const goal = await findGoal(execute, id);
+        const attachCommand = await execute('getAttachCommand', { id: goal.id });
+        output.result({ ...goal, attachCommand }, (plain) => plain.attachCommand);
+      }),
+    );
+}
+
+async function list(context: Context, host: Host, all: boolean): Promise<void> {
+  const { output } = context;
+  const overview = await host.execute('getOverview', {});
+  // Whole goals are read only for --json: the table needs no more than their summaries.
+  if (output.json) output.result(await host.execute('listGoals', {}), () => '');
+  else output.result(overview, (plain, style) => goalList(plain, style, all));
+  for (const problem of overview.problems) output.note(problem);
+  warnIfDormant(context, host, overview.goals);
+}
+
+/** The stored state of an active goal says "working" even when nothing runs. */
+function warnIfDormant({ output }: Context, host: Host, goals: GoalSummary[]): void {
+  if (host.kind === 'passive' && goals.some(({ status }) => status === 'active'))
+    output.note(`\nActive goals stand still, since ${NOT_RUNNING}`);
+}

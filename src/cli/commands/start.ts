@@ -1,0 +1,122 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { Option, type Command } from 'commander';
+import { Refusal } from '../../shared/errors';
+import type { Goal } from '../../shared/goal';
+import type { Context } from '../context';
+import { followGoal } from '../follow';
+import { addNewGoalFlags, newGoalOf, type NewGoalFlags } from '../input/new-goal';
+import { addServerFlag, placeOf, serverOf } from '../input/place';
+import { addAfterFlag, afterOf } from '../input/terms';
+import { withHost, type Host } from '../reach';
+import { goalBrief, goalHeading } from '../views/goal';
+import { lines, shortPath, type Style } from '../views/style';
+
+interface StartFlags extends NewGoalFlags {
+  session?: string;
+  fork?: string;
+  forkAt?: string;
+  plan?: string;
+}
+
+export function addStartCommands(program: Command, context: Context): void {
+  addStartFlags(
+    program.command('start').description('start a goal in the running Goalkeeper, and return'),
+  ).action(async (objective: string | undefined, flags: StartFlags) => {
+    const start = await prepareStart(objective, flags);
+    const hint = 'Or use "goalkeeper run", which needs neither.';
+    context.output.result(await withHost(context, { otherwise: 'refuse', hint }, start), (goal, style) =>
+      lines(goalBrief(goal, style), `${style.dim('→')} goalkeeper watch ${goal.id}`),
+    );
+  });
+
+  addStartFlags(program.command('run').summary('start a goal, and show its progress until it ends'))
+    .description(
+      'Start a goal, and show its progress until it ends. It needs no running Goalkeeper. Ctrl-C pauses the goal.\nExit code: 0 complete, 2 blocked, 3 out of budget, 4 paused, 1 error.',
+    )
+    .action(async (objective: string | undefined, flags: StartFlags) => {
+      const server = serverOf(flags, context.env);
+      const start = await prepareStart(objective, flags);
+      const begin = async (host: Host): Promise<Goal> => announce(context, await start(host));
+      await followGoal(context, { begin, server, pauseOnInterrupt: true });
+    });
+
+  program
+    .command('demo')
+    .description('run a sample goal with a scripted model; needs no key and no network')
+    .action(() => demo(context));
+}
+
+function addStartFlags(command: Command): Command {
+  return addServerFlag(addAfterFlag(addNewGoalFlags(command)).optionsGroup('Where and who:'))
+    .option('--session <id>', 'work in this OpenCode session, and in its folder')
+    .optionsGroup('Objective:')
+    .option('--fork <session>', 'work in a copy of a session; with no objective, carry out its answer')
+    .option('--fork-at <message>', 'copy it up to this answer (default: the last)')
+    .addOption(
+      new Option('--plan <session>', "use the plan agent's last reply there").conflicts(['file', 'command']),
+    );
+}
+
+/** Reads and checks the input first, so that a mistake costs no runtime. */
+async function prepareStart(
+  typed: string | undefined,
+  flags: StartFlags,
+): Promise<(host: Host) => Promise<Goal>> {
+  if (flags.forkAt !== undefined && flags.fork === undefined)
+    throw new Refusal('invalid', '--fork-at names an answer. Name its session with --fork.');
+  if (flags.plan !== undefined && typed !== undefined)
+    throw new Refusal('invalid', 'With --plan, the plan is the objective. Give one or the other.');
+  const goal = await newGoalOf(typed, flags, flags.fork !== undefined || flags.plan !== undefined);
+  return async (host) => {
+    const place = await placeOf(host, flags);
+    return host.execute('startGoal', {
+      ...goal,
+      ...place,
+      objective:
+        flags.plan === undefined ? goal.objective : await lastPlan(host, { ...place, sessionId: flags.plan }),
+      sessionId: flags.session,
+      fork: flags.fork === undefined ? undefined : { sessionId: flags.fork, messageId: flags.forkAt },
+      after: await afterOf(host.execute, flags),
+    });
+  };
+}
+
+async function lastPlan(
+  { execute }: Host,
+  session: { connectionId: string; directory: string; sessionId: string },
+): Promise<string> {
+  const plan = (await execute('listAnswers', session)).find(({ agent }) => agent === 'plan');
+  if (plan) return plan.text;
+  throw new Refusal(
+    'not-found',
+    `The plan agent has no recent reply in ${session.sessionId}. To carry out another agent's answer, use --fork.`,
+  );
+}
+
+function announce({ output }: Context, goal: Goal): Goal {
+  output.progress(goal, (plain: Goal, style: Style) =>
+    lines(goalHeading(plain, style), style.dim(`${plain.model} in ${shortPath(plain.directory)}`)),
+  );
+  return goal;
+}
+
+/** In a data folder of its own, so that it neither wakes the person's goals nor stays among them. */
+async function demo(context: Context): Promise<void> {
+  const sandbox = { ...context, dataDir: mkdtempSync(join(tmpdir(), 'goalkeeper-demo-')) };
+  context.output.progress(null, (_, style) =>
+    lines(
+      style.bold('A sample goal, with a scripted model.'),
+      "OpenCode, the files and the check are real. The model's replies, tokens and prices are scripted.\n",
+    ),
+  );
+  try {
+    const begin = async ({ execute }: Host): Promise<Goal> =>
+      announce(context, await execute('startSampleGoal', {}));
+    await followGoal(sandbox, { begin, pauseOnInterrupt: true, throwaway: true });
+    context.exitCode = sandbox.exitCode;
+  } finally {
+    rmSync(sandbox.dataDir, { recursive: true, force: true, maxRetries: 5 });
+  }
+}

@@ -1,0 +1,19 @@
+import { startHost, type HostOptions } from '../main/host';
+import { createNodeNotifier } from '../main/notify/node-notifier';
+import type { Runtime } from '../main/runtime-api';
+import { openConfStore } from '../main/storage/conf-store';
+import { createFileLog } from '../main/system/file-log';
+import { messageOf } from '../shared/errors';
+import type { Context } from './context';
+
+/** The app's runtime without Electron, and so without a keychain. */
+export function startHeadless(
+  { dataDir, env }: Context,
+  options: Pick<HostOptions, 'kind' | 'passive' | 'server'>,
+): Promise<Runtime> {
+  const log = createFileLog(dataDir);
+  // One goal's fault must not end the others.
+  process.on('unhandledRejection', (error) => log.error(`Unhandled: ${messageOf(error)}`));
+  const notifier = createNodeNotifier(log);
+  return startHost({ ...options, dataDir, env, log, notifier, openStore: openConfStore, keychain: null });
+}

@@ -1,0 +1,16 @@
+import { resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { main } from './main';
+
+// A reader that has seen enough, such as `head`, must not bring down a runtime in this process.
+for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
+
+// This file is two folders down, as src/cli/index.ts and as out/main/cli.js.
+const root = resolve(fileURLToPath(import.meta.url), '../../..');
+// Not awaited at the top level: the runtime's chunk imports this one, and would wait for it for ever.
+void main(process.argv.slice(2), root).then(async (exitCode) => {
+  await Promise.all(
+    [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),
+  );
+  process.exit(exitCode);
+});

@@ -1,0 +1,59 @@
+import type { Command } from 'commander';
+import type { InputOf } from '../../shared/commands';
+import { parseInput, Refusal } from '../../shared/errors';
+import { objectiveSchema } from '../../shared/goal';
+import { addPlaceFlags, type PlaceFlags } from './place';
+import { addTermFlags, termsOf, type TermFlags } from './terms';
+import { givenText } from './text';
+
+export interface NewGoalFlags extends TermFlags, PlaceFlags {
+  file?: string;
+  command?: string;
+  model?: string;
+  agent?: string;
+  variant?: string;
+  worktree?: boolean;
+  setup?: string;
+}
+
+export type NewGoal = Omit<InputOf<'startGoal'>, 'connectionId' | 'directory'>;
+
+/** The flags that `start`, `run` and `schedule add` share. */
+export function addNewGoalFlags(command: Command): Command {
+  command
+    .argument('[objective]', 'what should be true at the end, or - to read it from stdin')
+    .optionsGroup('Objective:')
+    .option('--file <file>', 'read the objective from a file, such as a plan')
+    .option('--command <name>', 'use an OpenCode slash command; the text is its arguments')
+    .optionsGroup('Where and who:');
+  addPlaceFlags(command)
+    .option('--model <provider/model>', "the model that works (default: OpenCode's)")
+    .option('--variant <name>', 'a variant of that model, such as high')
+    .option('--agent <name>', 'the agent that works')
+    .option('--worktree', 'work on a new branch, in a git worktree of its own')
+    .option('--setup <command>', 'run this in the worktree before round 1');
+  return addTermFlags(command);
+}
+
+/** Refuses what can be told without a runtime, before one is started. */
+export async function newGoalOf(
+  typed: string | undefined,
+  flags: NewGoalFlags,
+  hasOtherSource = false,
+): Promise<NewGoal> {
+  const terms = termsOf(flags);
+  if (flags.setup !== undefined && !flags.worktree)
+    throw new Refusal('invalid', '--setup prepares a worktree. Add --worktree.');
+  const objective = await givenText(typed, flags.file);
+  if (!hasOtherSource && flags.command === undefined) {
+    if (objective === undefined)
+      throw new Refusal(
+        'invalid',
+        'The objective is missing. Give it in quotes, with --file FILE, or as - for stdin.',
+      );
+    parseInput(objectiveSchema, objective);
+  }
+  const { model, agent, variant, command } = flags;
+  const worktree = flags.worktree ? { setup: flags.setup } : undefined;
+  return { ...terms, objective: objective ?? '', model, agent, variant, command, worktree };
+}

@@ -1,0 +1,75 @@
+import { formatClockTime } from '../../shared/format';
+import type { Goal } from '../../shared/goal';
+import type { ToolCall } from '../../shared/session';
+import type { PromptCause, TimelineEntry } from '../../shared/timeline';
+import { statusLine } from './goal';
+import { nextSteps, requestLines } from './next-steps';
+import { evidenceLines } from './review';
+import { indent, lines, type Style } from './style';
+
+/** The width of the clock time and its gap. */
+const MARGIN = 7;
+
+const CAUSES: Record<PromptCause, string> = {
+  first: '',
+  continue: '',
+  resume: ' resumed',
+  waited: ' after the wait',
+  compacted: ' after a compaction',
+  recover: ' again, after an interruption',
+};
+
+export function entryLines(entry: TimelineEntry, style: Style): string {
+  if (entry.type === 'prompted') {
+    const time = style.dim(formatClockTime(entry.at, Date.now()));
+    return `\n${time}  ${style.bold(`Round ${entry.round}`)}${style.dim(CAUSES[entry.cause])}`;
+  }
+  return indent(happening(entry, style), MARGIN);
+}
+
+function happening(entry: Exclude<TimelineEntry, { type: 'prompted' }>, style: Style): string {
+  const said = (who: string, text: string): string =>
+    text.trim() && `${style.dim(who)} ${style.fit(text, MARGIN + 10)}`;
+  switch (entry.type) {
+    case 'reviewed':
+      return lines(
+        said('Agent:', entry.reply),
+        evidenceLines(entry.review, style),
+        `${style.dim('Verdict:')} ${entry.review.verdict}. ${entry.review.note}`,
+      );
+    case 'messaged':
+      return said('You:', entry.text);
+    case 'interrupted':
+      return style.marked('attention', entry.why);
+    case 'compacted':
+      return style.dim('OpenCode compacted the session.');
+    case 'restarted':
+      return style.dim('Goalkeeper restarted.');
+    case 'edited':
+      return style.dim(`Edited: ${entry.fields.join(', ')}.`);
+    case 'accepted':
+      return style.dim(`Accepted: ${entry.paths.join(', ')}.`);
+    // These show as the goal's state.
+    case 'created':
+    case 'waited':
+    case 'resumed':
+    case 'settled':
+      return '';
+  }
+}
+
+/** Only the states that would otherwise look like a hang. */
+export function activityLines(goal: Goal, style: Style): string {
+  const { activity } = goal;
+  if (activity?.kind === 'checking' && goal.checks.length > 0)
+    return indent(style.dim('Running the checks…'), MARGIN);
+  if (!activity || (!activity.why && !['waiting', 'offline', 'needs-you'].includes(activity.kind))) return '';
+  return indent(
+    lines(statusLine(goal, style), indent(lines(requestLines(goal, style), nextSteps(goal, style)))),
+    MARGIN,
+  );
+}
+
+export function toolLine({ tool, summary }: ToolCall, style: Style): string {
+  return indent(style.dim(style.fit(`${tool} ${summary}`, MARGIN)), MARGIN);
+}
