@@ -62,11 +62,11 @@ export async function reachRunning({ dataDir }: Context): Promise<Host | null> {
 export async function withHost<Result>(
   context: Context,
   otherwise: Need | Need['otherwise'],
-  use: (host: Host) => Promise<Result>,
+  work: (host: Host) => Promise<Result>,
 ): Promise<Result> {
   const host = await reach(context, typeof otherwise === 'string' ? { otherwise } : otherwise);
   try {
-    return await use(host);
+    return await work(host);
   } finally {
     await host.close();
   }
