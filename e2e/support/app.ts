@@ -39,7 +39,8 @@ export class App {
       throw new Error('Run this as: node scripts/with-desktop.js npx playwright test');
     this.dataDir = options.dataDir ?? realpathSync(mkdtempSync(join(tmpdir(), 'goalkeeper-app-')));
     const desktop = Object.fromEntries(DESKTOP_VARIABLES.map((name) => [name, process.env[name] ?? '']));
-    this.env = { ...desktop, GOALKEEPER_DATA_DIR: this.dataDir, ...options.env };
+    // Chromium puts a socket below TMPDIR, and a private home makes that path too long.
+    this.env = { ...desktop, GOALKEEPER_DATA_DIR: this.dataDir, ...options.env, TMPDIR: tmpdir() };
   }
 
   /** Resolves once the runtime answers and, unless `--hidden`, the window is there. */
@@ -53,20 +54,33 @@ export class App {
     });
     const exited = once(this.electron.process(), 'exit').then(([code]) => code);
     this.running = { pid: await this.electron.evaluate(() => process.pid), exited };
-    await expect.poll(async () => (this.client = await connectToHost(this.dataDir)), POLL).not.toBeNull();
-    await this.execute('getSettings', {});
+    await this.connect();
     if (!args.includes('--hidden')) await this.window();
     return this;
   }
 
-  /** Starts the app once more, as a person would, and resolves with that process's exit code. */
-  async launchAgain(...args: string[]) {
-    const env = { ...this.env, GOALKEEPER_ELECTRON: process.env.ELECTRON_EXEC_PATH };
-    const second = await appCommand({ root: ROOT, args, env, say: console.log });
-    const [code] = await once(
-      spawn(second.command, second.args, { env: second.env, stdio: 'ignore' }),
-      'exit',
-    );
+  /** Waits until a runtime, however it was started, answers on the data folder's socket. */
+  async connect() {
+    await expect.poll(async () => (this.client = await connectToHost(this.dataDir)), POLL).not.toBeNull();
+    await this.execute('getSettings', {});
+    return this.client!;
+  }
+
+  /** Starts the app as a person would, out of Playwright's sight. */
+  async spawn(...flags: string[]) {
+    const withElectron = { ...this.env, GOALKEEPER_ELECTRON: process.env.ELECTRON_EXEC_PATH };
+    const { command, args, env } = await appCommand({
+      root: ROOT,
+      args: flags,
+      env: withElectron,
+      say: console.log,
+    });
+    return spawn(command, args, { env, stdio: ['ignore', 'ignore', 'pipe'] });
+  }
+
+  /** A second launch beside the running one. Resolves with its exit code. */
+  async launchAgain(...flags: string[]) {
+    const [code] = await once(await this.spawn(...flags), 'exit');
     return code as number | null;
   }
 

@@ -1,5 +1,5 @@
 import { test as base } from '@playwright/test';
-import { startScriptedModel, type Script } from '../../src/sample/scripted-model';
+import { startScriptedModel, type ModelRequest, type Script } from '../../src/sample/scripted-model';
 import { startOpenCode } from '../../test/support/opencode';
 import { App } from './app';
 
@@ -9,9 +9,24 @@ export { App };
 export const verdict = (verdict: string, note = 'As the evidence shows.') =>
   JSON.stringify({ verdict, note });
 
+export const isJudge = ({ system }: ModelRequest) => system.includes("You are Goalkeeper's");
+
 /** The agent says that it is done, and every judge agrees. */
-export const agreeable: Script = ({ system }) =>
-  system.includes("You are Goalkeeper's") ? verdict('complete') : 'Done.';
+export const agreeable: Script = (request) => (isJudge(request) ? verdict('complete') : 'Done.');
+
+/** The agent's turn never ends. */
+export const endless: Script = () => ({ text: 'Working on it.', hold: true });
+
+export const LINUX_ONLY = "It drives Linux's desktop services.";
+
+/** Starts a goal in a project of its own, with a check that passes. */
+export function startGoal(app: App, { server }: World, objective: string) {
+  return app.execute('startGoal', {
+    directory: server.project(),
+    objective,
+    checks: [{ command: 'exit 0' }],
+  });
+}
 
 export interface WorldOptions {
   major?: 1 | 2;
@@ -29,12 +44,7 @@ export async function startWorld({ major = 1, script = agreeable, config, env, d
   const model = await startScriptedModel(script);
   const server = await startOpenCode({ major, modelUrl: model.url, config });
   const newApp = (dataDir?: string) =>
-    // OpenCode's private TMPDIR is too long a path for Chromium's socket on some systems.
-    new App({
-      args: ['--server', server.endpoint.url],
-      env: { ...server.env, TMPDIR: process.env.TMPDIR ?? '/tmp', ...env },
-      dataDir,
-    });
+    new App({ args: ['--server', server.endpoint.url], env: { ...server.env, ...env }, dataDir });
   const app = newApp(dataDir);
   return {
     model,

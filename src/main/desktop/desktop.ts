@@ -3,6 +3,8 @@ import ElectronStore from 'electron-store';
 import { Refusal } from '../../shared/errors';
 import type { Services } from '../control/services';
 import { startHost } from '../host';
+import type { Endpoint } from '../opencode/api';
+import { parseAddress } from '../opencode/hosting/address';
 import type { Runtime } from '../runtime-api';
 import { createFileLog } from '../system/file-log';
 import type { Log } from '../system/log';
@@ -63,15 +65,18 @@ async function startRuntime({ dataDir, server }: Launch, window: MainWindow, log
     env,
     keychain,
     notifier: createDesktopNotifier(window, log),
-    server: server
-      ? {
-          url: server,
-          username: env.OPENCODE_SERVER_USERNAME || 'opencode',
-          password: env.OPENCODE_SERVER_PASSWORD || null,
-        }
-      : null,
+    server: server ? namedServer(server, env) : null,
     onOpenWindow: (to) => window.open(to),
   });
+}
+
+function namedServer(address: string, env: NodeJS.ProcessEnv): Endpoint {
+  const { url, username, password } = parseAddress(address);
+  return {
+    url,
+    username: env.OPENCODE_SERVER_USERNAME || username,
+    password: env.OPENCODE_SERVER_PASSWORD || password,
+  };
 }
 
 function followSettings({ settings, folder }: Services): void {

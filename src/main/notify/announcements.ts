@@ -28,16 +28,14 @@ export function startAnnouncements(
   const { clock, goals, log, settings } = services;
   const webhook = createWebhook(services);
   if (passive) return { handlers: webhook.handlers, stop: () => Promise.resolve() };
-  /** The key last gathered for each goal, so that neither bookkeeping nor a full disk repeats a notice. */
-  const gathered = new Map<string, string>();
   const burst = new Set<string>();
+  /** Keys that were announced but could not be stored as told, so that a full disk repeats nothing. */
+  const unstored = new Map<string, string>();
   let timer: { startedMs: number; cancel: () => void } | null = null;
   let sending: Promise<unknown> = Promise.resolve();
 
-  function gather(id: string, notice: GoalRecord['notice']): void {
-    if (!notice || notice.told) return void gathered.delete(id);
-    if (gathered.get(id) === notice.key) return;
-    gathered.set(id, notice.key);
+  function gather({ id, notice }: GoalRecord): void {
+    if (!notice || notice.told || burst.has(id)) return;
     burst.add(id);
     timer?.cancel();
     const startedMs = timer?.startedMs ?? clock.awakeMs();
@@ -49,13 +47,16 @@ export function startAnnouncements(
   function take(id: string): GoalRecord[] {
     const goal = goals.peek(id);
     if (!goal?.notice || goal.notice.told) return [];
+    const isNews = unstored.get(id) !== goal.notice.key;
     try {
       goals.commit(changed({ ...goal, notice: { ...goal.notice, told: true } }));
+      unstored.delete(id);
     } catch (error) {
+      unstored.set(id, goal.notice.key);
       log.warn(`Could not store that goal ${id} was announced: ${messageOf(error)}`);
     }
     const wanted = goal.status !== 'complete' || settings.get().notifyOnCompletion;
-    return wanted && !goal.loop.cleared ? [goal] : [];
+    return isNews && wanted && !goal.loop.cleared ? [goal] : [];
   }
 
   function announce(): void {
@@ -72,11 +73,8 @@ export function startAnnouncements(
     sending = Promise.all([sending, shown, webhook.post(notice, news)]).then(() => undefined);
   }
 
-  const unsubscribe = goals.changed.on(({ before, after }) => {
-    const id = (after ?? before)?.id;
-    if (id) gather(id, after?.notice ?? null);
-  });
-  for (const goal of goals.unarchived()) gather(goal.id, goal.notice);
+  const unsubscribe = goals.changed.on(({ after }) => after && gather(after));
+  goals.unarchived().forEach(gather);
 
   return {
     handlers: webhook.handlers,

@@ -1,0 +1,124 @@
+import { readFileSync } from 'node:fs';
+import { agreeable, endless, expect, LINUX_ONLY, startGoal, test, type App } from '../support/fixtures';
+import { tray } from '../support/linux-desktop';
+
+test.skip(process.platform !== 'linux', LINUX_ONLY);
+
+/** Which of our icons the tray was handed, told by the colour of its tile. */
+async function trayIcon(app: App) {
+  const file = `${await tray.property('IconThemePath')}/${await tray.property('IconName')}.png`;
+  return app.electron.evaluate(({ app, nativeImage }, png) => {
+    const tile = (image: Electron.NativeImage) =>
+      image.crop({ x: 8, y: 1, width: 1, height: 1 }).toBitmap().toString('hex');
+    const shown = tile(nativeImage.createFromDataURL(`data:image/png;base64,${png}`).resize({ width: 16 }));
+    return ['idle', 'running', 'needs-you', 'offline'].find(
+      (state) =>
+        tile(nativeImage.createFromPath(`${app.getAppPath()}/resources/tray/${state}.png`)) === shown,
+    );
+  }, readFileSync(file).toString('base64'));
+}
+
+const expectIcon = (app: App, state: string) => expect.poll(() => trayIcon(app).catch(String)).toBe(state);
+
+const keptAwake = (app: App) =>
+  app.electron.evaluate(({ powerSaveBlocker }) =>
+    Array.from({ length: 50 }, (_, id) => powerSaveBlocker.isStarted(id)).includes(true),
+  );
+
+test('a goal is paused and resumed through the tray, and keeps the machine awake only while it works', async ({
+  app,
+  world,
+}) => {
+  world.model.setScript(endless);
+  await app.launch('--hidden');
+  expect(app.electron.windows()).toEqual([]);
+  expect(await tray.labels()).toEqual([
+    'No goals running',
+    'New goal…',
+    'Pause all',
+    'Resume all',
+    'Open Goalkeeper',
+    'Quit',
+  ]);
+  await expectIcon(app, 'idle');
+  expect(await keptAwake(app)).toBe(false);
+
+  const { id } = await startGoal(app, world, 'Port R&D tools');
+  await app.until(id, { rounds: 1 });
+  await expectIcon(app, 'running');
+  expect(await keptAwake(app)).toBe(true);
+  await app.execute('updateSettings', { keepAwake: false });
+  expect(await keptAwake(app)).toBe(false);
+  await app.execute('updateSettings', { keepAwake: true });
+  await expect.poll(() => world.model.requests.at(-1)?.lastUser).toContain('Port R&D tools');
+  const turn = world.model.requests.at(-1)!;
+
+  await tray.click('Working: Port R&D tools', 'Pause');
+  await app.until(id, { status: 'paused', reason: 'user' });
+  await expect.poll(() => turn.signal.aborted, { message: 'the turn is aborted' }).toBe(true);
+  await expectIcon(app, 'idle');
+  expect(await keptAwake(app)).toBe(false);
+
+  world.model.setScript(agreeable);
+  await tray.click('Paused: Port R&D tools', 'Resume');
+  await app.until(id, { status: 'complete' });
+  await expect.poll(tray.labels).toContain('No goals running');
+});
+
+test('the tray pauses and resumes all, opens the window, and shows what is offline or needs the person', async ({
+  app,
+  world,
+}) => {
+  world.model.setScript(endless);
+  await app.launch('--hidden');
+  const goals = [await startGoal(app, world, 'First'), await startGoal(app, world, 'Second')];
+  await expect.poll(tray.labels).toContain('Running: 2');
+  await tray.click('Pause all');
+  for (const { id } of goals) await app.until(id, { status: 'paused' });
+  await tray.click('Resume all');
+  for (const { id } of goals) await app.until(id, { activity: { kind: 'working' } });
+
+  await tray.click('Working: Second', 'Show');
+  await expect((await app.window()).getByRole('heading', { level: 1 })).toHaveText('Second');
+  await tray.click('New goal…');
+  await expect(app.page.getByRole('heading', { level: 1 })).toHaveText('New goal');
+
+  await world.server.kill();
+  try {
+    await expectIcon(app, 'offline');
+  } finally {
+    await world.server.restart();
+  }
+  await app.execute('reconnect', {});
+  world.model.setScript(() => ({ calls: [{ question: 'Which port?', options: ['80', '443'] }] }));
+  await tray.click('Pause all');
+  await startGoal(app, world, 'Third');
+  await expectIcon(app, 'needs-you');
+  expect((await tray.labels()).slice(0, 2)).toEqual(['Needs you: 1 · Waiting: 2', 'Needs you: Third']);
+  expect(await app.electron.evaluate(({ app }) => app.getBadgeCount())).toBe(1);
+});
+
+test('quitting with a goal active asks first, and says what will happen', async ({ app, world }) => {
+  world.model.setScript(endless);
+  await app.launch('--hidden');
+  await startGoal(app, world, 'Long job');
+  const answer = (button: string) =>
+    app.electron.evaluate(({ dialog }, button) => {
+      dialog.showMessageBox = (async (options: Electron.MessageBoxOptions) => {
+        Object.assign(globalThis, { asked: `${options.message} ${options.detail}` });
+        return { response: options.buttons!.indexOf(button) };
+      }) as never;
+    }, button);
+
+  await answer('Keep running');
+  await tray.click('Quit');
+  await expect
+    .poll(() => app.electron.evaluate('globalThis.asked'))
+    .toMatch(/^Quit while 1 goal is active\?.*go on when you open/);
+  expect(await app.execute('listGoals', {})).toMatchObject([{ status: 'active' }]);
+
+  await answer('Quit');
+  await tray.click('Quit');
+  expect(await app.exited()).toBe(0);
+  expect(app.log()).toContain('Goalkeeper quit.');
+});
