@@ -50,6 +50,8 @@ export interface Prover {
   releaseBaseline(workspace: Workspace, baseline: Baseline): Promise<void>;
   runChecks(workspace: Workspace, signal: AbortSignal): Promise<CheckResult[]>;
   inspect(workspace: Workspace, baseline: Baseline, signal: AbortSignal): Promise<Inspection>;
+  /** A unified diff of one changed file against the baseline, cut if it is very long. */
+  diff(workspace: Workspace, baseline: Baseline, path: string): Promise<string>;
   /** Throws a `Refusal` that names the cause and the setting where `chosen` is not on offer. */
   chooseAuditor(catalog: Catalog, chosen: string | null, workerModel: string): string;
   /** Null where the judge can take the objective verbatim. Else criteria, or failing that head and tail. */

@@ -1,0 +1,81 @@
+import type { SuggestedCheck } from '../../../shared/commands/proof';
+import type { Shell } from '../../system/shell';
+import { runScript } from '../script';
+import { MAKEFILE_NAMES, parseMakefile } from './makefile';
+import { packageScripts } from './package-scripts';
+
+const LIKELY_NAMES = ['test', 'check', 'typecheck', 'type-check', 'lint', 'verify', 'build'];
+const PACKAGE_MANAGERS = {
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+};
+const PYTHON_RUNNERS = { 'uv.lock': 'uv run ', 'poetry.lock': 'poetry run ' };
+const PYTEST_HINTS = ['pyproject.toml', 'setup.cfg', 'tox.ini', 'requirements.txt', 'requirements-dev.txt'];
+const PYTEST_FILES = ['pytest.ini', 'conftest.py', 'tests/conftest.py'];
+const BY_PRESENCE = {
+  'Cargo.toml': ['cargo test', 'cargo clippy -- -D warnings'],
+  'go.mod': ['go test ./...', 'go vet ./...'],
+  gradlew: ['./gradlew test'],
+  'pom.xml': ['mvn test'],
+};
+
+const READ = ['package.json', ...MAKEFILE_NAMES, ...PYTEST_HINTS];
+const PROBED = [...PYTEST_FILES, ...Object.keys({ ...PACKAGE_MANAGERS, ...PYTHON_RUNNERS, ...BY_PRESENCE })];
+
+/** Prints name and content of each file that exists. The content of a probed one is left out. */
+const READ_FILES = String.raw`
+for name in ${READ.join(' ')}; do
+  if [ -f "$name" ]; then printf '%s\0' "$name"; head -c 200000 "$name" | tr -d '\000'; printf '\0'; fi
+done
+for name in ${PROBED.join(' ')}; do
+  if [ -f "$name" ]; then printf '%s\0\0' "$name"; fi
+done`;
+
+type Files = Map<string, string>;
+
+/** Likely checks, from the project's own files. None of them is run. */
+export async function suggestChecks(
+  place: { shell: Shell; remote: boolean },
+  directory: string,
+): Promise<SuggestedCheck[]> {
+  const options = { cwd: directory, timeoutMs: 30_000, maxOutputChars: 2_000_000 };
+  const { output } = await runScript(place, READ_FILES, [], options);
+  const files: Files = new Map(
+    [...output.matchAll(/([^\0]+)\0([^\0]*)\0/gy)].map(([, name = '', text = '']) => [name, text]),
+  );
+  const byPresence = Object.entries(BY_PRESENCE).flatMap(([source, commands]) =>
+    files.has(source) ? commands.map((command) => ({ command, source })) : [],
+  );
+  return [...fromPackage(files), ...fromMakefile(files), ...byPresence, ...fromPython(files)];
+}
+
+function firstPresent(files: Files, choices: Record<string, string>): string | undefined {
+  return Object.entries(choices).find(([name]) => files.has(name))?.[1];
+}
+
+function fromPackage(files: Files): SuggestedCheck[] {
+  const scripts = packageScripts(files.get('package.json') ?? null);
+  const manager = firstPresent(files, PACKAGE_MANAGERS) ?? 'npm';
+  return LIKELY_NAMES.filter((name) => scripts.has(name)).map((name) => ({
+    // `bun test` is Bun's own runner, not the script.
+    command: name === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${name}`,
+    source: 'package.json',
+  }));
+}
+
+function fromMakefile(files: Files): SuggestedCheck[] {
+  // Where file names ignore case, both spellings seem to exist.
+  const source = MAKEFILE_NAMES.findLast((name) => files.has(name));
+  if (!source) return [];
+  const { rules } = parseMakefile(files.get(source) ?? null);
+  return LIKELY_NAMES.filter((name) => rules.has(name)).map((name) => ({ command: `make ${name}`, source }));
+}
+
+function fromPython(files: Files): SuggestedCheck[] {
+  const source =
+    PYTEST_FILES.find((name) => files.has(name)) ??
+    PYTEST_HINTS.find((name) => files.get(name)?.includes('pytest'));
+  return source ? [{ command: `${firstPresent(files, PYTHON_RUNNERS) ?? ''}pytest`, source }] : [];
+}

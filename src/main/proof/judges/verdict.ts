@@ -1,0 +1,68 @@
+import { z } from 'zod';
+import { clip, oneLine } from '../../../shared/format';
+import { verdictSchema, type Verdict } from '../../../shared/proof';
+import { jsonObjectsIn } from './json-objects';
+
+const MAX_CRITERIA = 40;
+const MAX_WAIT_SECONDS = 3600;
+
+const lowerCase = z.coerce.string().trim().toLowerCase();
+const text = z.string().catch('');
+
+/** Only the verdict must be right. A criterion that does not plainly say "met" is unmet. */
+const answerSchema = z.object({
+  verdict: z.string().trim().toLowerCase().pipe(verdictSchema.shape.verdict),
+  note: text,
+  next: text,
+  waitSeconds: z.coerce.number().positive().optional().catch(undefined),
+  criteria: z
+    .array(
+      z
+        .object({
+          text,
+          evidence: text,
+          met: lowerCase.catch('').transform((met) => met === 'true' || met === 'yes'),
+        })
+        .nullable()
+        .catch(null),
+    )
+    .catch([]),
+});
+type Answer = z.infer<typeof answerSchema>;
+
+/** Null where the reply holds no verdict of the judge's own. `shown` is the data that the judge was given. */
+export function parseVerdict(reply: string, shown: string): Verdict | null {
+  const verdicts = jsonObjectsIn(reply)
+    .flatMap((object) => answerSchema.safeParse(object).data ?? [])
+    .filter((answer) => answer.verdict === 'continue' || !isQuoted(answer, shown))
+    .map(verdictOf);
+  // A judge that says two things has not said "complete".
+  return verdicts.findLast(({ verdict }) => verdict !== 'complete') ?? verdicts.at(-1) ?? null;
+}
+
+function isQuoted({ verdict, note }: Answer, shown: string): boolean {
+  const bare = (words: string): string => words.replace(/[\s"'\\]/g, '').toLowerCase();
+  const data = bare(shown);
+  return data.includes(`verdict:${verdict}`) && (note === '' || data.includes(`note:${bare(note)}`));
+}
+
+function verdictOf(answer: Answer): Verdict {
+  const short = (words: string, maxChars: number): string => clip(oneLine(words), maxChars);
+  const all = answer.criteria.filter((criterion) => criterion !== null);
+  const unmet = all.filter(({ met }) => !met);
+  const kept =
+    all.length > MAX_CRITERIA ? [...unmet, ...all.filter(({ met }) => met)].slice(0, MAX_CRITERIA) : all;
+  const overruled = answer.verdict === 'complete' && unmet.length > 0;
+  const { waitSeconds } = answer;
+  return {
+    verdict: overruled ? 'continue' : answer.verdict,
+    note: short((overruled && unmet[0]?.text && `Not met: ${unmet[0].text}`) || answer.note, 300),
+    ...(answer.next.trim() !== '' && { next: short(answer.next, 600) }),
+    ...(answer.verdict === 'wait' && waitSeconds && { waitSeconds: Math.min(waitSeconds, MAX_WAIT_SECONDS) }),
+    criteria: kept.map((one) => ({
+      text: short(one.text, 300),
+      met: one.met,
+      evidence: short(one.evidence, 500),
+    })),
+  };
+}

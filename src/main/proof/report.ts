@@ -1,0 +1,161 @@
+import { clip, clipMiddle, formatCost, formatDuration, formatTokens } from '../../shared/format';
+import type { Goal } from '../../shared/goal';
+import type { CheckResult, Finding, Inspection, Judgement, Review } from '../../shared/proof';
+import { describeStatus } from '../../shared/status';
+import type { TimelineEntry } from '../../shared/timeline';
+import type { Usage } from '../../shared/usage';
+import { describeOutcome } from './checks/run';
+import { block, code, folded, plain, table } from './markdown';
+import type { Redact } from './redact';
+
+/** With these, a usual report stays below the 65,536 characters of a pull request on GitHub. */
+const MAX = {
+  objectiveChars: 12_000,
+  earlierChars: 2000,
+  edits: 5,
+  outputChars: 2000,
+  files: 100,
+  rounds: 30,
+};
+
+type Parts = (string | false | null | undefined)[];
+
+export function writeReport(storedGoal: Goal, storedTimeline: TimelineEntry[], redact: Redact): string {
+  // Masked first: escaping or cutting a secret would hide it from the mask, but not from a reader.
+  const masked = <Value>(value: Value): Value =>
+    JSON.parse(JSON.stringify(value), (_, field: unknown) =>
+      typeof field === 'string' ? redact(field) : field,
+    );
+  const [goal, timeline] = [masked(storedGoal), masked(storedTimeline)];
+  const { review } = goal;
+  const parts: Parts = [
+    `# ${plain(goal.title)}`,
+    ...outcome(goal),
+    ...section('Objective', objective(goal, timeline)),
+    ...section('Criteria', [criteria('auditor', review?.audit), criteria('verifier', review?.verification)]),
+    ...section('Checks', checks(goal)),
+    ...section('Guard', review ? guard(goal, review.guard) : []),
+    ...section('Files changed', review ? files(review.guard) : []),
+    ...section('Rounds', rounds(timeline)),
+    ...section('Spend', spend(goal)),
+  ];
+  return `${parts.filter(Boolean).join('\n\n')}\n`;
+}
+
+const section = (heading: string, parts: Parts): Parts =>
+  parts.some(Boolean) ? [`## ${heading}`, ...parts] : [];
+const list = (items: Parts): string => items.flatMap((item) => (item ? `- ${item}` : [])).join('\n');
+
+function outcome(goal: Goal): Parts {
+  const { label, sentence } = describeStatus(goal);
+  const { audit, verification } = goal.review ?? {};
+  return [
+    `**${label}.** ${plain(sentence)}${goal.status === 'complete' ? '' : ' The goal is not proven done.'}`,
+    list([
+      goal.note !== '' && `Note: ${plain(goal.note)}`,
+      `Worker: ${code(goal.model)}`,
+      goal.review && `Auditor: ${audit ? code(audit.model) : 'none'}`,
+      verification && `Verifier: ${code(verification.model)}`,
+      goal.worktree && `Branch: ${code(goal.worktree.branch)}`,
+      `Rounds: ${goal.rounds}, in ${formatDuration(goal.workingMs)} of working time`,
+    ]),
+  ];
+}
+
+function objective(goal: Goal, timeline: TimelineEntry[]): Parts {
+  const versions = timeline.flatMap((entry) =>
+    (entry.type === 'created' || entry.type === 'edited') && entry.objective !== undefined
+      ? { text: entry.objective, round: entry.round }
+      : [],
+  );
+  const earlier = versions.slice(0, -1).map(({ text }, index) => {
+    const summary = `Version ${index + 1}, until an edit in round ${versions[index + 1]?.round}`;
+    return folded(summary, block(clipMiddle(text, MAX.earlierChars, 0.6)));
+  });
+  const otherEdits = timeline.flatMap((entry) => {
+    const fields = entry.type === 'edited' ? entry.fields.filter((field) => field !== 'objective') : [];
+    return fields.length > 0 ? `Edited in round ${entry.round}: ${plain(fields.join(', '))}` : [];
+  });
+  return [
+    block(clipMiddle(goal.objective, MAX.objectiveChars, 0.6)),
+    ...earlier.filter((_, index) => index === 0 || index >= earlier.length - MAX.edits),
+    list(otherEdits.slice(-MAX.rounds)),
+  ];
+}
+
+function criteria(role: string, judgement: Judgement | null | undefined): string | null {
+  if (!judgement) return null;
+  const said = `The ${role} said **${judgement.verdict}**${judgement.note ? `: ${plain(judgement.note)}` : '.'}`;
+  const rows = judgement.criteria.map(({ met, text, evidence }) => [
+    met ? 'Yes' : '**No**',
+    plain(text),
+    plain(evidence),
+  ]);
+  return rows.length > 0 ? `${said}\n\n${table(['Met', 'Criterion', 'Evidence'], rows)}` : said;
+}
+
+function checks({ checks: asked, review }: Goal): Parts {
+  const results = review?.checks ?? [];
+  const notRun = asked.filter(({ command }) => !results.some((result) => result.command === command));
+  if (results.length + notRun.length === 0) return ['This goal has no checks.'];
+  const outputChars = Math.min(MAX.outputChars, Math.floor((5 * MAX.outputChars) / results.length));
+  const shown = (result: CheckResult): Parts => [
+    `Check ${code(result.command)} **${describeOutcome(result)}** (${formatDuration(result.durationMs)}).`,
+    result.output.trim() !== '' && folded('Output', block(clipMiddle(result.output, outputChars))),
+  ];
+  return [
+    ...results.flatMap(shown),
+    ...notRun.map(({ command }) => `Check ${code(command)} has not run yet.`),
+  ];
+}
+
+function guard({ protect }: Goal, { findings, note, state }: Inspection): Parts {
+  const standing = ({ accepted, vetoes }: Finding): string =>
+    accepted ? 'Accepted' : vetoes ? '**Holds back completion**' : 'For review';
+  return [
+    protect.length > 0 && `Protected: ${protect.map(code).join(', ')}.`,
+    list(findings.map((finding) => `${standing(finding)}: ${code(finding.path)}. ${plain(finding.detail)}`)),
+    findings.length === 0 && state !== null && 'No findings.',
+    note && `Note: ${plain(note)}`,
+  ];
+}
+
+function files({ changedFiles, changedCount, state }: Inspection): Parts {
+  if (changedCount === 0) return [state === null ? 'Not known.' : 'None.'];
+  const lines = changedFiles
+    .slice(0, MAX.files)
+    .map(({ path, change, from }) => `${code(path)}: ${change}${from ? ` from ${code(from)}` : ''}`);
+  return [list([...lines, changedCount > lines.length && `and ${changedCount - lines.length} more`])];
+}
+
+function rounds(timeline: TimelineEntry[]): Parts {
+  const reviews = timeline.flatMap((entry) => (entry.type === 'reviewed' ? entry.review : []));
+  const row = ({ round, verdict, checks: results, note }: Review): string[] => {
+    const passed = results.filter((result) => result.outcome === 'passed').length;
+    const checked = results.length > 0 ? `${passed} of ${results.length} passed` : 'none';
+    return [String(round), verdict, checked, plain(clip(note, 200))];
+  };
+  return [
+    reviews.length > MAX.rounds && `The last ${MAX.rounds} of ${reviews.length} verdicts:`,
+    reviews.length > 0 && table(['Round', 'Verdict', 'Checks', 'Note'], reviews.slice(-MAX.rounds).map(row)),
+  ];
+}
+
+function spend({ spend: { worker, subagents, judges }, usage, unpriced }: Goal): Parts {
+  const row = (name: string, { tokens, cachedTokens, cost }: Usage): string[] => [
+    name,
+    formatTokens(tokens),
+    formatTokens(cachedTokens),
+    plain(formatCost(cost)),
+  ];
+  const rows = [
+    row('Worker', worker),
+    row('Sub-agents', subagents),
+    row('Judges', judges),
+    row('**Total**', usage),
+  ];
+  return [
+    table(['Spender', 'Tokens', 'Cache reads', 'Cost'], rows),
+    unpriced && 'OpenCode has no price for the model, so the cost is too low.',
+  ];
+}
