@@ -1,3 +1,4 @@
+import which from 'which';
 import type { Caller } from '../../shared/commands/plugin';
 import type { ConnectionInfo } from '../../shared/connection';
 import { Refusal } from '../../shared/errors';
@@ -14,16 +15,13 @@ export interface OwnServer {
 }
 
 /** The session's unfinished goal, or else its latest complete one. */
-export function goalOfSession({ goals }: Pick<Services, 'goals'>, sessionId: string): GoalRecord | null {
-  const latest = goals.summaries().find((goal) => goal.sessionId === sessionId);
-  return latest ? goals.get(latest.id) : null;
+export function goalOfSession({ goals }: Services, sessionId: string): GoalRecord | null {
+  const inSession = (goal: { sessionId: string }): boolean => goal.sessionId === sessionId;
+  const found = goals.unfinished().find(inSession) ?? goals.summaries().find(inSession);
+  return found ? goals.get(found.id) : null;
 }
 
-export function requireUnfinishedGoal(
-  services: Pick<Services, 'goals'>,
-  sessionId: string,
-  remedy: string,
-): GoalRecord {
+export function requireUnfinishedGoal(services: Services, sessionId: string, remedy: string): GoalRecord {
   const goal = goalOfSession(services, sessionId);
   if (goal && goal.status !== 'complete') return goal;
   throw new Refusal(
@@ -37,46 +35,52 @@ export function requireUnfinishedGoal(
  * session, but each would run its turns unseen by the others. So no other will do.
  */
 export async function requireOwnServer(services: Services, caller: Caller): Promise<OwnServer> {
-  const { connections } = services;
-  const goal = goalOfSession(services, caller.sessionId);
-  const bound = goal && goal.status !== 'complete' ? goal.connectionId : null;
-  const candidates = connections
-    .list()
-    .filter(({ id, remote }) => !remote && (bound === null || id === bound));
-  // One that is online needs no search, and the local one may have a server to start.
-  for (const { id } of candidates.toSorted((a, b) => rank(a) - rank(b))) {
-    const link = await connections.open(id).catch(() => null);
-    const url = connections.list().find((connection) => connection.id === id)?.url;
-    if (link && url && isSameServer(caller.server, link.opencode, url)) {
-      return { connectionId: id, opencode: link.opencode };
+  const { connections, goals } = services;
+  const bound = goals.unfinished().find(({ sessionId }) => sessionId === caller.sessionId)?.connectionId;
+  const candidates = bound ? [bound] : likelyConnections(connections.list());
+  for (const connectionId of candidates) {
+    const link = await connections.open(connectionId).catch(() => null);
+    if (
+      link &&
+      !link.remote &&
+      isSameServer(caller.server, link.opencode, connections.info(connectionId).url)
+    ) {
+      return { connectionId, opencode: link.opencode };
     }
   }
   throw new Refusal('unavailable', await howToReopen(services, caller, bound ?? LOCAL_CONNECTION));
 }
 
-function rank({ id, health }: ConnectionInfo): number {
-  if (health === 'online') return 0;
-  return id === LOCAL_CONNECTION ? 2 : 1;
+/** The local one comes last unless it is online, since opening it may start a server. */
+function likelyConnections(all: ConnectionInfo[]): string[] {
+  const online = all.filter(({ health }) => health === 'online');
+  const nearby = all.filter(
+    ({ id, url }) => id !== LOCAL_CONNECTION && url && THIS_MACHINE.has(new URL(url).hostname),
+  );
+  return [...new Set([...[...online, ...nearby].map(({ id }) => id), LOCAL_CONNECTION])];
 }
 
-function isSameServer(server: Caller['server'], opencode: OpenCode, url: string): boolean {
+function isSameServer(server: Caller['server'], opencode: OpenCode, url: string | null): boolean {
   if (server.major === 2) return opencode.processId === server.pid;
-  if (server.url === null) return false;
+  if (server.url === null || url === null) return false;
   const [own, known] = [new URL(server.url), new URL(url)];
-  const sameHost =
-    own.hostname === known.hostname || [own, known].every(({ hostname }) => THIS_MACHINE.has(hostname));
-  return sameHost && own.port === known.port;
+  const bothHere = THIS_MACHINE.has(own.hostname) && THIS_MACHINE.has(known.hostname);
+  return own.port === known.port && (bothHere || own.hostname === known.hostname);
 }
 
-async function howToReopen({ connections }: Services, caller: Caller, connectionId: string): Promise<string> {
+async function howToReopen(
+  { connections, env }: Services,
+  caller: Caller,
+  connectionId: string,
+): Promise<string> {
   const { opencode } = await connections.open(connectionId);
   const found = await opencode.findSession(caller.sessionId);
   if (!found) {
-    return 'Goalkeeper is connected to another OpenCode, which lacks this session. Add this one under Connections.';
+    return 'Goalkeeper uses another OpenCode, which lacks this session. Serve this one on a port, and add it as a connection.';
   }
-  const line = await connections.attachCommand(connectionId, {
-    sessionId: found.id,
-    directory: found.directory,
-  });
+  // The full line is long to copy out of a toast, but a packaged app puts no command on the PATH.
+  const line = (await which('goalkeeper', { path: env.PATH, nothrow: true }))
+    ? `goalkeeper opencode ${found.id}${connectionId === LOCAL_CONNECTION ? '' : ` --connection ${connectionId}`}`
+    : await connections.attachCommand(connectionId, { sessionId: found.id, directory: found.directory });
   return `Goalkeeper cannot drive this OpenCode. Quit it and reopen the session with: ${line}`;
 }

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { command } from './define';
-import { nothing } from './goals';
+import { inFolder, nothing } from './goals';
 
 export interface PluginStatus {
   installed: boolean;
@@ -42,6 +42,8 @@ export const pluginCommands = {
   getPluginStatus: command<PluginStatus>()(nothing),
   installPlugin: command<PluginStatus>()(nothing),
   removePlugin: command<PluginStatus>()(nothing),
+  /** The command that opens OpenCode's own interface on a server that Goalkeeper can drive. */
+  getInterfaceCommand: command<string>()(inFolder.extend({ sessionId: z.string().min(1).optional() })),
 
   // An installed plugin outlives updates of Goalkeeper, so it only passes these texts on.
   /** Returns what to show the person. */

@@ -4,14 +4,20 @@ import { installPlugin, pluginStatus, removePlugin } from '../../plugin/install'
 import { runSlashCommand } from '../../plugin/slash-command';
 import { runGoalTool } from '../../plugin/tools';
 import { compactionContext } from '../../plugin/wording';
+import { locateSession } from '../../sources/answers';
 import type { Services } from '../services';
 
 export function pluginHandlers(services: Services): Handlers<typeof pluginCommands> {
-  const { env, folder, goals } = services;
+  const { connections, env, folder, goals } = services;
   return {
     getPluginStatus: () => pluginStatus(env),
     installPlugin: () => installPlugin(env, folder.root),
     removePlugin: () => removePlugin(env),
+    async getInterfaceCommand({ connectionId, directory, sessionId }) {
+      const { opencode } = await connections.open(connectionId);
+      const place = sessionId ? await locateSession(opencode, sessionId) : { directory };
+      return connections.attachCommand(connectionId, place);
+    },
     runSlashCommand: (command) => runSlashCommand(services, command),
     runGoalTool: (call) => runGoalTool(services, call),
     getCompactionContext({ sessionId }) {
