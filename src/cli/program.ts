@@ -5,6 +5,7 @@ import { addConnectionCommands } from './commands/connections';
 import { addControlCommands } from './commands/control';
 import { addInspectCommands } from './commands/inspect';
 import { addOpenCommand } from './commands/open';
+import { addOpenCodeCommand } from './commands/opencode';
 import { addReplyCommands } from './commands/reply';
 import { addScheduleCommands } from './commands/schedule';
 import { addServeCommand } from './commands/serve';
@@ -40,7 +41,7 @@ export function createProgram(context: Context, write: (text: string) => void): 
 
   const groups = {
     'Run Goalkeeper:': [addOpenCommand, addServeCommand],
-    'Start a goal:': [addStartCommands, addSourceCommands, addScheduleCommands],
+    'Start a goal:': [addStartCommands, addSourceCommands, addScheduleCommands, addOpenCodeCommand],
     'Look at goals:': [addInspectCommands, addWorktreeCommands],
     'Steer a goal:': [addControlCommands, addReplyCommands],
     'Set up:': [addConfigCommands, addConnectionCommands, addSetupCommands],

@@ -54,6 +54,7 @@ const COMMANDS: Record<BridgeName, true> = {
   getPluginStatus: true,
   installPlugin: true,
   removePlugin: true,
+  getInterfaceCommand: true,
   runSlashCommand: true,
   runGoalTool: true,
   getCompactionContext: true,

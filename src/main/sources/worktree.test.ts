@@ -30,7 +30,7 @@ function setUp({ committed = true, remote = false } = {}) {
   git(root, 'init', '--initial-branch=main', repository);
   if (committed) commit(repository, 'Start');
   const folder = new DataFolder(join(root, 'data'), createDisk(openConfStore), Date);
-  const shell = createLocalShell({ folder, env: process.env, log: console });
+  const shell = createLocalShell({ env: process.env, log: console });
   const link = { shell, remote, folderExists: async (path) => existsSync(path) };
   const create = (more) =>
     createWorktree({
