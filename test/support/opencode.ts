@@ -102,7 +102,7 @@ async function freePort() {
   return port;
 }
 
-function createProject(parent: string, files: Record<string, string>) {
+export function createProject(parent: string, files: Record<string, string>) {
   const directory = mkdtempSync(join(parent, 'project-'));
   // OpenCode names a project after its first commit, so each gets a different one.
   for (const [path, content] of Object.entries({ 'README.md': `# ${randomUUID()}\n`, ...files })) {

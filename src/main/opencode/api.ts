@@ -19,6 +19,8 @@ import type { Shell } from '../system/shell';
 export interface OpenCode {
   readonly version: string;
   readonly traits: Traits;
+  /** The server's process on its own machine, where it tells it. */
+  readonly processId?: number | null;
   /** Runs commands on the server's machine. */
   readonly shell: Shell;
 

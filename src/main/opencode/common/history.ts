@@ -1,0 +1,64 @@
+import type { Message } from '../../../shared/session';
+import { OpenCodeError } from '../api';
+
+/** A session's messages, a page at a time. */
+export type Pager<Item> = (
+  limit: number,
+  cursor: string | undefined,
+) => Promise<{ newestFirst: Item[]; cursor: string | undefined }>;
+
+/** OpenCode 2 refuses more. */
+const MAX_PAGE = 200;
+
+/** Walks back from the newest message. Pages start small, since most callers need only the last few. */
+export async function* backwards<Item>(page: Pager<Item>, firstLimit: number): AsyncGenerator<Item> {
+  let cursor: string | undefined;
+  for (let limit = firstLimit; ; limit = Math.min(limit * 4, MAX_PAGE)) {
+    const result = await page(limit, cursor);
+    yield* result.newestFirst;
+    cursor = result.cursor;
+    if (!cursor || result.newestFirst.length < limit) return;
+  }
+}
+
+/** The newest messages, back to and including the first that `isEnough`. */
+export async function takeUntil<Item>(
+  items: AsyncIterable<Item>,
+  isEnough: (item: Item) => boolean,
+): Promise<Item[]> {
+  const taken: Item[] = [];
+  for await (const item of items) {
+    taken.push(item);
+    if (isEnough(item)) break;
+  }
+  return taken;
+}
+
+export async function transcriptOf<Item extends { id: string }>(
+  page: Pager<Item>,
+  convert: (item: Item) => Message | null,
+  after: string | null,
+  limit: number,
+): Promise<Message[]> {
+  const messages: Message[] = [];
+  if (limit <= 0) return messages;
+  for await (const item of backwards(page, 6)) {
+    if (item.id === after) break;
+    const message = convert(item);
+    if (message && messages.push(message) >= limit) break;
+  }
+  return messages.reverse();
+}
+
+/** Both versions cut a fork before a message. Undefined where `messageId` is the last. */
+export async function messageAfter<Item extends { id: string }>(
+  page: Pager<Item>,
+  messageId: string,
+): Promise<string | undefined> {
+  let next: string | undefined;
+  for await (const { id } of backwards(page, 20)) {
+    if (id === messageId) return next;
+    next = id;
+  }
+  throw new OpenCodeError('not-found', `The session has no message ${messageId}. Choose another one.`);
+}

@@ -1,0 +1,117 @@
+import { messageOf } from '../../../shared/errors';
+import { OpenCodeError, type Endpoint } from '../api';
+import { safeMessage } from '../provider-error';
+
+const REQUEST_TIMEOUT_MS = 30_000;
+/** Node's `fetch` gives up on any reply after five minutes. */
+export const LONG_TIMEOUT_MS = 280_000;
+
+export interface RequestOptions {
+  method?: string;
+  /** JSON. */
+  body?: string;
+  timeoutMs?: number;
+}
+
+export class TimeoutError extends OpenCodeError {
+  constructor(url: string, timeoutMs: number) {
+    const waited = `${Math.round(timeoutMs / 1000)} s`;
+    super('unreachable', `OpenCode at ${url} did not answer for ${waited}. Check that it is running.`);
+  }
+}
+
+/** Requests to one server: signed, timed, and failing only with an `OpenCodeError`. */
+export class Http {
+  readonly url: string;
+  readonly headers: Record<string, string>;
+
+  constructor({ url, username, password }: Endpoint) {
+    this.url = url.replace(/\/+$/, '');
+    const credentials = Buffer.from(`${username}:${password}`).toString('base64');
+    this.headers = password === null ? {} : { authorization: `Basic ${credentials}` };
+  }
+
+  /** The whole reply, within the time-out. */
+  async request(path: string, options: RequestOptions = {}): Promise<{ text: string; headers: Headers }> {
+    const { timeoutMs = REQUEST_TIMEOUT_MS } = options;
+    const stop = new AbortController();
+    const timer = setTimeout(() => stop.abort(new TimeoutError(this.url, timeoutMs)), timeoutMs);
+    try {
+      const response = await this.open(path, stop.signal, options);
+      return { text: await response.text(), headers: response.headers };
+    } catch (error) {
+      throw this.explain(error);
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  /** A successful reply whose body is still to be read. The caller times it. */
+  async open(path: string, signal: AbortSignal, { method, body }: RequestOptions = {}): Promise<Response> {
+    const headers = body ? { ...this.headers, 'content-type': 'application/json' } : this.headers;
+    const response = await fetch(this.url + path, { method, body, headers, signal, redirect: 'manual' });
+    if (!response.ok) throw await this.refusal(response);
+    return response;
+  }
+
+  explain(error: unknown): OpenCodeError {
+    if (error instanceof OpenCodeError) return error;
+    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
+    const reason = safeMessage(messageOf(cause)) || 'no connection';
+    return new OpenCodeError(
+      'unreachable',
+      `Cannot reach OpenCode at ${this.url} (${reason}). Check the address, and that it is running.`,
+    );
+  }
+
+  private async refusal(response: Response): Promise<OpenCodeError> {
+    const { status } = response;
+    const body = parseJson(await response.text()) as ErrorBody | undefined;
+    if (status === 401) {
+      const cause = this.headers.authorization ? 'refused the password' : 'needs a password';
+      return new OpenCodeError(
+        'unauthorized',
+        `OpenCode at ${this.url} ${cause}. Enter the one it was started with in the connection's settings, or set OPENCODE_SERVER_PASSWORD.`,
+      );
+    }
+    const reason = body?.data?.message ?? body?.message ?? body?.name ?? body?._tag;
+    // Without OpenCode's own error body this is a proxy speaking, and its 404 says nothing about a session.
+    if (typeof reason !== 'string') {
+      const message = `The server at ${this.url} answered with HTTP ${status}. Check the address, and that OpenCode is running there.`;
+      return new OpenCodeError('unreachable', message);
+    }
+    const kind = status === 404 ? 'not-found' : status === 503 ? 'unreachable' : 'refused';
+    return new OpenCodeError(kind, `OpenCode answered with HTTP ${status}: ${safeMessage(reason)}`);
+  }
+}
+
+interface ErrorBody {
+  name?: unknown;
+  _tag?: unknown;
+  message?: unknown;
+  data?: { message?: unknown };
+}
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+export function wrongReply(url: string): OpenCodeError {
+  const message = `The server at ${url} no longer answers as the same version of OpenCode. Connect to it again.`;
+  return new OpenCodeError('unreachable', message);
+}
+
+/** Null where the thing asked for does not exist. Every other failure stays one. */
+export async function unlessMissing<T>(request: Promise<T>): Promise<T | null> {
+  try {
+    return await request;
+  } catch (error) {
+    if (error instanceof OpenCodeError && error.kind === 'not-found') return null;
+    throw error;
+  }
+}

@@ -1,0 +1,73 @@
+import type { ShellOptions } from '../../system/shell';
+import { quotePosix } from './quote';
+
+/**
+ * OpenCode's terminals and shells alter line ends, decode bytes as text, merge stderr and add a shell's own noise.
+ * So a command runs inside this POSIX script, which times it, keeps both ends of its output and reports in base64.
+ */
+export function remoteScript(words: string[], mergeStderr: boolean, options: ShellOptions): string {
+  const { cwd, env = {}, timeoutMs, maxOutputChars } = options;
+  // No UTF-16 unit takes more than three bytes.
+  const keptBytes = Math.min(3 * maxOutputChars + 3, 2 ** 31 - 1);
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const command = ['env', ...variables, 'sh', '-c', ENTER, 'sh', cwd, ...words].map(quotePosix).join(' ');
+  return `
+unset OPENCODE_SERVER_PASSWORD OPENCODE_PASSWORD OPENCODE_TERMINAL
+export TERM=dumb
+d=$(mktemp -d) && mkfifo "$d/out" "$d/to-head" "$d/to-tail" "$d/to-count" || exit
+end_job() { [ -z "$job" ] || { kill -s KILL -- "-$job" || kill -s KILL "$job"; } 2>/dev/null; job=; }
+trap 'end_job; kill $timer $relay 2>/dev/null; rm -rf "$d"' EXIT
+trap exit HUP INT TERM PIPE
+after() { trap 'kill $!; exit' TERM; sleep "$1" & wait $! && eval "$2"; }
+
+{ head -c ${keptBytes} >"$d/head"; cat >/dev/null; } <"$d/to-head" & readers=$!
+tail -c ${keptBytes} <"$d/to-tail" >"$d/tail" & readers="$readers $!"
+wc -c <"$d/to-count" >"$d/size" & readers="$readers $!"
+tee "$d/to-head" "$d/to-tail" <"$d/out" >"$d/to-count" & relay=$!
+
+# The command gets a process group of its own: from setsid on Linux, and from job control on macOS.
+if command -v setsid >/dev/null; then apart=setsid; else apart=; set -m; fi
+: >"$d/err"
+$apart ${command} </dev/null >"$d/out" 2>${mergeStderr ? '&1' : '"$d/err"'} & job=$!
+set +m
+after ${Math.ceil(timeoutMs) / 1000} ': >"$d/late"; end_job' >/dev/null 2>&1 & timer=$!
+wait $job; code=$?
+kill $timer 2>/dev/null; end_job
+[ -e "$d/late" ] && code=late
+
+# A process that has left the group could hold the pipe open for ever.
+after 2 'kill $relay' >/dev/null 2>&1 & timer=$!
+wait $readers; relay=
+read -r size <"$d/size"
+[ "$size" -gt ${keptBytes} ] || : >"$d/tail"
+echo "@report $code $size"
+base64 <"$d/head"; echo @; base64 <"$d/tail"; echo @; tail -c ${MAX_STDERR_BYTES} "$d/err" | base64; echo @end
+`;
+}
+
+const MAX_STDERR_BYTES = 16_000;
+const ENTER = 'cd -- "$1" 2>/dev/null || { echo "No such folder: $1" >&2; exit 127; }; shift; exec "$@"';
+
+export interface Report {
+  /** Null after a time-out. */
+  exitCode: number | null;
+  sizeBytes: number;
+  head: Buffer;
+  /** Empty where `head` holds it all. */
+  tail: Buffer;
+  stderr: Buffer;
+}
+
+/** Null where the script did not run to its end. */
+export function parseReport(printed: string): Report | null {
+  const match = /@report (\d+|late) (\d+)\s([^@]*)@([^@]*)@([^@]*)@end/.exec(printed);
+  if (!match) return null;
+  const [, code, size, head = '', tail = '', stderr = ''] = match;
+  return {
+    exitCode: code === 'late' ? null : Number(code),
+    sizeBytes: Number(size),
+    head: Buffer.from(head, 'base64'),
+    tail: Buffer.from(tail, 'base64'),
+    stderr: Buffer.from(stderr, 'base64'),
+  };
+}

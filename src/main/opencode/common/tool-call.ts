@@ -1,0 +1,38 @@
+import { createHash } from 'node:crypto';
+import { clip, oneLine, tailOf } from '../../../shared/format';
+import type { ToolCall } from '../../../shared/session';
+
+export interface RawToolCall {
+  tool: string;
+  input: Record<string, unknown>;
+  /** Any but `completed` and `error` counts as running. */
+  status: string;
+  exit: unknown;
+  output: string;
+}
+
+const SUBJECTS = ['command', 'pattern', 'filePath', 'path', 'url', 'query', 'description'];
+/** Arguments that do not change what a call does. */
+const INCIDENTAL = new Set(['description', 'timeout']);
+
+export function describeToolCall({ tool, input, status, exit, output }: RawToolCall): ToolCall {
+  const exitCode = typeof exit === 'number' ? exit : null;
+  const subject = SUBJECTS.map((key) => input[key]).find((value) => typeof value === 'string');
+  const essence = Object.keys(input)
+    .filter((key) => !INCIDENTAL.has(key))
+    .sort()
+    .map((key) => [key, input[key]]);
+  // A command that was killed or timed out is `completed` too, with an exit code of null.
+  const failed = status === 'error' || (exit !== undefined && exit !== 0);
+  return {
+    tool,
+    summary: clip(oneLine((subject ?? JSON.stringify(input)).slice(0, 2_000)), 200),
+    fingerprint: createHash('sha256')
+      .update(JSON.stringify([tool, essence]))
+      .digest('base64url')
+      .slice(0, 12),
+    status: failed ? 'failed' : status === 'completed' ? 'succeeded' : 'running',
+    exitCode,
+    output: tailOf(output.trimEnd(), 400),
+  };
+}

@@ -1,0 +1,115 @@
+import type { SessionStatus } from '@opencode-ai/sdk/v2/client';
+import type { PromptState, SessionMember, SessionRef, SessionState, Turn } from '../../../shared/session';
+import { Families, worker, workingIds } from '../common/family';
+import { backwards, takeUntil } from '../common/history';
+import { unlessMissing } from '../common/http';
+import { ownershipIn } from '../common/metadata';
+import { Recent } from '../common/recent';
+import { safeMessage } from '../provider-error';
+import { at, dataOf, type Client } from './client';
+import { pagerOf, type Entry } from './messages';
+import { liveRequests } from './requests';
+import { driverOf, showsDriver, turnOf } from './turn';
+import type { Witness } from './witness';
+
+/** The tail is searched this far at most for a reply and a driver. */
+const MAX_TAIL = 40;
+
+export class Reader {
+  private readonly families = new Families();
+  private readonly delivered = new Recent<true>();
+
+  constructor(
+    private readonly client: Client,
+    private readonly witness: Witness,
+  ) {}
+
+  async read(session: SessionRef, promptId: string | null): Promise<SessionState | null> {
+    const { sessionId, directory } = session;
+    // The status comes first. Where it says idle, all that is read after it holds the whole turn.
+    const statuses = await this.statuses(directory);
+    const [info, tail, descendants] = await Promise.all([
+      unlessMissing(dataOf(this.client.session.get(at(session)))),
+      unlessMissing(this.tail(session)),
+      this.descendants(session, statuses),
+    ]);
+    if (!info || !tail) return null;
+    if (info.directory !== directory) return this.read({ sessionId, directory: info.directory }, promptId);
+
+    const reply = tail.find((entry) => entry.role === 'assistant');
+    const closing = reply && !reply.time.completed && this.witness.isWindingDown(sessionId, reply.id);
+    const busy = statuses.has(sessionId) || closing === true;
+    const turn = await this.turn(sessionId, tail, busy);
+    const busyIds = [...workingIds(sessionId, descendants)].filter((id) => statuses.has(id));
+    const [requests, prompt] = await Promise.all([
+      liveRequests(this.client, directory, new Set(busyIds)),
+      promptId === null ? null : this.promptState(session, promptId, tail, turn),
+    ]);
+    const retry = busyIds.map((id) => statuses.get(id)).find((status) => status?.type === 'retry');
+    return {
+      members: [worker(info, busy), ...descendants],
+      retry: retry ? { at: retry.next, message: safeMessage(retry.message) } : null,
+      shells: [],
+      requests,
+      turn,
+      driver: driverOf(tail, info),
+      prompt,
+      ownership: ownershipIn(info.metadata),
+      nativeGoal: null,
+    };
+  }
+
+  /** The sessions of a folder that are working or retrying. */
+  async statuses(directory: string): Promise<Map<string, SessionStatus>> {
+    const all = await dataOf(this.client.session.status({ directory }));
+    return new Map(Object.entries(all).filter(([, { type }]) => type !== 'idle'));
+  }
+
+  descendants(
+    { sessionId, directory }: SessionRef,
+    statuses: Map<string, SessionStatus>,
+  ): Promise<SessionMember[]> {
+    return this.families.descendants(sessionId, {
+      busy: new Set(statuses.keys()),
+      childrenOf: async (sessionID) =>
+        (await unlessMissing(dataOf(this.client.session.children({ sessionID, directory })))) ?? [],
+    });
+  }
+
+  private tail(session: SessionRef): Promise<Entry[]> {
+    let [count, hasReply, hasDriver] = [0, false, false];
+    return takeUntil(backwards(pagerOf(this.client, session), 2), (entry) => {
+      hasReply ||= entry.role === 'assistant';
+      hasDriver ||= showsDriver(entry);
+      return (hasReply && hasDriver) || ++count >= MAX_TAIL;
+    });
+  }
+
+  private async turn(sessionId: string, tail: Entry[], busy: boolean): Promise<Turn> {
+    const stored = turnOf(tail);
+    // In mid-turn a step can look like an ending: one that overflowed looks like an abort.
+    if (busy && stored.id !== null) return { state: 'open', id: stored.id };
+    return this.witness.amend(sessionId, stored);
+  }
+
+  private async promptState(
+    session: SessionRef,
+    id: string,
+    tail: Entry[],
+    turn: Turn,
+  ): Promise<PromptState> {
+    const key = `${session.sessionId} ${id}`;
+    if (this.delivered.has(key)) return 'delivered';
+    if (turn.id === id && turn.state === 'open') return 'unanswered';
+    if (!tail.some((entry) => entry.id === id)) {
+      const found = await unlessMissing(
+        dataOf(this.client.session.message({ ...at(session), messageID: id })),
+      );
+      if (!found) return 'missing';
+      // It was stored a moment after the tail was read.
+      if (found.info.time.created > (tail[0]?.time.created ?? 0)) return 'missing';
+    }
+    this.delivered.set(key, true);
+    return 'delivered';
+  }
+}

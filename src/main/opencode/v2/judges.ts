@@ -1,0 +1,82 @@
+import type { SessionRef } from '../../../shared/session';
+import type { Usage } from '../../../shared/usage';
+import type { AskRequest, AskResult } from '../api';
+import { INTERRUPTED, judgeRules, type Judges } from '../common/ask';
+import { usageOf } from '../common/family';
+import { LONG_TIMEOUT_MS, TimeoutError, unlessMissing } from '../common/http';
+import { modelRef } from '../common/identifiers';
+import { JUDGE_METADATA, JUDGE_TITLE } from '../common/metadata';
+import { sessionPath, type Client } from './client';
+import { pagerOf, textOf } from './messages';
+import { providerErrorOf, retryOf, turnOf } from './turn';
+import { interrupt } from './turn-control';
+import type { Session } from './types';
+
+/** The route `generate/text` would be quicker, but it reports no usage, and judges count towards a budget. */
+export class JudgesV2 implements Judges {
+  constructor(private readonly client: Client) {}
+
+  async create({ directory, parentId, model, tools }: AskRequest): Promise<SessionRef> {
+    const { id } = await this.client.create<Session>('/session', {
+      ...(parentId ? { parentID: parentId } : { location: { directory } }),
+      title: JUDGE_TITLE,
+      metadata: JUDGE_METADATA,
+      model: modelRef(model),
+      permissions: judgeRules(tools).map(([action, resource, effect]) => ({ action, resource, effect })),
+    });
+    return { sessionId: id, directory };
+  }
+
+  async converse(
+    session: SessionRef,
+    request: AskRequest,
+    signal: AbortSignal,
+  ): Promise<Omit<AskResult, 'sessionId'>> {
+    const { sessionId } = session;
+    // A prompt has no system text here. Instructions that are there before the first step join the system prompt.
+    const instructions = `/experimental${sessionPath(sessionId, 'instructions', 'entries', 'goalkeeper')}`;
+    await this.client.call('PUT', instructions, { body: { value: request.system } });
+    signal.throwIfAborted();
+    await this.client.call('POST', sessionPath(sessionId, 'prompt'), { body: { text: request.prompt } });
+    await this.untilIdle(sessionId, signal);
+
+    const [{ newestFirst: tail }, usage] = await Promise.all([
+      pagerOf(this.client, sessionId)(2, undefined),
+      this.usage(session),
+    ]);
+    const turn = turnOf(tail, [], false);
+    const reply = tail.find((entry) => entry.type === 'assistant');
+    if (reply && turn.state === 'finished') return { text: textOf(reply), usage, error: null };
+    return { text: '', usage, error: turn.state === 'failed' ? turn.error : INTERRUPTED };
+  }
+
+  async retry({ sessionId }: SessionRef): ReturnType<Judges['retry']> {
+    const retry = retryOf((await pagerOf(this.client, sessionId)(1, undefined)).newestFirst[0]);
+    return retry ? { ...retry, error: providerErrorOf(retry.error, Date.now()) } : null;
+  }
+
+  async usage({ sessionId }: SessionRef): Promise<Usage> {
+    return usageOf(await this.client.get<Session>(sessionPath(sessionId)));
+  }
+
+  stop({ sessionId }: SessionRef): Promise<void> {
+    return interrupt(this.client, sessionId);
+  }
+
+  /** Deleting a session ends its model call. */
+  async discard({ sessionId }: SessionRef): Promise<void> {
+    await unlessMissing(this.client.call('DELETE', sessionPath(sessionId)));
+  }
+
+  private async untilIdle(sessionId: string, signal: AbortSignal): Promise<void> {
+    for (;;) {
+      signal.throwIfAborted();
+      try {
+        const path = `/experimental${sessionPath(sessionId, 'wait')}`;
+        return await this.client.call('POST', path, { timeoutMs: LONG_TIMEOUT_MS });
+      } catch (error) {
+        if (!(error instanceof TimeoutError)) throw error;
+      }
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import type { Message, ToolCall } from '../../../shared/session';
+import type { Pager } from '../common/history';
+import { isOurPrompt } from '../common/metadata';
+import { describeToolCall } from '../common/tool-call';
+import { sessionPath, type Client, type Page } from './client';
+import type { Entry, Reply, ToolUse } from './types';
+
+export function pagerOf(client: Client, sessionId: string): Pager<Entry> {
+  return async (limit, cursor) => {
+    const page = await client.call<Page<Entry>>('GET', sessionPath(sessionId, 'message'), {
+      query: { limit, cursor },
+    });
+    return { newestFirst: page.data, cursor: page.cursor.next ?? undefined };
+  };
+}
+
+/** How the plugin answers `/keep`. It is for the person to read, and starts no turn. */
+export function isNote({ type, metadata }: Entry): boolean {
+  return type === 'synthetic' && metadata?.source === 'goalkeeper-note';
+}
+
+export function textOf({ content }: Reply): string {
+  return content.flatMap((part) => (part.type === 'text' && part.text ? [part.text] : [])).join('\n');
+}
+
+export function toMessage(entry: Entry): Message | null {
+  const head = { id: entry.id, at: entry.time.created };
+  switch (entry.type) {
+    case 'user':
+      return {
+        kind: 'prompt',
+        ...head,
+        author: isOurPrompt(entry.metadata) ? 'goalkeeper' : 'person',
+        text: entry.text,
+      };
+    case 'synthetic':
+      return isNote(entry) ? null : { kind: 'prompt', ...head, author: 'opencode', text: entry.text };
+    case 'compaction':
+      return entry.status === 'completed' ? { kind: 'compaction', ...head } : null;
+    case 'assistant': {
+      const tools = entry.content.filter((part) => part.type === 'tool').map(toToolCall);
+      return { kind: 'step', ...head, agent: entry.agent, text: textOf(entry), tools };
+    }
+    default:
+      return null;
+  }
+}
+
+function toToolCall({ name, state }: ToolUse): ToolCall {
+  const { input, status, metadata, content = [], error } = state;
+  return describeToolCall({
+    tool: name,
+    input: typeof input === 'string' ? {} : input,
+    status: metadata?.timeout === true ? 'error' : status,
+    exit: metadata?.exit,
+    output: error?.message ?? content.map(({ text }) => text?.trimEnd() ?? '').join('\n'),
+  });
+}
