@@ -39,7 +39,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const settings = new SettingsStore(folder, randomUUID);
   const goals = new GoalStore(folder, clock);
   const secrets = createSecrets(folder, options.keychain);
-  const localShell = createLocalShell({ folder, env, log });
+  const localShell = createLocalShell({ env, log });
   const connections = createConnections({ folder, clock, log, env, secrets, localShell, server, passive });
   const prover = createProver({ folder, log });
   const execute = createExecute(() => handlers);

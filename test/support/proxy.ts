@@ -1,0 +1,32 @@
+import { once } from 'node:events';
+import { createServer, request, type IncomingMessage } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import type { Endpoint } from '../../src/main/opencode/api';
+
+/** Stands between Goalkeeper and a test's OpenCode. `mute` answers with headers and then says nothing. */
+export async function startProxy(
+  target: Endpoint,
+  fault: (incoming: IncomingMessage) => 'refuse' | 'mute' | null,
+) {
+  const proxy = createServer((incoming, response) => {
+    const kind = fault(incoming);
+    if (kind === 'refuse') return void response.writeHead(503).end();
+    const onward = request(
+      new URL(incoming.url!, target.url),
+      { method: incoming.method, headers: incoming.headers },
+      (answer) => {
+        response.writeHead(answer.statusCode!, answer.headers);
+        if (kind === 'mute') answer.once('data', (greeting) => response.write(greeting));
+        else answer.pipe(response);
+      },
+    );
+    onward.on('error', () => response.destroy());
+    response.on('close', () => onward.destroy());
+    incoming.pipe(onward);
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  return {
+    endpoint: { ...target, url: `http://127.0.0.1:${(proxy.address() as AddressInfo).port}` },
+    stop: () => proxy.close().closeAllConnections(),
+  };
+}

@@ -1,0 +1,86 @@
+import { randomUUID } from 'node:crypto';
+import { afterAll, beforeAll, type TestContext } from 'vitest';
+import type { Endpoint } from '../../src/main/opencode/api';
+import { connect } from '../../src/main/opencode/connect';
+import { AUDITOR_ROLE, VERIFIER_ROLE } from '../../src/main/proof/roles';
+import { startScriptedModel, type ModelRequest, type Script } from '../../src/sample/scripted-model';
+import type { InputOf } from '../../src/shared/commands';
+import { startOpenCode, type OpenCodeOptions, type TestOpenCode } from './opencode';
+import { personAt } from './person';
+import { startTestRuntime } from './runtime';
+
+export const verdict = (kind: string, rest = {}) =>
+  JSON.stringify({ verdict: kind, note: `Judged ${kind}.`, ...rest });
+export const roundOf = (request: ModelRequest) =>
+  Number(/\[Goalkeeper round (\d+)/.exec(request.lastUser)?.[1] ?? 0);
+
+const isJudge = ({ system }: ModelRequest) => system.includes(AUDITOR_ROLE) || system.includes(VERIFIER_ROLE);
+/** By default the judges believe the word "Finished". */
+const believer: Script = ({ lastUser }) => verdict(lastUser.includes('Finished.') ? 'complete' : 'continue');
+
+export interface Cast {
+  worker: Script;
+  judge?: Script;
+  files?: Record<string, string>;
+  server?: Endpoint;
+}
+
+/** One real OpenCode for a suite. Each test gets its own project, runtime and scripts, so tests can run at once. */
+export function useStage(options: Omit<OpenCodeOptions, 'modelUrl'>) {
+  const casts = new Map<string, Script>();
+  let server: TestOpenCode;
+  let model: Awaited<ReturnType<typeof startScriptedModel>>;
+
+  beforeAll(async () => {
+    model = await startScriptedModel(
+      (request) => {
+        const text = request.messages.map((message) => message.text).join();
+        return (
+          casts.get(/scene-[\da-f]{8}/.exec(text)?.[0] ?? '')?.(request) ?? 'This request belongs to no test.'
+        );
+      },
+      { record: false },
+    );
+    server = await startOpenCode({ ...options, modelUrl: model.url });
+  });
+  afterAll(() => Promise.all([server.stop(), model.stop()]));
+
+  async function scene({ onTestFinished }: TestContext, cast: Cast) {
+    /** Routes a model request to this test. Anything that starts a conversation must hold it. */
+    const tag = `scene-${randomUUID().slice(0, 8)}`;
+    const worked: ModelRequest[] = [];
+    const judged: ModelRequest[] = [];
+    casts.set(tag, (request) => {
+      (isJudge(request) ? judged : worked).push(request);
+      return (isJudge(request) ? (cast.judge ?? believer) : cast.worker)(request);
+    });
+    const directory = server.project(cast.files);
+    const opencode = await connect(server.endpoint);
+    const launch = (dataDir?: string) =>
+      startTestRuntime({ server: cast.server ?? server.endpoint, dataDir });
+    const self = {
+      tag,
+      directory,
+      opencode,
+      worked,
+      judged,
+      person: personAt(opencode),
+      app: await launch(),
+      /** The requests that open a turn. */
+      prompts: () => worked.filter(({ afterTool }) => !afterTool),
+      start: (input: Partial<InputOf<'startGoal'>> = {}) =>
+        self.app.execute('startGoal', { directory, objective: `Do the task of ${tag}.`, ...input }),
+      async restart(whileClosed = async () => {}) {
+        await self.app.stop();
+        await whileClosed();
+        self.app = await launch(self.app.dataDir);
+      },
+      /** Resolves once the loop has nothing left to do for a goal that stopped. */
+      wound: (id: string) => self.app.until(id, () => self.app.services.goals.get(id).loop.tidy),
+    };
+    onTestFinished(() => self.app.dispose());
+    return self;
+  }
+
+  return { scene, server: () => server, modelUrl: () => model.url };
+}
