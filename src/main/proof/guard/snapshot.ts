@@ -10,8 +10,16 @@ const MAX_OUTPUT_CHARS = 32_000_000;
 
 /** What tools leave behind. Unless git tracks it, it is no work of the agent's. */
 const CACHES = [
-  ...['node_modules', '.venv', 'venv', '__pycache__', '.pytest_cache', '.mypy_cache', '.ruff_cache'],
-  ...['.tox', '.gradle', '.DS_Store'],
+  'node_modules',
+  '.venv',
+  'venv',
+  '__pycache__',
+  '.pytest_cache',
+  '.mypy_cache',
+  '.ruff_cache',
+  '.tox',
+  '.gradle',
+  '.DS_Store',
 ];
 /** Where ignored, these hold copies of sources and tests that every build rewrites. */
 const BUILD_FOLDERS = ['dist', 'build', 'out', 'target', 'coverage', '.next', '.cache'];
