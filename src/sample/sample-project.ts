@@ -1,6 +1,7 @@
 import { chmodSync, mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import which from 'which';
+import { quotePosix } from '../main/opencode/common/quote';
 import type { Shell } from '../main/system/shell';
 import { Refusal } from '../shared/errors';
 
@@ -68,7 +69,7 @@ export function prepareTestCommand(root: string, env: NodeJS.ProcessEnv): string
   const launcher = join(root, windows ? 'node.cmd' : 'node');
   const script = windows
     ? `@set ELECTRON_RUN_AS_NODE=1\r\n@"${process.execPath}" %*\r\n`
-    : `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec '${process.execPath.replaceAll("'", `'\\''`)}' "$@"\n`;
+    : `#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec ${quotePosix(process.execPath)} "$@"\n`;
   mkdirSync(root, { recursive: true, mode: 0o700 });
   writeFileSync(launcher, script);
   chmodSync(launcher, 0o700);

@@ -2,13 +2,12 @@ import { randomBytes } from 'node:crypto';
 import { SAMPLE_CONNECTION, type ConnectionInfo } from '../../shared/connection';
 import { Refusal } from '../../shared/errors';
 import { LOCAL_CONNECTION } from '../../shared/goal';
-import type { SessionRef } from '../../shared/session';
 import { Emitter } from '../system/emitter';
 import type { Secrets } from '../system/secrets';
 import { OpenCodeError, type Endpoint } from './api';
 import { connect } from './connect';
 import { plainHttpWarning } from './hosting/address';
-import { attachCommand } from './hosting/attach-command';
+import { attachCommand, type AttachTarget } from './hosting/attach-command';
 import { Connection, type ConnectionEvent, type Identity, type Online } from './hosting/connection';
 import { LocalSource, namedSource } from './hosting/local-source';
 import { SampleSource } from './hosting/sample-source';
@@ -82,8 +81,8 @@ export class Connections implements Links {
   }
 
   /** A line that opens the session in OpenCode's own interface. It holds no password. */
-  async attachCommand(connectionId: string, session: SessionRef): Promise<string> {
-    return attachCommand((await this.openNow(connectionId)).found, session);
+  async attachCommand(connectionId: string, target: AttachTarget): Promise<string> {
+    return attachCommand((await this.openNow(connectionId)).found, target);
   }
 
   /** Stores a server once it has answered. One that is stored already keeps its id and gets the new password. */

@@ -1,6 +1,12 @@
-import type { SessionRef } from '../../../shared/session';
+import { quotePosix } from '../common/quote';
 import { majorOf } from './binaries';
 import type { Found } from './source';
+
+/** With no session, OpenCode's interface opens on the folder. */
+export interface AttachTarget {
+  directory: string;
+  sessionId?: string;
+}
 
 interface Syntax {
   quote(word: string): string;
@@ -10,7 +16,7 @@ interface Syntax {
 }
 
 const POSIX: Syntax = {
-  quote: (word) => (/^[\w@%+:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`),
+  quote: quotePosix,
   readFile: (path) => `"$(cat ${path})"`,
   askPassword: `"$(printf 'Password: ' >&2; stty -echo; head -n 1; stty echo)"`,
   line: (variables, command) => [...variables.map((pair) => pair.join('=')), command].join(' '),
@@ -27,7 +33,7 @@ const POWERSHELL: Syntax = {
 /** A line to paste into a terminal. It reads the password from our private file, or asks the person for it. */
 export function attachCommand(
   { opencode, endpoint, source, managed }: Found,
-  { sessionId, directory }: SessionRef,
+  { sessionId, directory }: AttachTarget,
   platform: NodeJS.Platform = process.platform,
 ): string {
   const syntax = platform === 'win32' ? POWERSHELL : POSIX;
@@ -36,7 +42,8 @@ export function attachCommand(
       variables,
       [managed?.binary ?? 'opencode', ...args].map((word) => syntax.quote(word)).join(' '),
     );
-  if (source === 'service') return line([], '--session', sessionId, directory);
+  const session = sessionId ? ['--session', sessionId] : [];
+  if (source === 'service') return line([], ...session, directory);
 
   const v1 = majorOf(opencode.version) === 1;
   const variables: [string, string][] = [];
@@ -47,6 +54,6 @@ export function attachCommand(
     variables.push([v1 ? 'OPENCODE_SERVER_PASSWORD' : 'OPENCODE_PASSWORD', password]);
   }
   return v1
-    ? line(variables, 'attach', endpoint.url, '--session', sessionId, '--dir', directory)
-    : line(variables, '--server', endpoint.url, '--session', sessionId);
+    ? line(variables, 'attach', endpoint.url, ...session, '--dir', directory)
+    : line(variables, '--server', endpoint.url, ...(sessionId ? session : [directory]));
 }

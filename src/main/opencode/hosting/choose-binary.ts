@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { execa } from 'execa';
 import { OpenCodeError } from '../api';
+import { supportedMajor, unsupportedVersion } from '../versions';
 import { bundledBinary, homeOf, inspect, installedPaths, majorOf, type Binary } from './binaries';
 
 /** Prints 1 where the database has the table that OpenCode 2 adds on first opening it. */
@@ -38,11 +39,8 @@ export async function chooseBinary(env: NodeJS.ProcessEnv, signal?: AbortSignal)
 
 /** Told before the start, since a version that Goalkeeper cannot drive may still convert the person's data. */
 function supported(binary: Binary): Binary {
-  if ([1, 2].includes(majorOf(binary.version))) return binary;
-  throw new OpenCodeError(
-    'unsupported',
-    `${binary.path} is OpenCode ${binary.version}, and Goalkeeper supports 1.x and 2.x. Install one of those, or update Goalkeeper.`,
-  );
+  if (supportedMajor(binary.version)) return binary;
+  throw unsupportedVersion(binary.version);
 }
 
 function databaseOf(env: NodeJS.ProcessEnv): string {

@@ -120,15 +120,16 @@ export class Connection {
   }
 
   /** Resolves once events flow, so that nothing that follows a read can be missed. */
-  private openStream({ opencode }: Link, signal: AbortSignal): Promise<{ ended: Promise<never> }> {
+  private async openStream({ opencode }: Link, signal: AbortSignal): Promise<{ ended: Promise<never> }> {
     signal.throwIfAborted();
-    return new Promise((resolve, reject) => {
-      const ended: Promise<never> = opencode.subscribe((event) => {
-        if (event.type === 'connected' && this.info.health !== 'online') resolve({ ended });
-        else this.events.emit(event);
-      }, signal);
-      ended.catch(reject);
-    });
+    let onOpen = (): void => {};
+    const opened = new Promise<void>((resolve) => (onOpen = resolve));
+    const ended = opencode.subscribe((event) => {
+      if (event.type === 'connected' && this.info.health !== 'online') onOpen();
+      else this.events.emit(event);
+    }, signal);
+    await Promise.race([opened, ended]);
+    return { ended };
   }
 
   private lose(error: unknown, onlineSince: number): void {

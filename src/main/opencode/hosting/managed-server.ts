@@ -6,12 +6,12 @@ import { stripVTControlCharacters } from 'node:util';
 import { execa } from 'execa';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/errors';
-import { oneLine } from '../../../shared/format';
 import type { Document } from '../../storage/data-folder';
 import { readText } from '../../storage/disk';
 import { sleep } from '../../system/clock';
 import { OpenCodeError } from '../api';
 import { connect } from '../connect';
+import { safeMessage } from '../provider-error';
 import { majorOf, type Binary } from './binaries';
 import { killTrees, listProcesses, sendSignal, type ProcessInfo } from './processes';
 import type { Found, HostingParts } from './source';
@@ -178,7 +178,7 @@ export class ManagedServer {
   }
 
   private failure({ path, version }: Binary, what: string): OpenCodeError {
-    const said = oneLine(stripVTControlCharacters(this.output()).slice(-400));
+    const said = safeMessage(stripVTControlCharacters(this.output()).trim().split('\n').slice(-5).join(' '));
     return new OpenCodeError(
       'unreachable',
       `OpenCode ${version} (${path}) ${what}${said && `, and last said "${said}"`}. Run it with "serve" in a terminal to see why.`,
