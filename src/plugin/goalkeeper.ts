@@ -12,6 +12,8 @@ import type { V1Context, V1Hooks, V2Context } from './host-types';
 
 const INSTALLED_DATA_DIR = '{{dataDir}}';
 const NOT_RUNNING = 'Goalkeeper is not running. Open the app, or run "goalkeeper serve", then try again.';
+/** What OpenCode 1.x reports when it is not listening. A real server names itself 127.0.0.1 by default. */
+const URL_WITHOUT_A_PORT = 'http://localhost:4096/';
 const COMMAND_TIMEOUT_MS = 90_000;
 const COMPACTION_TIMEOUT_MS = 5_000;
 const TOAST_MS = { info: 10_000, error: 45_000 };
@@ -96,8 +98,7 @@ function forOpenCode1(context: V1Context): Promise<V1Hooks> {
   const { client, directory } = context;
   const ownCommands: SlashCommand['name'][] = [];
   const caller = (sessionId: string): Caller => {
-    // A plain terminal reports a made-up URL. What gives it away is a client that calls into the process.
-    const url = client._client.getConfig().fetch ? null : context.serverUrl.href;
+    const url = context.serverUrl.href === URL_WITHOUT_A_PORT ? null : context.serverUrl.href;
     return { sessionId, directory, server: { major: 1, url } };
   };
   const toast = (variant: 'info' | 'error', message: string): Promise<unknown> =>

@@ -10,7 +10,6 @@ export interface V1Context {
   directory: string;
   serverUrl: URL;
   client: {
-    _client: { getConfig(): { fetch?: unknown } };
     tui: {
       showToast(request: {
         body: { title: string; message: string; variant: 'info' | 'error'; duration: number };
