@@ -50,6 +50,11 @@ export async function transcriptOf<Item extends { id: string }>(
   return messages.reverse();
 }
 
+/** Stands for a message with nothing to show, so that a turn's id is always in the transcript. */
+export function emptyStep(id: string, at: number): Message {
+  return { kind: 'step', id, at, agent: '', text: '', tools: [] };
+}
+
 /** Both versions cut a fork before a message. Undefined where `messageId` is the last. */
 export async function messageAfter<Item extends { id: string }>(
   page: Pager<Item>,

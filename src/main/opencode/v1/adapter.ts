@@ -42,7 +42,7 @@ export function createV1(http: Http, version: string): OpenCode {
         signal,
         onEvent: (envelope) => events.translate(envelope).forEach((event) => listener(event)),
         onGap: () => events.reconnected().forEach((event) => listener(event)),
-      });
+      }).finally(() => witness.lostTrack());
     },
 
     catalog: (directory) => readCatalog(client, directory),
@@ -80,7 +80,10 @@ export function createV1(http: Http, version: string): OpenCode {
 
     newPromptIds,
     send,
-    abort: (session) => abort(client, reader, session),
+    async abort(session) {
+      await abort(client, reader, session);
+      witness.sawOurAbort(session.sessionId);
+    },
     answer: ({ directory }, request, given) => answer(client, directory, request, given),
     async writeOwnership(session, ownership) {
       const { metadata } = await dataOf(client.session.get(at(session)));

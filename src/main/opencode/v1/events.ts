@@ -100,7 +100,7 @@ export class EventTranslator {
 
   private weighMessage(message: Message, directory: string): Significance {
     const { sessionID: sessionId } = message;
-    const isNew = this.witness.sawMessage(sessionId, directory, message.id, message.time.created);
+    const isNew = this.witness.sawMessage(message, directory);
     if (message.role === 'user') return isNew ? 'changed' : null;
     if (message.time.completed === undefined)
       return isNew && this.unreported.has(sessionId) ? 'changed' : 'progress';

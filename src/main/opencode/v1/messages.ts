@@ -1,6 +1,6 @@
 import type { Message as Info, Part, ToolPart, UserMessage } from '@opencode-ai/sdk/v2/client';
 import type { Message, SessionRef, ToolCall } from '../../../shared/session';
-import type { Pager } from '../common/history';
+import { emptyStep, type Pager } from '../common/history';
 import { isOurPrompt } from '../common/metadata';
 import { describeToolCall } from '../common/tool-call';
 import { at, type Client } from './client';
@@ -40,17 +40,19 @@ export function textOf(parts: Part[]): string {
 export function toMessage(entry: Entry): Message | null {
   const head = { id: entry.id, at: entry.time.created };
   if (entry.role === 'user') return toPrompt(entry);
-  if (entry.summary) return entry.finish && !entry.error ? { kind: 'compaction', ...head } : null;
+  if (entry.summary)
+    return entry.finish && !entry.error ? { kind: 'compaction', ...head } : emptyStep(head.id, head.at);
   const tools = entry.parts.filter((part) => part.type === 'tool').map(toToolCall);
   return { kind: 'step', ...head, agent: entry.agent, text: textOf(entry.parts), tools };
 }
 
 function toPrompt(entry: UserMessage & Entry): Message | null {
   // Parts are written after their message. Until then, nobody can tell whose it is.
-  if (entry.parts.length === 0 || isCompaction(entry) || isNotice(entry)) return null;
+  if (entry.parts.length === 0 || isNotice(entry)) return null;
   const written = entry.parts.filter((part) => part.type !== 'text' || !part.synthetic);
   const head = { kind: 'prompt', id: entry.id, at: entry.time.created } as const;
-  if (written.length === 0) return { ...head, author: 'opencode', text: textOf(entry.parts) };
+  if (written.length === 0 || isCompaction(entry))
+    return { ...head, author: 'opencode', text: textOf(entry.parts) };
   // The mark is on the part, because only parts are copied when a prompt is replayed after an overflow.
   const ours = written.some((part) => part.type === 'text' && isOurPrompt(part.metadata));
   return { ...head, author: ours ? 'goalkeeper' : 'person', text: textOf(written) };

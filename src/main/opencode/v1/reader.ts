@@ -37,8 +37,8 @@ export class Reader {
     if (info.directory !== directory) return this.read({ sessionId, directory: info.directory }, promptId);
 
     const reply = tail.find((entry) => entry.role === 'assistant');
-    const closing = reply && !reply.time.completed && this.witness.isWindingDown(sessionId, reply.id);
-    const busy = statuses.has(sessionId) || closing === true;
+    const unended = reply?.time.completed === undefined ? reply : undefined;
+    const busy = statuses.has(sessionId) || (!!unended && this.witness.isWindingDown(sessionId, unended.id));
     const turn = await this.turn(sessionId, tail, busy);
     const busyIds = [...workingIds(sessionId, descendants)].filter((id) => statuses.has(id));
     const [requests, prompt] = await Promise.all([

@@ -1,4 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import type { Message } from '@opencode-ai/sdk/v2/client';
 import type { ProviderError, Turn } from '../../../shared/session';
 import { Recent } from '../common/recent';
 
@@ -13,6 +14,8 @@ interface Sighting {
   directory: string;
   messageId: string;
   createdAt: number;
+  /** The newest reply of the same turn. */
+  replyId: string | null;
   /** OpenCode has set to work on it. */
   taken: boolean;
   endedAt: number | null;
@@ -30,13 +33,22 @@ export class Witness {
   /** For each session, the turn that has been reported as stopped. */
   private readonly believed = new Recent<string>();
 
-  /** True for a message that is newer than any seen before. */
-  sawMessage(sessionId: string, directory: string, messageId: string, createdAt: number): boolean {
-    const old = this.sightings.get(sessionId);
-    if (old && (createdAt < old.createdAt || (createdAt === old.createdAt && messageId <= old.messageId)))
-      return false;
-    const unseen = { taken: false, endedAt: null, error: null, disposed: false };
-    this.sightings.set(sessionId, { directory, messageId, createdAt, ...unseen });
+  /** True for a message that is newer than any seen before. OpenCode announces old ones again. */
+  sawMessage({ sessionID, id, role, time }: Message, directory: string): boolean {
+    const old = this.sightings.get(sessionID);
+    const order = old ? time.created - old.createdAt : 1;
+    if (old && (order < 0 || (order === 0 && id <= old.messageId))) return false;
+    const running = old?.endedAt === null ? old.replyId : null;
+    this.sightings.set(sessionID, {
+      directory,
+      messageId: id,
+      createdAt: time.created,
+      replyId: role === 'assistant' ? id : running,
+      taken: false,
+      endedAt: null,
+      error: null,
+      disposed: false,
+    });
     return true;
   }
 
@@ -68,17 +80,25 @@ export class Witness {
     return cut.map(([sessionId]) => sessionId);
   }
 
-  /** After a gap in the stream, a turn that was under way may have ended in any way. */
-  lostTrack(): void {
-    for (const [sessionId, { endedAt }] of this.sightings)
-      if (endedAt === null) this.sightings.delete(sessionId);
+  /** Our own abort needs no wait for a disposal. */
+  sawOurAbort(sessionId: string): void {
+    const sighting = this.sightings.get(sessionId);
+    if (sighting) this.believed.set(sessionId, sighting.messageId);
   }
 
-  /** OpenCode has said idle, and is still closing this reply. */
+  /** After a gap in the stream, a turn that was under way may have ended in any way. */
+  lostTrack(): void {
+    for (const [sessionId, sighting] of this.sightings) {
+      if (sighting.endedAt === null) this.sightings.delete(sessionId);
+      else sighting.replyId = null;
+    }
+  }
+
+  /** For a reply with no end in an idle session: this server began it and has not died, so its end is to come. */
   isWindingDown(sessionId: string, replyId: string): boolean {
     const seen = this.sightings.get(sessionId);
-    if (seen?.messageId !== replyId || !seen.taken || seen.endedAt === null || seen.disposed) return false;
-    return performance.now() - seen.endedAt < WIND_DOWN_MS;
+    if (seen?.replyId !== replyId || seen.disposed) return false;
+    return seen.endedAt === null || performance.now() - seen.endedAt < WIND_DOWN_MS;
   }
 
   /** Corrects the stored ending of an idle session. */

@@ -1,5 +1,5 @@
 import type { Message, ToolCall } from '../../../shared/session';
-import type { Pager } from '../common/history';
+import { emptyStep, type Pager } from '../common/history';
 import { isOurPrompt } from '../common/metadata';
 import { describeToolCall } from '../common/tool-call';
 import { sessionPath, type Client, type Page } from './client';
@@ -36,7 +36,9 @@ export function toMessage(entry: Entry): Message | null {
     case 'synthetic':
       return isNote(entry) ? null : { kind: 'prompt', ...head, author: 'opencode', text: entry.text };
     case 'compaction':
-      return entry.status === 'completed' ? { kind: 'compaction', ...head } : null;
+      return entry.status === 'completed' ? { kind: 'compaction', ...head } : emptyStep(head.id, head.at);
+    case 'idle':
+      return entry.outcome === 'succeeded' ? null : emptyStep(head.id, head.at);
     case 'assistant': {
       const tools = entry.content.filter((part) => part.type === 'tool').map(toToolCall);
       return { kind: 'step', ...head, agent: entry.agent, text: textOf(entry), tools };

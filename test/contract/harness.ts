@@ -1,0 +1,36 @@
+import type { OpenCode } from '../../src/main/opencode/api';
+import type { Driver, SessionRef } from '../../src/shared/session';
+
+/** One step of the model. Without a tool, a request or a sub-agent it ends the turn. */
+export interface Move {
+  text?: string;
+  /** Any step with tokens costs more than nothing. */
+  usage?: { tokens: number; cachedTokens: number };
+  /** The provider refuses, with this message, in a way that OpenCode does not retry. */
+  fail?: { kind: 'fatal' | 'other'; message: string };
+  /** Runs a command that exits with this code. */
+  exitCode?: number;
+  /** A question offers `A` and `B`. */
+  request?: 'permission' | 'question';
+  subagent?: { prompt: string; background?: boolean };
+}
+
+/** A step is held for as long as the promise is. `prompt` ends with the newest prompt's text. */
+export type Model = (call: { prompt: string }) => Promise<Move>;
+
+/** A server, real or fake, whose model is the function given to its `StartHarness`. */
+export interface Harness {
+  opencode: OpenCode;
+  directory: string;
+  driver: Driver;
+  /** Differs from `driver` in agent and model. */
+  otherDriver: Driver;
+  judgeModel: string;
+  /** Kills the server and starts it again. The suite subscribes anew afterwards. */
+  crash(): Promise<void>;
+  /** As a person does in OpenCode. */
+  deleteSession(session: SessionRef): Promise<void>;
+  stop(): Promise<void>;
+}
+
+export type StartHarness<Kind extends Harness = Harness> = (model: Model) => Promise<Kind>;
