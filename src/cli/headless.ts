@@ -1,5 +1,6 @@
 import { startHost, type HostOptions } from '../main/host';
 import { createNodeNotifier } from '../main/notify/node-notifier';
+import { plainHttpWarning } from '../main/opencode/hosting/address';
 import type { Runtime } from '../main/runtime-api';
 import { openConfStore } from '../main/storage/conf-store';
 import { createFileLog } from '../main/system/file-log';
@@ -8,9 +9,11 @@ import type { Context } from './context';
 
 /** The app's runtime without Electron, and so without a keychain. */
 export function startHeadless(
-  { dataDir, env }: Context,
+  { dataDir, env, output }: Context,
   options: Pick<HostOptions, 'kind' | 'passive' | 'server'>,
 ): Promise<Runtime> {
+  const warning = options.server && plainHttpWarning(options.server);
+  if (warning) output.note(warning);
   const log = createFileLog(dataDir);
   // One goal's fault must not end the others.
   process.on('unhandledRejection', (error) => log.error(`Unhandled: ${messageOf(error)}`));

@@ -5,6 +5,9 @@ import { main } from './main';
 // A reader that has seen enough, such as `head`, must not bring down a runtime in this process.
 for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
 
+// It makes a packaged app run this file. Passed on, it would break every Electron that a check starts.
+delete process.env.ELECTRON_RUN_AS_NODE;
+
 // This file is two folders down, as src/cli/index.ts and as out/main/cli.js.
 const root = resolve(fileURLToPath(import.meta.url), '../../..');
 // Not awaited at the top level: the runtime's chunk imports this one, and would wait for it for ever.

@@ -6,6 +6,7 @@ import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { appCommand } from '../../scripts/electron.js';
 import { connectToHost, type HostClient } from '../main/control/socket/client';
+import type { Endpoint } from '../main/opencode/api';
 import { messageOf, Refusal } from '../shared/errors';
 import { tailOf } from '../shared/format';
 import type { Context } from './context';
@@ -14,16 +15,17 @@ const START_WAIT_MS = 90_000;
 const WITHOUT_WINDOW = '"goalkeeper serve" and "goalkeeper run" need no window.';
 
 /** Starts the app apart from this terminal, and waits until it serves the data folder. */
-export async function launchApp(context: Context, args: string[]): Promise<HostClient> {
+export async function launchApp(context: Context, server: Endpoint | null): Promise<HostClient> {
   const { dataDir } = context;
-  const app = await commandFor(context, args);
+  const app = await commandFor(context, server ? ['--server', server.url] : []);
+  const password = server?.password && { OPENCODE_SERVER_PASSWORD: server.password };
   const logPath = join(dataDir, 'logs', 'electron.log');
   mkdirSync(dirname(logPath), { recursive: true, mode: 0o700 });
   const log = openSync(logPath, 'w', 0o600);
   const child = spawn(app.command, app.args, {
     // It outlives this command, and must not keep the present folder from being removed.
     cwd: homedir(),
-    env: { ...app.env, GOALKEEPER_DATA_DIR: dataDir },
+    env: { ...app.env, ...password, GOALKEEPER_DATA_DIR: dataDir },
     detached: true,
     stdio: ['ignore', log, log],
   });

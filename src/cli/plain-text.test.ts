@@ -22,7 +22,7 @@ const texts = fc.array(pieces).map((parts) => parts.join(''));
 const CONTROL = /(?![\t\n])[\p{Cc}\u202e]/u;
 
 test('colours, titles and cursor moves go, and the words stay', () => {
-  expect(plainText('\x1b[31mred\x1b[0m\x1b]0;title\x07\tand 日本語\r\nnext\x1b[2J')).toBe(
+  expect(plainText('\x1b[31mred\x1b[0m\x1b]0;a title\x07\tand 日本語\r\nnext\x1b[2J')).toBe(
     'red\tand 日本語\nnext',
   );
 });

@@ -33,9 +33,11 @@ export function createProgram(context: Context, write: (text: string) => void): 
     .version(version, '-v, --version', 'print the version')
     .option('--json', 'print one JSON value on stdout, and nothing else')
     .helpOption('-h, --help', 'print this help')
-    .helpCommand('help [command]', 'print the help of one command')
     .addHelpText('after', EXAMPLES)
-    .configureHelp({ showGlobalOptions: true })
+    .configureHelp({
+      showGlobalOptions: true,
+      subcommandTerm: (command) => command.name(),
+    })
     .configureOutput({ writeOut: write, writeErr: write, outputError: () => {} })
     .exitOverride();
 
@@ -48,5 +50,5 @@ export function createProgram(context: Context, write: (text: string) => void): 
   };
   for (const [heading, adders] of Object.entries(groups))
     for (const add of adders) add(program.commandsGroup(heading), context);
-  return program;
+  return program.helpCommand('help [command]', 'print what one command takes');
 }

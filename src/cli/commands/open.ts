@@ -32,7 +32,7 @@ async function open(context: Context, id: string | undefined, flags: OpenFlags):
       'conflict',
       'Goalkeeper is already running. Add the server with "goalkeeper connection add".',
     );
-  const app = running ?? (await launchApp(context, server ? ['--server', server.url] : []));
+  const app = running ?? (await launchApp(context, server));
   try {
     const { kind, pid } = app.address;
     if (kind !== 'app')

@@ -76,13 +76,13 @@ describe('settings', () => {
   });
 });
 
-test('a server address needs no scheme, and must hold no password', () => {
+test('a server address needs no scheme, and takes its password from the environment', () => {
   expect(serverOf({ server: 'localhost:4096/' }, { OPENCODE_SERVER_PASSWORD: 'pw' })).toEqual({
     url: 'http://localhost:4096',
     username: 'opencode',
     password: 'pw',
   });
-  expect(() => serverOf({ server: 'http://me:pw@localhost' }, {})).toThrow('OPENCODE_SERVER_PASSWORD');
+  expect(() => serverOf({ server: 'ftp://localhost' }, {})).toThrow(/^--server: /);
 });
 
 test('commas separate choices only where each is an option', () => {

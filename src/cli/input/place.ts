@@ -1,12 +1,14 @@
 import { posix, resolve, win32 } from 'node:path';
 import { Option, type Command } from 'commander';
 import type { Endpoint } from '../../main/opencode/api';
+import { parseAddress } from '../../main/opencode/hosting/address';
 import type { ConnectionInfo } from '../../shared/connection';
 import { Refusal } from '../../shared/errors';
 import { LOCAL_CONNECTION } from '../../shared/goal';
 import { onlyMatch } from '../find-goal';
 import type { Host } from '../reach';
 import { expandHome } from './text';
+import { named } from './values';
 
 /** Which OpenCode, and which of its folders. */
 export interface PlaceFlags {
@@ -31,10 +33,11 @@ export function addServerFlag(command: Command): Command {
 
 export function serverOf({ server }: PlaceFlags, env: NodeJS.ProcessEnv): Endpoint | null {
   if (server === undefined) return null;
+  const { url, username, password } = named('--server', parseAddress, server);
   return {
-    url: serverUrl(server),
-    username: env.OPENCODE_SERVER_USERNAME || 'opencode',
-    password: env.OPENCODE_SERVER_PASSWORD || null,
+    url,
+    username: env.OPENCODE_SERVER_USERNAME || username,
+    password: password ?? (env.OPENCODE_SERVER_PASSWORD || null),
   };
 }
 
@@ -46,8 +49,8 @@ export async function placeOf(
   const folder = expandHome(flags.dir ?? '.');
   if (folder.trim() === '') throw new Refusal('invalid', '--dir is empty. Name the folder to work in.');
   // A server may run another system, whose full paths look relative here.
-  const named = flags.server !== undefined || connectionId !== LOCAL_CONNECTION;
-  const asGiven = named && (posix.isAbsolute(folder) || win32.isAbsolute(folder));
+  const elsewhere = flags.server !== undefined || connectionId !== LOCAL_CONNECTION;
+  const asGiven = elsewhere && (posix.isAbsolute(folder) || win32.isAbsolute(folder));
   return { connectionId, directory: asGiven ? folder : resolve(folder) };
 }
 
@@ -62,23 +65,11 @@ export function findConnection(connections: ConnectionInfo[], typed: string): Co
 async function connectionOf({ execute, kind }: Host, { connection, server }: PlaceFlags): Promise<string> {
   if (connection !== undefined) return findConnection(await execute('listConnections', {}), connection).id;
   if (server === undefined || kind === 'own' || kind === 'passive') return LOCAL_CONNECTION;
-  const url = serverUrl(server);
-  const known = (await execute('listConnections', {})).find(
-    (each) => each.url && serverUrl(each.url) === url,
-  );
+  const { url } = named('--server', parseAddress, server);
+  const known = (await execute('listConnections', {})).find((each) => each.url === url);
   if (known) return known.id;
   throw new Refusal(
     'conflict',
     `Goalkeeper is already running, and does not know ${url}. Add it with "goalkeeper connection add ${url}".`,
   );
-}
-
-function serverUrl(typed: string): string {
-  const text = typed.includes('://') ? typed.trim() : `http://${typed.trim()}`;
-  const url = URL.canParse(text) ? new URL(text) : null;
-  if (!url || !['http:', 'https:'].includes(url.protocol))
-    throw new Refusal('invalid', '--server: That is not a web address. Write it like http://127.0.0.1:4096.');
-  if (url.username || url.password)
-    throw new Refusal('invalid', '--server: Leave the password out, and put it in OPENCODE_SERVER_PASSWORD.');
-  return url.origin + url.pathname.replace(/\/+$/, '');
 }

@@ -2,7 +2,9 @@ import { formatDuration, oneLine } from '../../shared/format';
 import type { CheckResult, Finding, Review } from '../../shared/proof';
 import { indent, lines, type Style } from './style';
 
-const OUTPUT_LINES = 8;
+const FAULT_LINES = 3;
+const LAST_LINES = 4;
+const FAULT = /error|\bfail(ed|ure)?\b|^\s*not ok|panic|[✗✖×]/i;
 
 /** The checks, findings and criteria that decided a round. */
 export function evidenceLines(review: Review, style: Style): string {
@@ -25,15 +27,19 @@ function checkLines({ command, outcome, exitCode, output, durationMs }: CheckRes
     'cannot-start': 'Cannot start',
   };
   const mark = style.marked(outcome === 'passed' ? 'done' : 'failed', words[outcome]);
-  const tail = output
-    .trimEnd()
-    .split('\n')
-    .slice(-OUTPUT_LINES)
-    .filter((line) => line.trim() !== '');
   return lines(
     `${mark}  ${style.fit(command, 40)}  ${style.dim(formatDuration(durationMs))}`,
-    outcome !== 'passed' && indent(lines(...tail.map((line) => style.dim(`│ ${style.fit(line, 16)}`)))),
+    outcome !== 'passed' &&
+      indent(lines(...excerpt(output).map((line) => style.dim(`│ ${style.fit(line, 16)}`)))),
   );
+}
+
+/** A test runner's last lines are often only a tally, so the first that name a fault come before them. */
+function excerpt(output: string): string[] {
+  const all = output.split('\n').filter((line) => line.trim() !== '');
+  if (all.length <= FAULT_LINES + LAST_LINES + 1) return all;
+  const faults = all.slice(0, -LAST_LINES).filter((line) => FAULT.test(line));
+  return [...faults.slice(0, FAULT_LINES), '…', ...all.slice(-LAST_LINES)];
 }
 
 function findingLine({ path, detail, vetoes, accepted }: Finding, style: Style): string {

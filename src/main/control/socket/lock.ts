@@ -26,6 +26,8 @@ export interface FolderLock {
 /** macOS allows 104 bytes and Linux 108, with the closing NUL. Longer paths are cut without an error. */
 const MAX_SOCKET_PATH_BYTES = 100;
 const WAIT_MS = 60_000;
+/** An owner that was killed a moment ago answers until the system has closed its files. */
+const DYING_MS = 500;
 const SPARE_FOLDER_PREFIX = 'goalkeeper-host-';
 
 const OWNERS: Record<HostAddress['kind'], string> = {
@@ -36,13 +38,13 @@ const OWNERS: Record<HostAddress['kind'], string> = {
 
 /** Refused as `conflict` while a runtime serves the folder. One that is only passing through is waited for. */
 export async function lockFolder(dataDir: string): Promise<FolderLock> {
-  const deadline = performance.now() + WAIT_MS;
-  while (performance.now() < deadline) {
+  const startedAt = performance.now();
+  for (let waitedMs = 0; waitedMs < WAIT_MS; waitedMs = performance.now() - startedAt) {
     const { lock, rivals } = await contend(dataDir);
     if (rivals.length === 0) return lock;
     lock.release();
     const owner = readAddress(dataDir);
-    if (owner && rivals.includes(owner.socket))
+    if (owner && rivals.includes(owner.socket) && waitedMs >= DYING_MS)
       throw new Refusal(
         'conflict',
         `${OWNERS[owner.kind]} (process ${owner.pid}) already uses ${dataDir}. Stop it first, or set GOALKEEPER_DATA_DIR to another folder.`,

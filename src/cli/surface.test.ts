@@ -1,0 +1,39 @@
+import { readFileSync } from 'node:fs';
+import type { Command } from 'commander';
+import { expect, test } from 'vitest';
+import { goalSchema } from '../shared/goal';
+import { DEFAULT_SETTINGS } from '../shared/settings';
+import type { Context } from './context';
+import { EXIT, EXIT_BY_STATUS } from './exit-codes';
+import { createProgram } from './program';
+
+// Scripts rely on all of this. A line may be added to surface.txt, but none is ever changed or removed.
+
+function leaves(command: Command, path: string[] = []): { name: string; command: Command }[] {
+  if (command.commands.length === 0) return [{ name: path.join(' '), command }];
+  return command.commands.flatMap((child) => leaves(child, [...path, child.name()]));
+}
+
+const commands = leaves(createProgram({} as Context, () => {}));
+
+test('commands, flags, JSON fields, settings and exit codes stay as they are', async () => {
+  const surface = [
+    ...commands.flatMap(({ name, command }) => [
+      `goalkeeper ${name} ${command.usage().replace('[options]', '').trim()}`.trim(),
+      ...command.options.map(({ flags }) => `  ${flags}`),
+    ]),
+    ...Object.keys(goalSchema.shape).map((field) => `goal.${field}`),
+    ...Object.entries(DEFAULT_SETTINGS).map(([name, value]) => `setting ${name} = ${value}`),
+    ...Object.entries({ ...EXIT, ...EXIT_BY_STATUS }).map(([name, code]) => `exit ${name} = ${code}`),
+  ];
+  await expect(`${surface.join('\n')}\n`).toMatchFileSnapshot('surface.txt');
+});
+
+test('the manual names every command, flag and setting', () => {
+  const manual = readFileSync(new URL('../../docs/command-line.md', import.meta.url), 'utf8');
+  const names = [
+    ...commands.flatMap(({ name, command }) => [`\`${name}`, ...command.options.map(({ long }) => long!)]),
+    ...Object.keys(DEFAULT_SETTINGS),
+  ];
+  expect([...new Set(names)].filter((name) => !manual.includes(name))).toEqual([]);
+});
