@@ -1,0 +1,67 @@
+import { lazy, Suspense, type ReactNode } from 'react';
+import { useAppActions } from './commands/app-actions';
+import { useKeys } from './commands/keys';
+import { Sidebar } from './list/sidebar';
+import { Overview } from './overview/overview';
+import { navigation, type View } from './state/navigation';
+import { loadRuntime, runtime } from './state/runtime';
+import { useStore } from './state/store';
+import { Button } from './ui/button';
+import { ErrorBoundary } from './ui/error-boundary';
+import { Empty, Loading } from './ui/notice';
+import { Troubles } from './overview/troubles';
+
+// Only the list and the overview stand between launch and a usable window.
+const GoalDetail = lazy(() => import('./detail/goal-detail'));
+const NewGoal = lazy(() => import('./new-goal/new-goal'));
+const SettingsScreen = lazy(() => import('./settings/settings-screen'));
+const Schedules = lazy(() => import('./schedules/schedules'));
+const Setup = lazy(() => import('./setup/setup'));
+const CommandMenu = lazy(() => import('./commands/command-menu'));
+
+export function App(): ReactNode {
+  const { view, commandMenu } = useStore(navigation, (state) => state);
+  useAppActions();
+  useKeys();
+  return (
+    <div className="app">
+      <Sidebar />
+      <main className="main">
+        <Troubles />
+        <ErrorBoundary key={view.name === 'goal' ? view.goalId : view.name}>
+          <Suspense>
+            <Screen view={view} />
+          </Suspense>
+        </ErrorBoundary>
+      </main>
+      <Suspense>{commandMenu && <CommandMenu />}</Suspense>
+    </div>
+  );
+}
+
+function Screen({ view }: { view: View }): ReactNode {
+  const loaded = useStore(runtime, (state) => state.loaded);
+  const failure = useStore(runtime, (state) => state.failure);
+  const hasGoals = useStore(runtime, (state) => state.goals.size > 0);
+  if (failure)
+    return (
+      <Empty title="The goals could not be loaded" text={failure}>
+        <Button onClick={() => void loadRuntime()}>Try again</Button>
+      </Empty>
+    );
+  if (!loaded) return <Loading>Loading goals…</Loading>;
+  switch (view.name) {
+    case 'overview':
+      return hasGoals ? <Overview /> : <Setup />;
+    case 'goal':
+      return <GoalDetail id={view.goalId} />;
+    case 'new-goal':
+      return <NewGoal />;
+    case 'settings':
+      return <SettingsScreen section={view.section ?? 'goals'} />;
+    case 'schedules':
+      return <Schedules />;
+    case 'setup':
+      return <Setup />;
+  }
+}

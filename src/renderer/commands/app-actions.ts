@@ -1,0 +1,38 @@
+import { goalsOf, listRows, neighbour } from '../list/grouping';
+import { send } from '../state/bridge';
+import { navigation, openGoalId, show, showGoal } from '../state/navigation';
+import { goTo, runtime } from '../state/runtime';
+import { runInBackground, useOffer, type Action } from './actions';
+
+function step(by: number): void {
+  const state = navigation.get();
+  const goal = neighbour(goalsOf(listRows(runtime.get().grouped, state.search)), openGoalId(state), by);
+  if (goal) showGoal(goal.id);
+}
+
+export function markAllRead(): void {
+  const ids = [...runtime.get().goals.values()].filter((goal) => goal.unread).map((goal) => goal.id);
+  runInBackground(send('markRead', { ids }));
+}
+
+const APP_ACTIONS: Action[] = [
+  { label: 'New goal', keys: ['Mod+n', 'n'], run: () => show({ name: 'new-goal' }) },
+  { label: 'Next goal that needs me', keys: ['Mod+j'], run: () => goTo({ view: 'next-needing-me' }) },
+  { label: 'Next goal', keys: ['j'], run: () => step(1) },
+  { label: 'Previous goal', keys: ['k'], run: () => step(-1) },
+  { label: 'Search goals', keys: ['/', 'Mod+f'], run: () => document.getElementById('search')?.focus() },
+  { label: 'Overview', keys: ['h'], run: () => show({ name: 'overview' }) },
+  { label: 'Schedules', keys: ['s'], run: () => show({ name: 'schedules' }) },
+  { label: 'Settings', keys: ['Mod+,'], run: () => show({ name: 'settings' }) },
+  { label: 'Connections', run: () => show({ name: 'settings', section: 'connections' }) },
+  { label: 'Check the set-up', run: () => show({ name: 'setup' }) },
+  { label: 'Pause all goals', run: () => runInBackground(send('pauseAll', {})) },
+  { label: 'Resume all goals', run: () => runInBackground(send('resumeAll', {})) },
+  { label: 'Mark all as read', keys: ['Shift+u'], run: markAllRead },
+  { label: 'Open the log', run: () => runInBackground(send('openLog', {})) },
+  { label: 'Commands and keys', keys: ['Mod+k', '?'], run: () => goTo({ view: 'commands' }) },
+];
+
+export function useAppActions(): void {
+  useOffer('app', APP_ACTIONS);
+}

@@ -1,0 +1,66 @@
+import { ShieldAlert, ShieldCheck } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Goal } from '../../shared/goal';
+import type { Finding } from '../../shared/proof';
+import { send } from '../state/bridge';
+import { useTask } from '../state/use-task';
+import { Button } from '../ui/button';
+import { Disclosure } from '../ui/disclosure';
+import { Refused } from '../ui/notice';
+import { Diff } from './diff';
+
+const KINDS: Record<Finding['kind'], string> = {
+  protected: 'Protected file changed',
+  'check-definition': 'Check changed',
+  'test-deleted': 'Test deleted',
+  'test-skipped': 'Test skipped',
+  'test-weakened': 'Test weakened',
+};
+
+export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }): ReactNode {
+  const { id, revision, status } = goal;
+  const task = useTask();
+  const accept = (finding: Finding): void =>
+    task.run(() => send('acceptChanges', { id, revision, findings: [finding.id] }));
+  return (
+    <div className="stack">
+      <ul className="card divided" aria-label="Guard findings">
+        {findings.map((finding) => (
+          <li key={finding.id} className="with-action">
+            <Disclosure summary={<FindingSummary finding={finding} />}>
+              <p className="muted">
+                {finding.detail}{' '}
+                {finding.vetoes &&
+                  !finding.accepted &&
+                  'The goal cannot complete until this is undone or you accept it.'}
+              </p>
+              <Diff goal={goal} path={finding.path} />
+            </Disclosure>
+            {finding.accepted && <span className="tag">Accepted</span>}
+            {!finding.accepted && status !== 'complete' && (
+              <Button
+                aria-label={`Accept the change to ${finding.path}`}
+                busy={task.busy}
+                onClick={() => accept(finding)}
+              >
+                Accept
+              </Button>
+            )}
+          </li>
+        ))}
+      </ul>
+      <Refused failure={task.failure} />
+    </div>
+  );
+}
+
+function FindingSummary({ finding: { kind, path, accepted, vetoes } }: { finding: Finding }): ReactNode {
+  const Icon = accepted ? ShieldCheck : ShieldAlert;
+  return (
+    <>
+      <Icon className="toned" data-tone={accepted ? 'quiet' : vetoes ? 'failed' : 'attention'} aria-hidden />
+      <span className="fixed">{KINDS[kind]}</span>
+      <code className="muted truncate">{path}</code>
+    </>
+  );
+}

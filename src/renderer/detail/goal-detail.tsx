@@ -1,0 +1,116 @@
+import { useEffect, useState, type ReactNode } from 'react';
+import type { Goal } from '../../shared/goal';
+import type { TimelineEntry } from '../../shared/timeline';
+import { useOffer } from '../commands/actions';
+import { show } from '../state/navigation';
+import { runtime } from '../state/runtime';
+import { createStore, useStore } from '../state/store';
+import { useQuery, type Query } from '../state/use-query';
+import { useTask } from '../state/use-task';
+import { Button } from '../ui/button';
+import { Loaded } from '../ui/loaded';
+import { Empty } from '../ui/notice';
+import { Page } from '../ui/page';
+import { TabSet, type Tab } from '../ui/tab-set';
+import { Changes } from './changes';
+import { Composer } from './composer';
+import { useControls, type GoalDialog } from './controls';
+import { GoalDialogs } from './goal-dialogs';
+import { GoalFigures } from './goal-figures';
+import { HeaderControls } from './header-controls';
+import { Session } from './live';
+import { Objective } from './objective';
+import { Proof } from './proof';
+import { SpendView } from './spend';
+import { StatusCard } from './status-card';
+import { Timeline } from './timeline';
+import { WorktreeCard } from './worktree';
+
+type TabName = 'timeline' | 'session' | 'proof' | 'changes' | 'spend' | 'objective';
+
+/** Kept from goal to goal, so that walking the list compares like with like. */
+const chosen = createStore<{ tab: TabName }>({ tab: 'timeline' });
+
+export default function GoalDetail({ id }: { id: string }): ReactNode {
+  const summary = useStore(runtime, ({ goals }) => goals.get(id));
+  const { data: goal, failure, refresh } = useQuery('getGoal', { id }, { version: summary });
+  const timeline = useQuery('getTimeline', { id }, { version: summary, restMs: 300 });
+  useMarkRead(id, summary?.unread ?? false);
+  if (goal) return <Detail goal={goal} timeline={timeline} />;
+  if (!failure) return <Page title={summary?.title ?? 'Goal'}>{null}</Page>;
+  return (
+    <Empty title="This goal cannot be shown" text={failure.message}>
+      {failure.code === 'not-found' ? (
+        <Button onClick={() => show({ name: 'overview' })}>Go to the overview</Button>
+      ) : (
+        <Button onClick={refresh}>Try again</Button>
+      )}
+    </Empty>
+  );
+}
+
+/** Opening a goal reads it. One that settles in a window left open overnight waits for a sign of life. */
+function useMarkRead(id: string, unread: boolean): void {
+  useEffect(() => {
+    if (runtime.get().goals.get(id)?.unread) void window.goalkeeper.markRead({ ids: [id] });
+  }, [id]);
+  useEffect(() => {
+    if (!unread) return undefined;
+    const listening = new AbortController();
+    const mark = (): void => void window.goalkeeper.markRead({ ids: [id] });
+    for (const event of ['pointermove', 'keydown'])
+      window.addEventListener(event, mark, { once: true, signal: listening.signal });
+    return () => listening.abort();
+  }, [id, unread]);
+}
+
+function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[]> }): ReactNode {
+  const task = useTask();
+  const [dialog, setDialog] = useState<GoalDialog | null>(null);
+  const controls = useControls(goal, task, setDialog);
+  const tab = useStore(chosen, (state) => state.tab);
+  const withTimeline = (View: typeof Timeline): ReactNode => (
+    <Loaded query={timeline} waiting="Loading the timeline…">
+      {(entries) => <View goal={goal} entries={entries} />}
+    </Loaded>
+  );
+  const tabs: Tab<TabName>[] = [
+    { value: 'timeline', label: 'Timeline', content: withTimeline(Timeline) },
+    { value: 'session', label: 'Session', content: <Session goal={goal} /> },
+    { value: 'proof', label: 'Proof', content: <Proof goal={goal} /> },
+    {
+      value: 'changes',
+      label: 'Changes',
+      count: goal.review?.guard.changedCount,
+      content: <Changes goal={goal} />,
+    },
+    { value: 'spend', label: 'Spend', content: withTimeline(SpendView) },
+    { value: 'objective', label: 'Objective', content: <Objective goal={goal} /> },
+  ];
+  useOffer('goal', [
+    ...Object.values(controls).filter((control) => control !== undefined),
+    ...tabs.map(({ value, label }, index) => ({
+      label: `Show ${label.toLowerCase()}`,
+      keys: [`${index + 1}`],
+      run: () => chosen.set({ tab: value }),
+    })),
+  ]);
+  return (
+    <Page
+      title={goal.title}
+      actions={<HeaderControls goal={goal} controls={controls} />}
+      footer={controls.message && <Composer goal={goal} />}
+    >
+      <StatusCard goal={goal} controls={controls} task={task} />
+      <GoalFigures goal={goal} />
+      {goal.worktree && <WorktreeCard goal={goal} worktree={goal.worktree} />}
+      <TabSet
+        label="About this goal"
+        tabs={tabs}
+        value={tab}
+        onChange={(value) => chosen.set({ tab: value })}
+      />
+      <GoalDialogs goal={goal} open={dialog} onClose={() => setDialog(null)} />
+    </Page>
+  );
+}

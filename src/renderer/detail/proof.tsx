@@ -1,0 +1,170 @@
+import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Goal } from '../../shared/goal';
+import type { Inspection, Judgement, Review } from '../../shared/proof';
+import { send } from '../state/bridge';
+import { useTask } from '../state/use-task';
+import { Button } from '../ui/button';
+import { Notice, Refused } from '../ui/notice';
+import { Section } from '../ui/page';
+import { CheckResults } from './check-results';
+import { Findings } from './findings';
+import { VERDICTS } from './timeline-rows';
+
+/** All that decides "done", as of the latest review. */
+export function Proof({ goal }: { goal: Goal }): ReactNode {
+  const { review } = goal;
+  return (
+    <>
+      <Checks goal={goal} />
+      {goal.proposedChecks.length > 0 && goal.status !== 'complete' && <ProposedChecks goal={goal} />}
+      {review ? (
+        <>
+          <Criteria review={review} />
+          <Guard goal={goal} guard={review.guard} />
+          <Judges review={review} />
+        </>
+      ) : (
+        <p className="muted">
+          The guard’s findings and the judges’ criteria appear once a round has been judged.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Checks({ goal: { checks, review } }: { goal: Goal }): ReactNode {
+  const results =
+    review?.checks.filter((result) => checks.some(({ command }) => command === result.command)) ?? [];
+  const notRun = checks.filter(({ command }) => !results.some((result) => result.command === command));
+  return (
+    <Section title="Checks" aside={review && <span className="small muted">After round {review.round}</span>}>
+      {checks.length === 0 && <p className="muted">This goal has no checks, so models alone judge it.</p>}
+      {results.length > 0 && <CheckResults results={results} openFailed />}
+      {notRun.length > 0 && (
+        <ul className="card divided">
+          {notRun.map(({ command }, index) => (
+            <li key={index} className="item">
+              <CircleDashed className="muted" aria-hidden />
+              <code className="grow">{command}</code>
+              <span className="small muted">Not run yet</span>
+            </li>
+          ))}
+        </ul>
+      )}
+    </Section>
+  );
+}
+
+function ProposedChecks({ goal: { id, revision, checks, proposedChecks } }: { goal: Goal }): ReactNode {
+  const task = useTask();
+  const adopt = (command: string): void =>
+    task.run(() => send('editGoal', { id, revision, checks: [...checks, { command }] }));
+  return (
+    <Section
+      title="Proposed checks"
+      aside={
+        <span className="small muted">From a model. One runs, with your rights, only if you adopt it.</span>
+      }
+    >
+      <ul className="card divided">
+        {proposedChecks.map((command) => (
+          <li key={command} className="item">
+            <code className="grow as-typed">{command}</code>
+            <Button busy={task.busy} onClick={() => adopt(command)}>
+              Adopt
+            </Button>
+          </li>
+        ))}
+      </ul>
+      <Refused failure={task.failure} />
+    </Section>
+  );
+}
+
+function Criteria({ review }: { review: Review }): ReactNode {
+  const criteria = review.verification?.criteria.length
+    ? review.verification.criteria
+    : (review.audit?.criteria ?? []);
+  if (criteria.length === 0) return null;
+  const met = criteria.filter((criterion) => criterion.met).length;
+  return (
+    <Section
+      title="Criteria"
+      aside={
+        <span className="small muted">
+          {met} of {criteria.length} met
+        </span>
+      }
+    >
+      <ul className="card divided">
+        {criteria.map((criterion, index) => {
+          const Icon = criterion.met ? CircleCheck : CircleX;
+          return (
+            <li key={index} className="item top">
+              <Icon
+                className="toned"
+                data-tone={criterion.met ? 'done' : 'failed'}
+                role="img"
+                aria-label={criterion.met ? 'Met' : 'Not met'}
+              />
+              <div className="grow" dir="auto">
+                <p>{criterion.text}</p>
+                <p className="hint">{criterion.evidence}</p>
+              </div>
+            </li>
+          );
+        })}
+      </ul>
+    </Section>
+  );
+}
+
+function Guard({ goal, guard: { findings, note } }: { goal: Goal; guard: Inspection }): ReactNode {
+  return (
+    <Section title="Guard">
+      {note && <Notice tone="attention">{note}</Notice>}
+      {findings.length > 0 && <Findings goal={goal} findings={findings} />}
+      {findings.length === 0 && !note && (
+        <p className="muted">It found no change to a protected file or a check, and no weakened test.</p>
+      )}
+    </Section>
+  );
+}
+
+function Judges({ review: { audit, verification } }: { review: Review }): ReactNode {
+  return (
+    <Section title="Judges">
+      {audit ? (
+        <ul className="card divided">
+          <Judge name="Auditor" judgement={audit} />
+          {verification && <Judge name="Verifier" judgement={verification} />}
+        </ul>
+      ) : (
+        <p className="muted">No auditor judged this round.</p>
+      )}
+    </Section>
+  );
+}
+
+function Judge({
+  name,
+  judgement: { model, verdict, note },
+}: {
+  name: string;
+  judgement: Judgement;
+}): ReactNode {
+  return (
+    <li className="item top">
+      <div className="grow">
+        <p>
+          <span className="strong">{name}</span> <span className="muted">{model}</span>
+        </p>
+        <p className="hint" dir="auto">
+          {note}
+        </p>
+      </div>
+      <span className="tag">{VERDICTS[verdict]}</span>
+    </li>
+  );
+}

@@ -1,0 +1,144 @@
+import { useId, useState, type ReactNode } from 'react';
+import type { InputOf } from '../../shared/commands';
+import type { Goal } from '../../shared/goal';
+import type { PendingRequest, Question } from '../../shared/request';
+import { send } from '../state/bridge';
+import { useTask } from '../state/use-task';
+import { Button } from '../ui/button';
+import { onEnter } from '../ui/fields';
+import { Refused } from '../ui/notice';
+
+type Respond = (answer: InputOf<'answerRequest'>['answer']) => void;
+
+export function Request({ goal, request }: { goal: Goal; request: PendingRequest }): ReactNode {
+  const task = useTask();
+  const respond: Respond = (answer) =>
+    task.run(() => send('answerRequest', { id: goal.id, requestId: request.id, answer }));
+  const asker = request.sessionId === goal.sessionId ? 'The agent' : 'A sub-agent';
+  return (
+    <div
+      className="card padded stack"
+      role="group"
+      aria-label={request.kind === 'permission' ? 'Permission' : 'Question'}
+    >
+      {request.kind === 'permission' ? (
+        <>
+          <p>
+            {asker} asks to use <span className="strong">{request.action}</span>
+          </p>
+          {request.resources.length > 0 && (
+            <pre className="output" tabIndex={0}>
+              {request.resources.join('\n')}
+            </pre>
+          )}
+          <Permission respond={respond} />
+        </>
+      ) : (
+        <Questions questions={request.questions} respond={respond} />
+      )}
+      <Refused failure={task.failure} />
+    </div>
+  );
+}
+
+function Permission({ respond }: { respond: Respond }): ReactNode {
+  const [message, setMessage] = useState('');
+  const reject = (): void => respond({ kind: 'reject', message: message.trim() || undefined });
+  return (
+    <div className="row wrap">
+      <Button look="primary" onClick={() => respond({ kind: 'allow' })}>
+        Allow once
+      </Button>
+      <Button onClick={() => respond({ kind: 'allow', always: true })}>Always allow</Button>
+      <div className="row instead">
+        <input
+          className="grow"
+          aria-label="What to do instead"
+          placeholder="Or say what to do instead"
+          value={message}
+          onChange={(event) => setMessage(event.target.value)}
+          onKeyDown={onEnter(() => message.trim() !== '' && reject())}
+        />
+        <Button onClick={reject}>{message.trim() === '' ? 'Reject and pause' : 'Reject and go on'}</Button>
+      </div>
+    </div>
+  );
+}
+
+interface Reply {
+  chosen: string[];
+  typed: string;
+}
+
+function Questions({ questions, respond }: { questions: Question[]; respond: Respond }): ReactNode {
+  const [replies, setReplies] = useState<Reply[]>(() => questions.map(() => ({ chosen: [], typed: '' })));
+  const answers = replies.map(({ chosen, typed }) => [...chosen, typed.trim()].filter(Boolean));
+  const complete = answers.every((answer) => answer.length > 0);
+  function submit(): void {
+    if (complete) respond({ kind: 'reply', answers });
+  }
+  return (
+    <>
+      {questions.map((question, index) => (
+        <QuestionFields
+          key={index}
+          question={question}
+          reply={replies[index]!}
+          onChange={(reply) => setReplies(replies.with(index, reply))}
+          onSubmit={submit}
+        />
+      ))}
+      <div className="row">
+        <Button look="primary" disabled={!complete} onClick={submit}>
+          Answer
+        </Button>
+        <Button onClick={() => respond({ kind: 'reject' })}>Decline and pause</Button>
+      </div>
+    </>
+  );
+}
+
+function QuestionFields(props: {
+  question: Question;
+  reply: Reply;
+  onChange: (reply: Reply) => void;
+  onSubmit: () => void;
+}): ReactNode {
+  const { question, reply, onChange, onSubmit } = props;
+  const { text, options, multiple } = question;
+  const { chosen, typed } = reply;
+  const name = useId();
+  const pick = (label: string, on: boolean): void =>
+    onChange(
+      multiple
+        ? { typed, chosen: on ? [...chosen, label] : chosen.filter((other) => other !== label) }
+        : { typed: '', chosen: [label] },
+    );
+  return (
+    <fieldset className="stack">
+      <legend className="strong as-typed" dir="auto">
+        {text}
+      </legend>
+      {options.map(({ label, description }) => (
+        <label key={label} className="choice">
+          <input
+            type={multiple ? 'checkbox' : 'radio'}
+            name={name}
+            checked={chosen.includes(label)}
+            onChange={(event) => pick(label, event.target.checked)}
+          />
+          <span>
+            {label} {description !== label && <span className="muted">{description}</span>}
+          </span>
+        </label>
+      ))}
+      <input
+        aria-label="Your own answer"
+        placeholder="Your own answer"
+        value={typed}
+        onChange={(event) => onChange({ typed: event.target.value, chosen: multiple ? chosen : [] })}
+        onKeyDown={onEnter(onSubmit)}
+      />
+    </fieldset>
+  );
+}

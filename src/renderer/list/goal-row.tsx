@@ -1,0 +1,45 @@
+import { memo, type ReactNode } from 'react';
+import { LOCAL_CONNECTION_ID } from '../state/connections';
+import type { GoalSummary } from '../../shared/goal';
+import { describeStatus } from '../../shared/status';
+import { runtime } from '../state/runtime';
+import { useStore } from '../state/store';
+import { StatusIcon } from '../ui/status-icon';
+import { describeSpend, formatAge, projectName } from '../ui/words';
+import { latestNote } from './latest-note';
+
+export const GoalRow = memo(function GoalRow({ goal, now }: { goal: GoalSummary; now: number }): ReactNode {
+  const { label, tone } = describeStatus(goal);
+  const server = useStore(runtime, ({ connections }) =>
+    goal.connectionId === LOCAL_CONNECTION_ID
+      ? undefined
+      : connections.find(({ id }) => id === goal.connectionId)?.name,
+  );
+  return (
+    <>
+      <StatusIcon goal={goal} />
+      <span className="goal-row-line">
+        <span className="goal-row-title truncate" data-unread={goal.unread} dir="auto">
+          {goal.title}
+        </span>
+        {goal.unread && <span className="unread" role="img" aria-label="Unread" />}
+        <span className="goal-row-figure">{formatAge(goal.settledAt ?? goal.updatedAt, now)}</span>
+      </span>
+      <span className="goal-row-line small muted">
+        <span className="truncate">
+          <span className="toned" data-tone={tone}>
+            {label}
+          </span>
+          {` · ${projectName(goal.directory)}`}
+          {server && ` on ${server}`}
+        </span>
+        <span className="goal-row-figure">{describeSpend(goal)}</span>
+      </span>
+      <span className="goal-row-line small muted">
+        <span className="truncate" dir="auto">
+          {latestNote(goal)}
+        </span>
+      </span>
+    </>
+  );
+});

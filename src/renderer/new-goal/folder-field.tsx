@@ -1,0 +1,97 @@
+import { FolderOpen } from 'lucide-react';
+import { useMemo, useState, type ReactNode } from 'react';
+import { send } from '../state/bridge';
+import type { Folder } from '../state/connections';
+import { runtime, useHome } from '../state/runtime';
+import { useStore } from '../state/store';
+import { useTask } from '../state/use-task';
+import { Button } from '../ui/button';
+import { onEnter, SelectField, TextField } from '../ui/fields';
+import { Refused } from '../ui/notice';
+import { projectName, shortenPath } from '../ui/words';
+import { moveTo, recentProjects } from './draft';
+import { readPath } from './form';
+
+function useRecentProjects(connectionId: string): Folder[] {
+  return useMemo(() => {
+    const goals = [...runtime.get().goals.values()].sort((a, b) => b.createdAt - a.createdAt);
+    const folders = goals.map((goal) => ({ connectionId: goal.connectionId, directory: goal.directory }));
+    return recentProjects([], folders).filter((folder) => folder.connectionId === connectionId);
+  }, [connectionId]);
+}
+
+export function FolderField({ folder, onDone }: { folder: Folder; onDone: () => void }): ReactNode {
+  const { connectionId, directory } = folder;
+  const connections = useStore(runtime, (state) => state.connections);
+  const connection = connections.find(({ id }) => id === connectionId);
+  const ownHome = useHome();
+  const home = connection?.remote ? '' : ownHome;
+  const recent = useRecentProjects(connectionId);
+  const task = useTask();
+  // Held back until it is whole: OpenCode opens a project in every folder that it is asked about.
+  const [typing, setTyping] = useState<string | null>(null);
+
+  function commit(): void {
+    if (typing !== null) moveTo({ connectionId, directory: readPath(typing, home) });
+    setTyping(null);
+  }
+
+  async function browse(): Promise<void> {
+    const picked = await send('pickFolder', {});
+    if (picked) moveTo({ connectionId, directory: picked });
+  }
+
+  return (
+    <>
+      <div className="row bottom">
+        {(connections.length > 1 || !connection) && (
+          <SelectField
+            label="Connection"
+            value={connectionId}
+            onChange={(id) => moveTo({ connectionId: id, directory })}
+          >
+            {!connection && <option value={connectionId}>Removed</option>}
+            {connections.map(({ id, name }) => (
+              <option key={id} value={id}>
+                {name}
+              </option>
+            ))}
+          </SelectField>
+        )}
+        <div className="grow">
+          <TextField
+            label="Folder"
+            placeholder={connection?.remote ? 'The project’s path on that server' : 'The project to work in'}
+            value={typing ?? shortenPath(directory, home)}
+            onChange={setTyping}
+            onBlur={commit}
+            onKeyDown={onEnter(onDone)}
+          />
+        </div>
+        {!connection?.remote && (
+          <Button icon={FolderOpen} onClick={() => task.run(browse)}>
+            Choose…
+          </Button>
+        )}
+      </div>
+      <Refused failure={task.failure} />
+      {recent.length > 0 && (
+        <div className="row wrap" role="group" aria-label="Recent projects">
+          <span className="small muted">Recent</span>
+          {recent.map((project) => (
+            <button
+              key={project.directory}
+              type="button"
+              className="chip"
+              aria-pressed={project.directory === directory}
+              title={shortenPath(project.directory, home)}
+              onClick={() => moveTo(project)}
+            >
+              <span className="truncate">{projectName(project.directory)}</span>
+            </button>
+          ))}
+        </div>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,110 @@
+import type { InputOf } from '../../shared/commands';
+import { BLANK_TIMING, type TimingForm } from '../schedules/timing';
+import { LOCAL_CONNECTION_ID, type Folder } from '../state/connections';
+import { BLANK_TERMS, readTerms, type TermsForm } from '../terms/terms';
+
+/** What is remembered for each project. */
+export interface Choices extends TermsForm {
+  agent: string;
+  model: string;
+  variant: string;
+  shareFolder: boolean;
+  worktree: boolean;
+  setup: string;
+}
+
+export interface GoalForm extends Folder {
+  objective: string;
+  source: 'text' | 'plan' | 'fork' | 'command';
+  /** The session to work in; empty for a new one. */
+  sessionId: string;
+  /** The session to fork, or to take a plan from. */
+  sourceSession: string;
+  /** The answer to fork at; empty for the last. */
+  messageId: string;
+  command: string;
+  after: string;
+  scheduled: boolean;
+  timing: TimingForm;
+  choices: Choices;
+  /** The person changed a choice, so another project's remembered ones must not replace it. */
+  chosen: boolean;
+}
+
+export interface FormProps {
+  form: GoalForm;
+  onChange: (patch: Partial<GoalForm>) => void;
+  onChoose: (patch: Partial<Choices>) => void;
+}
+
+export const BLANK_CHOICES: Choices = {
+  ...BLANK_TERMS,
+  agent: '',
+  model: '',
+  variant: '',
+  shareFolder: false,
+  worktree: false,
+  setup: '',
+};
+
+export const BLANK_FORM: GoalForm = {
+  connectionId: LOCAL_CONNECTION_ID,
+  directory: '',
+  objective: '',
+  source: 'text',
+  sessionId: '',
+  sourceSession: '',
+  messageId: '',
+  command: '',
+  after: '',
+  scheduled: false,
+  timing: BLANK_TIMING,
+  choices: BLANK_CHOICES,
+  chosen: false,
+};
+
+export function folderOf({ connectionId, directory }: Folder): Folder | null {
+  return directory === '' ? null : { connectionId, directory };
+}
+
+/** A path as it is typed or pasted: with spaces or quotes around it, or `~` for a home that is known. */
+export function readPath(typed: string, home: string): string {
+  const path = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
+  return home === '' ? path : path.replace(/^~(?=$|[\\/])/, () => home);
+}
+
+/** A schedule, a fork and a worktree each bring a session of their own. */
+export function canChooseSession(form: GoalForm): boolean {
+  return !form.scheduled && form.source !== 'fork' && !form.choices.worktree;
+}
+
+function readSource(form: GoalForm): Pick<InputOf<'startGoal'>, 'fork' | 'command'> {
+  if (form.source === 'command') {
+    if (form.command === '') throw new Error('Choose the slash command to run.');
+    return { command: form.command };
+  }
+  if (form.source !== 'fork') return {};
+  if (form.scheduled) throw new Error('A fork cannot be scheduled. Start it now, or write an objective.');
+  if (form.sourceSession === '') throw new Error('Choose the session to fork.');
+  return { fork: { sessionId: form.sourceSession, messageId: form.messageId || undefined } };
+}
+
+/** The command that the form stands for. Throws where a field cannot be read. */
+export function readForm(form: GoalForm): InputOf<'startGoal'> {
+  const { connectionId, directory, objective, choices } = form;
+  if (directory === '') throw new Error('Choose the folder to work in.');
+  return {
+    connectionId,
+    directory,
+    objective,
+    ...readSource(form),
+    ...readTerms(choices),
+    ...(canChooseSession(form) && form.sessionId && { sessionId: form.sessionId }),
+    ...(!form.scheduled && form.after && { after: form.after }),
+    ...(choices.worktree && { worktree: { setup: choices.setup.trim() || undefined } }),
+    agent: choices.agent || undefined,
+    model: choices.model || undefined,
+    variant: choices.variant || undefined,
+    shareFolder: choices.shareFolder,
+  };
+}

@@ -1,0 +1,140 @@
+import { useRef, type ReactNode } from 'react';
+import { TimingFields } from '../schedules/timing-fields';
+import { describeTiming, readTiming } from '../schedules/timing';
+import { send } from '../state/bridge';
+import { show, showGoal } from '../state/navigation';
+import { useStore } from '../state/store';
+import { useQuery } from '../state/use-query';
+import { useTask } from '../state/use-task';
+import { ChecksEditor } from '../terms/checks-editor';
+import { Button } from '../ui/button';
+import { CheckField, onEnter, Segments } from '../ui/fields';
+import { Refused } from '../ui/notice';
+import { Page, Section } from '../ui/page';
+import { choose, discardDraft, draft, rememberProject } from './draft';
+import { FolderField } from './folder-field';
+import { folderOf, readForm, type FormProps, type GoalForm } from './form';
+import { HelpMeWrite } from './help-me-write';
+import { Option, Options } from './options';
+import { SourceFields } from './source-fields';
+import { TakeOverOffer } from './take-over-offer';
+
+const SOURCES: Record<GoalForm['source'], string> = {
+  text: 'Write it',
+  plan: 'Run a plan',
+  fork: 'Fork a session',
+  command: 'Slash command',
+};
+
+const PROMPTS: Record<GoalForm['source'], string> = {
+  text: 'What should be true when the work is done?',
+  plan: 'The plan’s text is the objective. You can edit it here first.',
+  fork: 'What should the fork achieve? Leave this empty to carry out the answer.',
+  command: 'The command’s arguments, if it takes any.',
+};
+
+async function submit(): Promise<void> {
+  const form = draft.get();
+  const goal = readForm(form);
+  if (form.scheduled) {
+    await send('addSchedule', { ...readTiming(form.timing), goal });
+    show({ name: 'schedules' });
+  } else {
+    showGoal((await send('startGoal', goal)).id);
+  }
+  rememberProject(form);
+  discardDraft();
+}
+
+export default function NewGoal(): ReactNode {
+  const form = useStore(draft, (state) => state);
+  const folder = folderOf(form);
+  const catalog = useQuery('getCatalog', folder);
+  const objective = useRef<HTMLTextAreaElement>(null);
+  const task = useTask();
+  const start = (): void => task.run(submit);
+  const props: FormProps = { form, onChange: draft.set, onChoose: choose };
+  const written = form.objective !== '' || form.chosen;
+
+  const footer = (
+    <footer className="page-footer">
+      <Refused failure={task.failure} />
+      <div className="row">
+        <p className="small muted grow truncate">
+          <kbd>Enter</kbd> {form.scheduled ? 'saves' : 'starts'} · <kbd>Shift</kbd> <kbd>Enter</kbd> adds a
+          line
+        </p>
+        {written && (
+          <Button
+            look="quiet"
+            onClick={() => {
+              discardDraft();
+              task.dismiss();
+            }}
+          >
+            Discard draft
+          </Button>
+        )}
+        <Button look="primary" busy={task.busy} onClick={start}>
+          {form.scheduled ? 'Save schedule' : task.busy ? 'Starting…' : 'Start goal'}
+        </Button>
+      </div>
+    </footer>
+  );
+
+  return (
+    <Page title="New goal" footer={footer}>
+      <div className="stack">
+        <Segments
+          label="Start from"
+          options={SOURCES}
+          value={form.source}
+          onChange={(source) => draft.set({ source })}
+        />
+        <SourceFields {...props} commands={catalog.data?.commands} />
+        <textarea
+          ref={objective}
+          className="objective"
+          aria-label="Objective"
+          placeholder={PROMPTS[form.source]}
+          dir="auto"
+          autoFocus
+          value={form.objective}
+          onChange={(event) => draft.set({ objective: event.target.value })}
+          onKeyDown={onEnter(start)}
+        />
+        {form.source === 'text' && <HelpMeWrite {...props} />}
+      </div>
+      <div className="stack">
+        <FolderField folder={form} onDone={() => objective.current?.focus()} />
+        {!task.failure && (
+          <Refused failure={catalog.failure} retry={<Button onClick={catalog.refresh}>Try again</Button>} />
+        )}
+      </div>
+      <Section
+        title="Checks"
+        aside={<span className="small muted">Run after each round. One failure vetoes completion.</span>}
+      >
+        <ChecksEditor terms={form.choices} onChange={choose} folder={folder} />
+      </Section>
+      <TakeOverOffer {...props} task={task} />
+      <div className="card divided">
+        <Options {...props} catalog={catalog.data} />
+        <Option
+          title="Schedule"
+          open={form.scheduled}
+          summary={form.scheduled ? describeTiming(form.timing) : 'Start now'}
+        >
+          <CheckField
+            label="Run this on a schedule"
+            value={form.scheduled}
+            onChange={(scheduled) => draft.set({ scheduled })}
+          />
+          {form.scheduled && (
+            <TimingFields timing={form.timing} onChange={(timing) => draft.set({ timing })} />
+          )}
+        </Option>
+      </div>
+    </Page>
+  );
+}

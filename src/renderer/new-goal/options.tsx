@@ -1,0 +1,178 @@
+import type { ReactNode } from 'react';
+import type { Catalog } from '../../shared/catalog';
+import { clip } from '../../shared/format';
+import type { Limits } from '../../shared/goal';
+import { useSettings } from '../state/runtime';
+import { AfterField } from '../terms/after-field';
+import { LIMIT_FIELDS, meansNoLimit, writeLimit } from '../terms/quantity';
+import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
+import { LIMIT_NAMES, linesOf, type TermsForm } from '../terms/terms';
+import { Disclosure } from '../ui/disclosure';
+import { CheckField, SelectField, TextField } from '../ui/fields';
+import { canChooseSession, folderOf, type FormProps } from './form';
+import { SessionField } from './session-field';
+
+/** A group of choices that says what they are while it is closed. */
+export function Option(props: {
+  title: string;
+  summary: string;
+  open?: boolean;
+  children: ReactNode;
+}): ReactNode {
+  const summary = (
+    <>
+      <span className="strong option-title">{props.title}</span>
+      <span className="muted truncate">{props.summary}</span>
+    </>
+  );
+  return (
+    <Disclosure summary={summary} open={props.open}>
+      {props.children}
+    </Disclosure>
+  );
+}
+
+const list = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
+
+function describeLimits(texts: TermsForm['limits'], defaults: Limits): string {
+  const units = { maxRounds: ' rounds', tokens: ' tokens', cost: '', timeMs: '' };
+  return list(
+    ...LIMIT_NAMES.map((name) => {
+      const text = texts[name].trim() || writeLimit(defaults[name], LIMIT_FIELDS[name].quantity);
+      return !meansNoLimit(text) && (name === 'cost' ? text.replace(/^(?=\d)/, '$') : text + units[name]);
+    }),
+  );
+}
+
+export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | undefined }): ReactNode {
+  const { form, onChoose } = props;
+  const { choices } = form;
+  const { maxRounds, tokenBudget, costBudget, timeBudget, autoContinue } = useSettings();
+  const defaults = { maxRounds, tokens: tokenBudget, cost: costBudget, timeMs: timeBudget };
+  const existing = canChooseSession(form) && form.sessionId !== '';
+  const model = choices.model || (existing ? 'its own model' : (catalog?.defaultModel ?? 'default model'));
+  return (
+    <>
+      <Option
+        title="Session and model"
+        summary={list(
+          existing ? 'Existing session' : 'New session',
+          choices.agent,
+          model,
+          choices.variant,
+          choices.auditor && `auditor ${choices.auditor}`,
+        )}
+      >
+        <DriverFields {...props} catalog={catalog} />
+      </Option>
+      <Option
+        title="Limits"
+        summary={list(
+          describeLimits(choices.limits, defaults),
+          !(choices.autoContinue ?? autoContinue) && 'asks each round',
+        )}
+      >
+        <LimitFields terms={choices} onChange={onChoose} defaults={defaults} />
+      </Option>
+      <Option title="Protected files" summary={clip(linesOf(choices.protect).join(', '), 200) || 'None'}>
+        <ProtectField terms={choices} onChange={onChoose} />
+      </Option>
+      <Option
+        title="Queue and worktree"
+        summary={list(
+          choices.worktree ? 'On its own branch' : 'In the folder itself',
+          choices.shareFolder && 'shared',
+          !form.scheduled && form.after && 'after another goal',
+        )}
+      >
+        <PlaceFields {...props} />
+      </Option>
+    </>
+  );
+}
+
+function DriverFields({
+  form,
+  onChange,
+  onChoose,
+  catalog,
+}: FormProps & { catalog: Catalog | undefined }): ReactNode {
+  const { choices } = form;
+  const { models = [], agents = [] } = catalog ?? {};
+  const model = models.find(({ name }) => name === (choices.model || catalog?.defaultModel));
+  const named = (names: string[], value: string): ReactNode =>
+    [...new Set([...names, value])].filter(Boolean).map((name) => <option key={name}>{name}</option>);
+  return (
+    <>
+      {canChooseSession(form) && (
+        <SessionField
+          label="Session"
+          none="A new session"
+          folder={folderOf(form)}
+          value={form.sessionId}
+          onChange={(sessionId) => onChange({ sessionId })}
+        />
+      )}
+      <div className="columns">
+        <SelectField label="Agent" value={choices.agent} onChange={(agent) => onChoose({ agent })}>
+          <option value="">Default</option>
+          {named(
+            agents.map(({ name }) => name),
+            choices.agent,
+          )}
+        </SelectField>
+        <ModelField
+          label="Model"
+          special={{ '': 'Default' }}
+          models={models}
+          value={choices.model}
+          onChange={(name) => onChoose({ model: name, variant: '' })}
+        />
+        <SelectField
+          label="Variant"
+          disabled={!model?.variants.length && !choices.variant}
+          value={choices.variant}
+          onChange={(variant) => onChoose({ variant })}
+        >
+          <option value="">Default</option>
+          {named(model?.variants ?? [], choices.variant)}
+        </SelectField>
+      </div>
+      {model && !model.priced && (
+        <p className="hint">{model.label} has no price, so a cost limit cannot stop it. Limit its tokens.</p>
+      )}
+      <AuditorField terms={choices} onChange={onChoose} models={models} />
+    </>
+  );
+}
+
+function PlaceFields({ form, onChange, onChoose }: FormProps): ReactNode {
+  const { choices } = form;
+  return (
+    <>
+      {!form.scheduled && <AfterField value={form.after} onChange={(after) => onChange({ after })} />}
+      <CheckField
+        label="Share the folder with other goals"
+        hint="Otherwise it waits while another goal works there."
+        value={choices.shareFolder}
+        onChange={(shareFolder) => onChoose({ shareFolder })}
+      />
+      <CheckField
+        label="Work in a git worktree"
+        hint="On a branch of its own, so your checkout stays as it is."
+        value={choices.worktree}
+        onChange={(worktree) => onChoose({ worktree })}
+      />
+      {choices.worktree && (
+        <TextField
+          label="Set-up command"
+          hint="Runs once in the worktree, before round 1."
+          className="code"
+          placeholder="npm ci"
+          value={choices.setup}
+          onChange={(setup) => onChoose({ setup })}
+        />
+      )}
+    </>
+  );
+}

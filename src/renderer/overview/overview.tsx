@@ -1,0 +1,99 @@
+import type { ReactNode } from 'react';
+import { formatCost } from '../../shared/format';
+import type { GoalSummary } from '../../shared/goal';
+import { describeStatus, GROUPS } from '../../shared/status';
+import { latestNote } from '../list/latest-note';
+import { markAllRead } from '../commands/app-actions';
+import { show, showGoal } from '../state/navigation';
+import { runtime, useSettings } from '../state/runtime';
+import { useStore } from '../state/store';
+import { useNow } from '../state/use-now';
+import { Button } from '../ui/button';
+import { Figure } from '../ui/figure';
+import { Empty } from '../ui/notice';
+import { Page, Section } from '../ui/page';
+import { StatusIcon } from '../ui/status-icon';
+import { describeSpend, projectName } from '../ui/words';
+import { recentlyFinished, totalCost } from './digest';
+
+const SHOWN = 6;
+
+/** What needs the person, what finished and what it cost. */
+export function Overview(): ReactNode {
+  const grouped = useStore(runtime, (state) => state.grouped);
+  const costToday = useStore(runtime, (state) => state.costToday);
+  const budget = useSettings().dailyCostBudget;
+  const finished = recentlyFinished(grouped, useNow());
+  const { running, waiting, 'needs-you': needy } = grouped;
+  const count = (goals: GoalSummary[]): string => goals.length.toLocaleString('en');
+  const unread = finished.some((goal) => goal.unread);
+  return (
+    <Page
+      title="Overview"
+      actions={
+        unread && (
+          <Button look="quiet" onClick={markAllRead}>
+            Mark all as read
+          </Button>
+        )
+      }
+    >
+      <dl className="figures figures-large">
+        <Figure label={GROUPS['needs-you']} value={count(needy)} />
+        <Figure label="Just finished" value={count(finished)} />
+        <Figure
+          label={GROUPS.running}
+          value={count(running)}
+          of={waiting.length > 0 ? `+ ${count(waiting)} waiting` : undefined}
+        />
+        <Figure
+          label="Spent today"
+          value={formatCost(costToday)}
+          of={budget ? `/ ${formatCost(budget)}` : undefined}
+          share={budget ? costToday / budget : undefined}
+        />
+      </dl>
+      <Digest title={GROUPS['needs-you']} goals={needy} />
+      <Digest title="Just finished" goals={finished} />
+      <Digest title={GROUPS.running} goals={running} />
+      {needy.length + finished.length + running.length === 0 && (
+        <Empty title="Nothing needs you" text="No goal is running, and none finished in the last day.">
+          <Button onClick={() => show({ name: 'new-goal' })}>Start a goal</Button>
+        </Empty>
+      )}
+    </Page>
+  );
+}
+
+function Digest({ title, goals }: { title: string; goals: GoalSummary[] }): ReactNode {
+  if (goals.length === 0) return null;
+  const cost =
+    formatCost(totalCost(goals)) + (goals.some((goal) => goal.unpriced) ? ' and unpriced work' : ' in all');
+  return (
+    <Section title={title} aside={<span className="small muted">{cost}</span>}>
+      <ul className="card divided">
+        {goals.slice(0, SHOWN).map((goal) => (
+          <li key={goal.id}>
+            <button type="button" className="digest-row" onClick={() => showGoal(goal.id)}>
+              <StatusIcon goal={goal} />
+              <span className="strong truncate" dir="auto">
+                {goal.title}
+              </span>
+              <span className="digest-figure">{describeSpend(goal)}</span>
+              <span className="digest-note muted truncate">
+                <span className="toned" data-tone={describeStatus(goal).tone}>
+                  {describeStatus(goal).label}
+                </span>
+                {` · ${latestNote(goal)}`}
+              </span>
+              <span className="digest-figure small muted truncate">{projectName(goal.directory)}</span>
+            </button>
+          </li>
+        ))}
+        {goals.length > SHOWN && (
+          <li className="item small muted">{(goals.length - SHOWN).toLocaleString('en')} more in the list</li>
+        )}
+      </ul>
+    </Section>
+  );
+}

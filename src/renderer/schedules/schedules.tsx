@@ -1,0 +1,97 @@
+import { Plus, Trash2 } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Schedule } from '../../shared/schedule';
+import { newSchedule } from '../new-goal/draft';
+import { send } from '../state/bridge';
+import { showGoal } from '../state/navigation';
+import { runtime } from '../state/runtime';
+import { useStore } from '../state/store';
+import { useQuery } from '../state/use-query';
+import { describeStatus } from '../../shared/status';
+import { Button, IconButton } from '../ui/button';
+import { Dialog } from '../ui/dialog';
+import { Loaded } from '../ui/loaded';
+import { Empty, Notice } from '../ui/notice';
+import { Page } from '../ui/page';
+import { formatDate, plural, projectName } from '../ui/words';
+import { describeRecurrence } from './timing';
+import { NextRuns } from './timing-fields';
+
+export default function Schedules(): ReactNode {
+  const version = useStore(runtime, (state) => state.schedulesVersion);
+  const query = useQuery('listSchedules', {}, { version });
+  return (
+    <Page
+      title="Schedules"
+      actions={
+        <Button icon={Plus} onClick={newSchedule}>
+          New schedule
+        </Button>
+      }
+    >
+      <Loaded query={query} waiting="Loading schedules…">
+        {(schedules) =>
+          schedules.length === 0 ? (
+            <Empty
+              title="No schedules"
+              text="A schedule starts a goal once, daily, weekly or by a cron pattern. A run that is missed while the machine sleeps happens once, when it wakes."
+            />
+          ) : (
+            <ul className="card divided" aria-label="Schedules">
+              {schedules.map((schedule) => (
+                <ScheduleRow key={schedule.id} schedule={schedule} />
+              ))}
+            </ul>
+          )
+        }
+      </Loaded>
+    </Page>
+  );
+}
+
+function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
+  const { id, title, when, timeZone, goal, nextRuns, lastRun } = schedule;
+  const [removing, setRemoving] = useState(false);
+  const lastGoal = useStore(runtime, ({ goals }) => goals.get(lastRun?.goalId ?? ''));
+  return (
+    <li className="padded stack">
+      <div className="row">
+        <div className="grow">
+          <p className="strong truncate" dir="auto">
+            {title}
+          </p>
+          <p className="small muted">
+            {[
+              describeRecurrence(when),
+              timeZone,
+              projectName(goal.directory),
+              plural(goal.checks?.length ?? 0, 'check'),
+            ].join(' · ')}
+          </p>
+        </div>
+        {lastGoal && (
+          <Button look="quiet" onClick={() => showGoal(lastGoal.id)}>
+            Last run: {describeStatus(lastGoal).label}
+          </Button>
+        )}
+        <IconButton icon={Trash2} label="Remove schedule" onClick={() => setRemoving(true)} />
+      </div>
+      <NextRuns runs={nextRuns} timeZone={timeZone} />
+      {lastRun?.problem && (
+        <Notice tone="attention">
+          {formatDate(lastRun.at, timeZone)}: {lastRun.problem}
+        </Notice>
+      )}
+      {removing && (
+        <Dialog
+          title="Remove this schedule?"
+          danger
+          confirm={{ label: 'Remove', run: () => send('removeSchedule', { id }) }}
+          onClose={() => setRemoving(false)}
+        >
+          <p>“{title}” will not start again. The goals that it has started stay.</p>
+        </Dialog>
+      )}
+    </li>
+  );
+}

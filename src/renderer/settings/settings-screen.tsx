@@ -1,0 +1,208 @@
+import type { ReactNode } from 'react';
+import { runInBackground } from '../commands/actions';
+import { send } from '../state/bridge';
+import { show, type SettingsSection } from '../state/navigation';
+import { runtime, useSettings } from '../state/runtime';
+import { useStore } from '../state/store';
+import { useQuery } from '../state/use-query';
+import { useTask } from '../state/use-task';
+import { COST, COUNT, DELAY, DURATION, TOKENS } from '../terms/quantity';
+import { ModelField } from '../terms/term-fields';
+import { Button } from '../ui/button';
+import { Refused } from '../ui/notice';
+import { Page } from '../ui/page';
+import { TabSet } from '../ui/tab-set';
+import { Connections } from './connections';
+import { PluginCard } from './plugin-card';
+import { ChoiceSetting, NumberSetting, SettingGroup, SwitchSetting } from './setting-rows';
+import { Webhook } from './webhook';
+import { LOCAL_CONNECTION_ID } from '../state/connections';
+
+export default function SettingsScreen({ section }: { section: SettingsSection }): ReactNode {
+  return (
+    <Page title="Settings">
+      <TabSet
+        label="Settings"
+        value={section}
+        onChange={(chosen) => show({ name: 'settings', section: chosen })}
+        tabs={[
+          { value: 'goals', label: 'Goals', content: <GoalSettings /> },
+          { value: 'proof', label: 'Proof', content: <ProofSettings /> },
+          { value: 'notifications', label: 'Notifications', content: <NotificationSettings /> },
+          {
+            value: 'connections',
+            label: 'Connections',
+            content: (
+              <>
+                <Connections />
+                <PluginCard />
+              </>
+            ),
+          },
+          { value: 'app', label: 'App', content: <AppSettings /> },
+        ]}
+      />
+    </Page>
+  );
+}
+
+function GoalSettings(): ReactNode {
+  return (
+    <>
+      <SettingGroup title="Defaults for a new goal">
+        <NumberSetting
+          name="maxRounds"
+          label="Rounds"
+          hint="Resuming grants as many again."
+          quantity={COUNT}
+        />
+        <NumberSetting
+          name="costBudget"
+          label="Cost budget"
+          hint="Such as $5. Sub-agents and judges count too."
+          quantity={COST}
+          optional
+        />
+        <NumberSetting
+          name="tokenBudget"
+          label="Token budget"
+          hint="Such as 200k. Cache reads do not count."
+          quantity={TOKENS}
+          optional
+        />
+        <NumberSetting
+          name="timeBudget"
+          label="Working time"
+          hint="Such as 1h 30m. Waiting does not count."
+          quantity={DURATION}
+          optional
+        />
+        <SwitchSetting name="autoContinue" label="Go on without asking" hint="Off: you approve each round." />
+      </SettingGroup>
+      <SettingGroup title="Across all goals">
+        <NumberSetting
+          name="dailyCostBudget"
+          label="Daily cost budget"
+          hint="Every goal stops once this is spent."
+          quantity={COST}
+          optional
+        />
+        <NumberSetting
+          name="maxConcurrentGoals"
+          label="Goals at once"
+          hint="The others wait in the queue."
+          quantity={COUNT}
+        />
+        <ChoiceSetting
+          name="afterRestart"
+          label="After a restart"
+          hint="What becomes of the goals that were running."
+          options={{ resume: 'Resume them', pause: 'Pause them' }}
+        />
+      </SettingGroup>
+      <SettingGroup title="Pace">
+        <NumberSetting
+          name="minRoundIntervalMs"
+          label="Shortest round"
+          hint="From the start of one round to the start of the next."
+          quantity={DELAY}
+        />
+        <NumberSetting
+          name="quietMs"
+          label="Quiet time"
+          hint="How long a session must be idle before its round is judged."
+          quantity={DELAY}
+        />
+        <NumberSetting
+          name="maxConsecutiveErrors"
+          label="Errors in a row"
+          hint="Then the goal stops. Rate limits and outages are waited out, and do not count."
+          quantity={COUNT}
+        />
+      </SettingGroup>
+    </>
+  );
+}
+
+function ProofSettings(): ReactNode {
+  const { auditor } = useSettings();
+  const home = useStore(runtime, (state) => state.host.home);
+  const catalog = useQuery('getCatalog', { connectionId: LOCAL_CONNECTION_ID, directory: home });
+  const task = useTask();
+  return (
+    <SettingGroup title="Judges">
+      <div className="padded stack">
+        <ModelField
+          label="Auditor"
+          hint="Reads the evidence after each round. Automatic picks a small model of the session’s own provider, so nothing goes to another one."
+          special={{ '': 'Automatic', off: 'Off: the agent’s claim and the checks decide' }}
+          models={catalog.data?.models ?? []}
+          value={auditor ?? ''}
+          onChange={(model) => task.run(() => send('updateSettings', { auditor: model || null }))}
+        />
+        <Refused failure={task.failure ?? catalog.failure} />
+      </div>
+      <SwitchSetting
+        name="verifier"
+        label="Verify goals that have no checks"
+        hint="A read-only agent tries to refute the claim from the files."
+      />
+      <NumberSetting
+        name="blockedAfterConsecutiveRounds"
+        label="Blocked verdicts in a row"
+        hint="Then the goal stops and asks for you."
+        quantity={COUNT}
+      />
+    </SettingGroup>
+  );
+}
+
+function NotificationSettings(): ReactNode {
+  return (
+    <>
+      <SettingGroup title="On this machine">
+        <SwitchSetting
+          name="notifyOnCompletion"
+          label="Notify when a goal completes"
+          hint="A goal that needs you always notifies."
+        />
+      </SettingGroup>
+      <SettingGroup title="On your phone">
+        <Webhook />
+        <ChoiceSetting
+          name="webhookFormat"
+          label="Format"
+          hint="For ntfy, the address is that of your topic."
+          options={{ json: 'JSON', ntfy: 'ntfy' }}
+        />
+        <SwitchSetting name="webhookTitleOnly" label="Send the title only" hint="Leaves the note out." />
+      </SettingGroup>
+    </>
+  );
+}
+
+function AppSettings(): ReactNode {
+  const version = useStore(runtime, (state) => state.host.version);
+  return (
+    <>
+      <SettingGroup title="Desktop">
+        <ChoiceSetting
+          name="theme"
+          label="Theme"
+          options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
+        />
+        <SwitchSetting name="keepAwake" label="Keep the machine awake" hint="Only while a goal works." />
+        <SwitchSetting
+          name="startAtLogin"
+          label="Start at login"
+          hint="Goals and schedules go on after a reboot."
+        />
+      </SettingGroup>
+      <div className="row">
+        <p className="muted grow">Goalkeeper {version}</p>
+        <Button onClick={() => show({ name: 'setup' })}>Check the set-up</Button>
+        <Button onClick={() => runInBackground(send('openLog', {}))}>Open the log</Button>
+      </div>
+    </>
+  );
+}

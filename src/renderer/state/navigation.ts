@@ -1,0 +1,32 @@
+import { createStore } from './store';
+
+export type SettingsSection = 'goals' | 'proof' | 'notifications' | 'connections' | 'app';
+
+export type View =
+  | { name: 'overview' | 'new-goal' | 'schedules' | 'setup' }
+  | { name: 'settings'; section?: SettingsSection }
+  | { name: 'goal'; goalId: string };
+
+interface Navigation {
+  view: View;
+  search: string;
+  commandMenu: boolean;
+}
+
+export const navigation = createStore<Navigation>({
+  view: { name: 'overview' },
+  search: '',
+  commandMenu: false,
+});
+
+export function show(view: View): void {
+  navigation.set({ view, commandMenu: false });
+}
+
+export function showGoal(goalId: string): void {
+  show({ name: 'goal', goalId });
+}
+
+export function openGoalId({ view }: Navigation): string | null {
+  return view.name === 'goal' ? view.goalId : null;
+}

@@ -1,0 +1,111 @@
+import type { InputOf } from '../../shared/commands';
+import type { Goal, Limits } from '../../shared/goal';
+import { DEFAULT_CHECK_TIMEOUT_MS } from '../../shared/proof';
+import { DURATION, LIMIT_FIELDS, meansNoLimit, readField, writeLimit } from './quantity';
+
+export interface CheckText {
+  command: string;
+  /** Empty for the default. */
+  timeout: string;
+}
+
+/** What a new goal and an edited one have in common, as it is typed. */
+export interface TermsForm {
+  checks: CheckText[];
+  /** Typed but not yet added. It counts all the same. */
+  nextCheck: string;
+  protect: string;
+  limits: Record<keyof Limits, string>;
+  /** Empty for the app's setting. */
+  auditor: string;
+  /** Null for the app's setting. */
+  autoContinue: boolean | null;
+}
+
+export interface TermsProps {
+  terms: TermsForm;
+  onChange: (patch: Partial<TermsForm>) => void;
+}
+
+type Terms = Omit<InputOf<'editGoal'>, 'id' | 'revision' | 'objective'>;
+
+export const LIMIT_NAMES = Object.keys(LIMIT_FIELDS) as (keyof Limits)[];
+
+export const BLANK_TERMS: TermsForm = {
+  checks: [],
+  nextCheck: '',
+  protect: '',
+  limits: { maxRounds: '', tokens: '', cost: '', timeMs: '' },
+  auditor: '',
+  autoContinue: null,
+};
+
+export function linesOf(text: string): string[] {
+  return text
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+}
+
+export function withChecks(checks: CheckText[], commands: string[]): CheckText[] {
+  const added = commands
+    .map((command) => command.trim())
+    .filter((command) => command && !checks.some((check) => check.command === command));
+  return [...checks, ...added.map((command) => ({ command, timeout: '' }))];
+}
+
+export function readCheck({ command, timeout }: CheckText): { command: string; timeoutMs?: number } {
+  return timeout.trim() === ''
+    ? { command }
+    : { command, timeoutMs: readField('Time-out', timeout, DURATION) };
+}
+
+function readChecks({ checks, nextCheck }: TermsForm): Terms['checks'] {
+  return withChecks(checks, [nextCheck])
+    .filter(({ command }) => command.trim() !== '')
+    .map(readCheck);
+}
+
+/** Only the limits whose text differs from `before`, so that a rounded figure is never sent back. */
+function readLimits(texts: TermsForm['limits'], before: TermsForm['limits']): Partial<Limits> {
+  const entries = LIMIT_NAMES.filter((name) => texts[name].trim() !== before[name]).map((name) => {
+    const { label, quantity } = LIMIT_FIELDS[name];
+    const none = name !== 'maxRounds' && meansNoLimit(texts[name]);
+    return [name, none ? null : readField(label, texts[name], quantity)];
+  });
+  return Object.fromEntries(entries) as Partial<Limits>;
+}
+
+/** The terms that differ from `before`. Throws where a field cannot be read. */
+export function readTerms(form: TermsForm, before: TermsForm = BLANK_TERMS): Terms {
+  const differs = (read: (terms: TermsForm) => unknown): boolean =>
+    JSON.stringify(read(form)) !== JSON.stringify(read(before));
+  const limits = readLimits(form.limits, before.limits);
+  return {
+    ...(differs(readChecks) && { checks: readChecks(form) }),
+    ...(differs(({ protect }) => linesOf(protect)) && { protect: linesOf(form.protect) }),
+    ...(Object.keys(limits).length > 0 && { limits }),
+    ...(form.auditor !== before.auditor && { auditor: form.auditor || null }),
+    ...(form.autoContinue !== before.autoContinue && { autoContinue: form.autoContinue ?? undefined }),
+  };
+}
+
+export function termsOf(
+  goal: Pick<Goal, 'checks' | 'protect' | 'limits' | 'auditor' | 'autoContinue'>,
+): TermsForm {
+  const limits = LIMIT_NAMES.map((name) => [
+    name,
+    writeLimit(goal.limits[name], LIMIT_FIELDS[name].quantity),
+  ]);
+  return {
+    checks: goal.checks.map(({ command, timeoutMs }) => ({
+      command,
+      timeout: timeoutMs === DEFAULT_CHECK_TIMEOUT_MS ? '' : DURATION.write(timeoutMs),
+    })),
+    nextCheck: '',
+    protect: goal.protect.join('\n'),
+    limits: Object.fromEntries(limits) as TermsForm['limits'],
+    auditor: goal.auditor ?? '',
+    autoContinue: goal.autoContinue,
+  };
+}

@@ -1,0 +1,27 @@
+import type { ReactNode } from 'react';
+
+interface FigureProps {
+  label: string;
+  value: string;
+  /** Stands after the value, such as the budget. */
+  of?: string;
+  /** How much of its budget is used, where it has one. */
+  share?: number;
+}
+
+/** One entry of a `dl.figures`. */
+export function Figure({ label, value, of, share }: FigureProps): ReactNode {
+  return (
+    <div className="figure">
+      <dt>{label}</dt>
+      <dd>
+        <span className="figure-value">{value}</span> {of && <span className="muted">{of}</span>}
+        {share !== undefined && (
+          <span className="meter" data-full={share >= 1} aria-hidden>
+            <span style={{ width: `${Math.min(1, share) * 100}%` }} />
+          </span>
+        )}
+      </dd>
+    </div>
+  );
+}

@@ -1,0 +1,45 @@
+import type { ReactNode } from 'react';
+
+interface PageProps {
+  title: string;
+  actions?: ReactNode;
+  footer?: ReactNode;
+  children: ReactNode;
+}
+
+export function Page({ title, actions, footer, children }: PageProps): ReactNode {
+  return (
+    <>
+      <header className="page-header">
+        <h1 className="truncate" title={title} dir="auto">
+          {title}
+        </h1>
+        {actions}
+      </header>
+      <div className="page-scroll">
+        <div className="page-body">{children}</div>
+      </div>
+      {footer}
+    </>
+  );
+}
+
+export function Section({
+  title,
+  aside,
+  children,
+}: {
+  title: string;
+  aside?: ReactNode;
+  children: ReactNode;
+}): ReactNode {
+  return (
+    <section className="stack" aria-label={title}>
+      <div className="section-head">
+        <h2>{title}</h2>
+        {aside}
+      </div>
+      {children}
+    </section>
+  );
+}
