@@ -73,7 +73,9 @@ export class Run {
 
   private async killOnce() {
     const { stage, witness, random } = this;
-    const hitsServer = random() < 0.5;
+    // Either may be next, but neither falls far behind: a short run must hit both.
+    const lead = this.kills.goalkeeper - this.kills.opencode;
+    const hitsServer = random() < 0.5 + lead / 4;
     // Half the kills fall anywhere, start-up included. The rest aim at the hand-overs, which are brief.
     const moment = random() < 0.5 ? null : MOMENTS[Math.floor(random() * MOMENTS.length)]!;
     const delayMs = random() * (moment ? 300 : 3_000);

@@ -1,12 +1,13 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { delimiter, dirname, join, resolve } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
 import { installedPaths } from '../../src/main/opencode/hosting/binaries';
 import { listProcesses } from '../../src/main/opencode/hosting/processes';
+import { findServiceProcess } from '../../src/main/opencode/hosting/service';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startScriptedModel } from '../../src/sample/scripted-model';
 import { newMachine } from '../support/machine';
@@ -175,6 +176,19 @@ describe("the person's service", () => {
     expect(process.kill(service.pid()!, 0)).toBe(true);
   });
 
+  test('is waited for while it starts, before it has written its file', async () => {
+    const machine = newMachine(2, model.url);
+    await machine.install(2);
+    const starting = startOpenCode({ major: 2, modelUrl: model.url, home: machine.home, service: true });
+    onTestFinished(async () => (await starting).stop());
+    await expect.poll(() => findServiceProcess(machine.env)).not.toBeNull();
+
+    const connections = machine.connections();
+    await connections.open('local');
+    expect(connections.info('local').source).toBe('service');
+    expect(existsSync(join(machine.dataDir, 'servers'))).toBe(false);
+  });
+
   test('gets no server beside it while it runs and does not answer', async () => {
     const machine = newMachine(2, model.url);
     await machine.install(2);
@@ -186,6 +200,6 @@ describe("the person's service", () => {
     register(machine, { url: `http://127.0.0.1:${(failing.address() as AddressInfo).port}`, pid: owner.pid });
 
     await expect(machine.connections().open('local')).rejects.toThrow('opencode service restart');
-    expect(readdirSync(machine.root, { recursive: true })).not.toContain(join('data', 'servers'));
+    expect(existsSync(join(machine.dataDir, 'servers'))).toBe(false);
   });
 });

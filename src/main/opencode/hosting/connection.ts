@@ -12,6 +12,7 @@ const LONGEST_RETRY_MS = 15_000;
 const STEADY_MS = 5_000;
 /** A connection that nothing has asked for in this long stops trying. Goals ask far more often. */
 const WANTED_MS = 120_000;
+const OWN_SERVER_LOST = 'OpenCode stopped answering. Goalkeeper is bringing it back.';
 
 export type ConnectionEvent = ServerEvent | { type: 'disconnected' };
 export type Identity = Pick<ConnectionInfo, 'id' | 'name' | 'url' | 'source' | 'passwordStore'>;
@@ -110,7 +111,9 @@ export class Connection {
     const { ended } = await this.openStream(link, signal);
     signal.throwIfAborted();
     const since = this.parts.clock.awakeMs();
-    ended.catch((error: unknown) => signal.aborted || this.lose(error, since));
+    ended.catch(
+      (error: unknown) => signal.aborted || this.lose(found.managed ? OWN_SERVER_LOST : error, since),
+    );
     const { source, endpoint, opencode } = found;
     const { version } = opencode;
     this.parts.log.info(`${this.info.name}: connected to OpenCode ${version} at ${endpoint.url}.`);

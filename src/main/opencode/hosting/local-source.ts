@@ -4,11 +4,12 @@ import { OpenCodeError, type Endpoint } from '../api';
 import { connect } from '../connect';
 import { chooseBinary } from './choose-binary';
 import { ManagedServer } from './managed-server';
-import { findService, watchService, type Service } from './service';
+import { findService, findServiceProcess, watchService, type Service } from './service';
 import type { Found, HostingParts, Source } from './source';
 
 /** How long a service that has gone may take to come back, before a server is started in its place. */
 const RESTART_GRACE_MS = 10_000;
+const START_PATIENCE_MS = 60_000;
 const POLL_MS = 200;
 
 /** The server that the person named. One that survived an earlier run ends, as both may share their sessions. */
@@ -41,7 +42,10 @@ export class LocalSource implements Source {
     const service = await this.awaitService(signal);
     this.servicePid = service?.pid ?? null;
     if (service) return this.join(service);
-    return this.managed.ensure(await chooseBinary(env, signal), env, signal);
+    const binary = await chooseBinary(env, signal);
+    // Choosing can take seconds, in which a service may have started.
+    if ((await findServiceProcess(env)) !== null) return this.acquire(signal, moved);
+    return this.managed.ensure(binary, env, signal);
   }
 
   async release(): Promise<void> {
@@ -55,13 +59,18 @@ export class LocalSource implements Source {
     if (service && service.pid !== this.servicePid) moved();
   }
 
+  /** Null only once it is safe to start a server: no service runs, starts, or may be about to come back. */
   private async awaitService(signal: AbortSignal): Promise<Service | null> {
     const { clock, env } = this.parts;
-    const deadline = clock.awakeMs() + (this.servicePid === null ? 0 : RESTART_GRACE_MS);
-    for (;;) {
+    const graceMs = this.servicePid === null ? 0 : RESTART_GRACE_MS;
+    for (const since = clock.awakeMs(); ; await sleep(clock, POLL_MS, signal)) {
       const service = await findService(env);
-      if (service || clock.awakeMs() >= deadline) return service;
-      await sleep(clock, POLL_MS, signal);
+      if (service) return service;
+      const starting = await findServiceProcess(env);
+      const waitedMs = clock.awakeMs() - since;
+      if (starting === null && waitedMs >= graceMs) return null;
+      if (starting !== null && waitedMs > START_PATIENCE_MS)
+        throw unusable(starting, 'It has not told its address.');
     }
   }
 
@@ -72,10 +81,14 @@ export class LocalSource implements Source {
       return { opencode: await connect(endpoint), endpoint, source: 'service' };
     } catch (error) {
       if (error instanceof OpenCodeError && error.kind === 'unsupported') throw error;
-      throw new OpenCodeError(
-        'unreachable',
-        `Your OpenCode service (pid ${pid}) runs but cannot be used; "opencode service restart" may mend it. ${messageOf(error)}`,
-      );
+      throw unusable(pid, messageOf(error));
     }
   }
+}
+
+function unusable(pid: number, cause: string): OpenCodeError {
+  return new OpenCodeError(
+    'unreachable',
+    `Your OpenCode service (pid ${pid}) runs but cannot be used; "opencode service restart" may mend it. ${cause}`,
+  );
 }

@@ -55,8 +55,15 @@ function readOfProcess(pid: string, file: string): Promise<string> {
   });
 }
 
+/** The environment that a process started with. Only Linux tells it. */
+export async function environmentOf(pid: number): Promise<NodeJS.ProcessEnv | null> {
+  if (process.platform !== 'linux') return null;
+  const variables = (await readOfProcess(String(pid), 'environ')).matchAll(/([^\0=]+)=([^\0]*)/g);
+  return Object.fromEntries([...variables].map(([, name = '', value]) => [name, value]));
+}
+
 /** The roots and all below them. OpenCode gives each command a process group of its own, so parents count too. */
-export function treeOf(roots: ProcessInfo[], all: ProcessInfo[]): ProcessInfo[] {
+function treeOf(roots: ProcessInfo[], all: ProcessInfo[]): ProcessInfo[] {
   const tree = new Set(roots);
   for (const { pid } of tree)
     for (const other of all) if (other.parent === pid || other.group === pid) tree.add(other);

@@ -1,10 +1,11 @@
 import { unwatchFile, watchFile } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { userInfo } from 'node:os';
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Endpoint } from '../api';
 import { homeOf } from './binaries';
-import { listProcesses, sendSignal } from './processes';
+import { environmentOf, listProcesses, sendSignal } from './processes';
 
 const WATCH_MS = 300;
 
@@ -34,6 +35,17 @@ export async function findService(env: NodeJS.ProcessEnv): Promise<Service | nul
   const owner = (await listProcesses()).find((candidate) => candidate.pid === pid);
   if (!owner || !/\bserve\b/.test(owner.commandLine)) return null;
   return { pid, endpoint: { url, username: 'opencode', password } };
+}
+
+/** The pid of a service that runs for this person, also in the seconds before it writes its file. */
+export async function findServiceProcess(env: NodeJS.ProcessEnv): Promise<number | null> {
+  for (const { pid, commandLine } of await listProcesses()) {
+    if (!/^"?[^"]*opencode\S* serve (.* )?--service( |$)/.test(commandLine) || !sendSignal(pid, 0)) continue;
+    const its = await environmentOf(pid);
+    if (its ? its.HOME && registrationOf(its) === registrationOf(env) : homeOf(env) === userInfo().homedir)
+      return pid;
+  }
+  return null;
 }
 
 /** Polls, since the file's folder need not exist yet. Returns a function that ends the watch. */
