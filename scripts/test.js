@@ -11,7 +11,7 @@ const LAYERS = {
   build: npm('build', '--logLevel=warn'),
   unit: npm('test:unit'),
   opencode: npm('test:opencode'),
-  chaos: npm('chaos', '--kills', '12'),
+  chaos: npm('chaos', '--kills', '12', '--no-build'),
   eval: npm('eval'),
   desktop: [process.execPath, ['scripts/with-desktop.js', 'npx', 'playwright', 'test']],
 };

@@ -53,8 +53,9 @@ export class App {
       timeout: POLL.timeout,
     });
     const exited = once(this.electron.process(), 'exit').then(([code]) => code);
-    this.running = { pid: await this.electron.evaluate(() => process.pid), exited };
-    await this.connect();
+    this.running = { pid: this.electron.process().pid!, exited };
+    // On Windows, Playwright's process is a shell around the app.
+    this.running.pid = (await this.connect()).address.pid;
     if (!args.includes('--hidden')) await this.window();
     return this;
   }
