@@ -9,12 +9,12 @@ import type { Model, Move } from './harness';
 export const raw = (reply: ModelReply): Move => ({ reply }) as Move;
 
 const GUARDED = 'echo guarded';
-const CONFIG = {
+const configFor = (major: 1 | 2) => ({
   permission: { bash: { '*': 'allow', [`${GUARDED}*`]: 'ask' } },
-  subagent_depth: 2,
+  ...(major === 1 ? { subagent_depth: 2 } : { experimental: { subagent_depth: 2 } }),
   agent: { general: { permission: { task: 'allow' } } },
   command: { greet: { description: 'Says hello', template: 'Greet $ARGUMENTS' } },
-};
+});
 
 export type RealHarness = Awaited<ReturnType<typeof startRealHarness>>;
 
@@ -23,7 +23,13 @@ export async function startRealHarness(major: 1 | 2, model: Model, { service = f
     replyFor(await model({ prompt: lastUser })),
   );
   const env = { OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: '1' };
-  const server = await startOpenCode({ major, modelUrl: provider.url, config: CONFIG, env, service });
+  const server = await startOpenCode({
+    major,
+    modelUrl: provider.url,
+    config: configFor(major),
+    env,
+    service,
+  });
   const directory = server.project({ 'notes.txt': 'plain notes\n', '.env': 'SECRET=dummy-secret\n' });
 
   /** Does what a person does in OpenCode's own interface, behind the adapter's back. */
@@ -58,6 +64,11 @@ export async function startRealHarness(major: 1 | 2, model: Model, { service = f
     judgeModel: MODELS.small,
     crash: () => server.restart(),
     deleteSession: ({ sessionId }: SessionRef) => request('DELETE', `/session/${sessionId}`),
+    /** A prompt typed in OpenCode. */
+    personSays: ({ sessionId }: SessionRef, text: string) =>
+      major === 1
+        ? request('POST', `/session/${sessionId}/prompt_async`, { parts: [{ type: 'text', text }] })
+        : request('POST', `/session/${sessionId}/prompt`, { text }),
     personStops: ({ sessionId }: SessionRef) =>
       request('POST', `/session/${sessionId}/${major === 1 ? 'abort' : 'interrupt'}`),
     async stop() {

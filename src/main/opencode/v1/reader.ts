@@ -45,6 +45,7 @@ export class Reader {
       liveRequests(this.client, directory, new Set(busyIds)),
       promptId === null ? null : this.promptState(session, promptId, tail, turn),
     ]);
+    if (prompt === 'overtaken') return this.read(session, promptId);
     const retry = busyIds.map((id) => statuses.get(id)).find((status) => status?.type === 'retry');
     return {
       members: [worker(info, busy), ...descendants],
@@ -97,7 +98,7 @@ export class Reader {
     id: string,
     tail: Entry[],
     turn: Turn,
-  ): Promise<PromptState> {
+  ): Promise<PromptState | 'overtaken'> {
     const key = `${session.sessionId} ${id}`;
     if (this.delivered.has(key)) return 'delivered';
     if (turn.id === id && turn.state === 'open') return 'unanswered';
@@ -106,8 +107,11 @@ export class Reader {
         dataOf(this.client.session.message({ ...at(session), messageID: id })),
       );
       if (!found) return 'missing';
-      // It was stored a moment after the tail was read.
-      if (found.info.time.created > (tail[0]?.time.created ?? 0)) return 'missing';
+      // A later time means that it came after the tail was read, or that it was sent twice.
+      if (found.info.time.created > (tail[0]?.time.created ?? 0)) {
+        const [newest] = (await pagerOf(this.client, session)(1, undefined)).newestFirst;
+        if (newest?.id !== tail[0]?.id) return 'overtaken';
+      }
     }
     this.delivered.set(key, true);
     return 'delivered';
