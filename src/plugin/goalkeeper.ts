@@ -157,19 +157,17 @@ async function forOpenCode2(context: V2Context | { session?: undefined }): Promi
     server: { major: 2, pid: process.pid },
   });
 
+  const { events } = await context.rpc.register(
+    { id: 'goalkeeper', methods: {}, events: { answered: { schema: { type: 'object' } } } },
+    {},
+  );
   await context.command.transform((commands) =>
     commands.add({
       name: 'keep',
       description: COMMAND_DESCRIPTION,
       async execute({ sessionID, prompt: { text } }) {
-        const description = await request('runSlashCommand', { ...caller(sessionID), name: 'keep', text });
-        await session.synthetic({
-          sessionID,
-          description,
-          text: 'Goalkeeper showed the user a notice. It needs no reply.',
-          metadata: { source: 'goalkeeper-note' },
-          resume: false,
-        });
+        const message = await request('runSlashCommand', { ...caller(sessionID), name: 'keep', text });
+        await events.emit('answered', { sessionID, message });
       },
     }),
   );

@@ -42,7 +42,15 @@ interface Registry<Entry> {
   transform(change: (editor: { add(entry: Entry): void }) => void): Promise<unknown>;
 }
 
+type Answer = InSession & { message: string };
+
 export interface V2Context {
+  rpc: {
+    register(
+      definition: { id: string; methods: object; events: { answered: { schema: object } } },
+      handlers: object,
+    ): Promise<{ events: { emit(name: 'answered', answer: Answer): Promise<void> } }>;
+  };
   location: { directory: string };
   command: Registry<{
     name: string;
@@ -57,13 +65,17 @@ export interface V2Context {
     execute: RunTool<{ content: string }>;
   }>;
   session: {
-    /** The person sees `description`. The model sees `text`, in its next turn. */
-    synthetic(
-      message: InSession & { text: string; description: string; metadata: object; resume: boolean },
-    ): Promise<unknown>;
     hook(
       name: 'compaction',
       run: (request: InSession & { system: { type: 'text'; text: string }[] }) => Promise<void>,
     ): Promise<unknown>;
+  };
+}
+
+export interface V2TerminalContext {
+  data: { on(type: 'rpc.goalkeeper.answered', listener: (event: { data: Answer }) => void): () => void };
+  ui: {
+    router: { current(): Partial<InSession> };
+    toast: { show(toast: { title: string; message: string; duration: number }): void };
   };
 }

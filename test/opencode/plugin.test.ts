@@ -110,6 +110,18 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
       expect(worked()).toHaveLength(1);
     });
 
+    test.runIf(major === 1)(
+      'the agent chosen in the prompt box counts, though no message holds it yet',
+      async () => {
+        work(() => 'Done.');
+        await personAt(opencode, 'plan').say(session, 'Plan the parser');
+        await commands.type(session, 'goal', 'Ship the parser', { agent: 'plan' });
+        expect(await runtime.settled(goal().id)).toMatchObject({ reason: 'plan-agent', rounds: 0 });
+        await commands.type(session, 'goal', 'resume', { agent: 'build' });
+        expect(await runtime.settled(goal().id)).toMatchObject({ status: 'complete', agent: 'build' });
+      },
+    );
+
     test('with no Goalkeeper running, it says how to start one', async () => {
       await runtime.whileAway(async () =>
         expect(await keep('Ship it')).toMatch(/not running.*goalkeeper serve/),

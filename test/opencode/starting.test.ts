@@ -216,6 +216,17 @@ describe.each(VERSIONS)('on OpenCode %i', (major) => {
       expect(existsSync(goal.worktree.path)).toBe(false);
     });
 
+    test('a mistake in a schedule is refused when it is added, not at night', async () => {
+      const when = { kind: 'daily', time: '03:00' };
+      const add = (more) =>
+        runtime.execute('addSchedule', { when, goal: { directory, objective: 'Nightly', ...more } });
+      await expect(add({ directory: join(directory, 'missing') })).rejects.toThrow(/no folder/);
+      await expect(add({ model: 'scripted/wroker' })).rejects.toThrow(/no model/);
+      await expect(add({ command: 'fxi' })).rejects.toThrow(/no command/);
+      await expect(add({ objective: ' ' })).rejects.toThrow(/is empty/);
+      expect(await runtime.execute('listSchedules', {})).toEqual([]);
+    });
+
     test('a run that was missed while closed starts once, with its limits and checks', async () => {
       const goal = {
         directory,

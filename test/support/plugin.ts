@@ -54,8 +54,7 @@ export async function slashCommands(server: TestOpenCode) {
     onEvent({ data }) {
       const event = JSON.parse(data);
       if (event.payload?.type === 'tui.toast.show') shown.push(event.payload.properties.message);
-      const note = event.type === 'session.inbox.enqueued' && event.data.item.payload;
-      if (note?.metadata?.source === 'goalkeeper-note') shown.push(note.description);
+      if (event.type === 'rpc.goalkeeper.answered') shown.push(event.data.message);
     },
   });
   const sink = new WritableStream({ write: (chunk) => parser.feed(chunk) });
@@ -65,11 +64,11 @@ export async function slashCommands(server: TestOpenCode) {
     .catch(() => {});
 
   return {
-    async type({ sessionId, directory }: SessionRef, name: string, text: string) {
+    async type({ sessionId, directory }: SessionRef, name: string, text: string, choices = {}) {
       shown.length = 0;
       if (server.major === 1) {
         const path = `/session/${sessionId}/command?directory=${encodeURIComponent(directory)}`;
-        await post(server, path, { command: name, arguments: text });
+        await post(server, path, { command: name, arguments: text, ...choices });
       } else {
         const response = await post(server, `/api/session/${sessionId}/command`, { name, text });
         if (!response.ok) return (await response.json()).message;

@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
@@ -12,12 +12,12 @@ function setUp(files) {
   for (const [path, text] of Object.entries(files)) writeFileSync(join(config, path), text);
   const contents = () =>
     readdirSync(config, { recursive: true })
-      .filter((path) => path !== 'plugins')
-      .map((path) => [path, readFileSync(join(config, path), 'utf8')]);
+      .map((path) => join(config, path))
+      .map((path) => [path, statSync(path).isFile() && readFileSync(path, 'utf8')]);
   return { env: { HOME: home }, contents };
 }
 
-test('installing twice adds one file, and removing leaves the config as it was', async () => {
+test('installing twice is harmless, and removing leaves the config as it was', async () => {
   const { env, contents } = setUp({
     'opencode.jsonc': '// mine\r\n{ "plugin": ["other"], }',
     'plugins/other.js': '',
@@ -25,7 +25,7 @@ test('installing twice adds one file, and removing leaves the config as it was',
   const before = contents();
   await installPlugin(env, '/data');
   expect(await installPlugin(env, '/data')).toMatchObject({ installed: true });
-  expect(contents()).toHaveLength(before.length + 1);
+  expect(contents()).toEqual(expect.arrayContaining(before));
   expect(await removePlugin(env)).toMatchObject({ installed: false });
   expect(contents()).toEqual(before);
 });

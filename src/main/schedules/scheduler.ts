@@ -1,16 +1,17 @@
 import type { Handlers } from '../../shared/commands/define';
 import type { scheduleCommands } from '../../shared/commands/schedules';
-import { parseInput, Refusal } from '../../shared/errors';
-import { clip } from '../../shared/format';
+import { parseInput } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import type { Schedule } from '../../shared/schedule';
-import { startGoal } from '../control/handlers/start';
+import { checkedFolder, startGoal } from '../control/handlers/start';
 import type { Services } from '../control/services';
+import { titleOf } from '../goals/create';
+import { chooseDriver } from '../goals/driver';
 import { OpenCodeError } from '../opencode/api';
+import { findCommand } from '../sources/objective';
+import { locateCheckout } from '../sources/worktree';
 import { resolveTimeZone } from './recurrence';
 import { Timetable } from './timetable';
-
-const TITLE_CHARS = 80;
 
 export interface Schedules {
   handlers: Handlers<typeof scheduleCommands>;
@@ -45,9 +46,9 @@ export function startSchedules(
       previewSchedule: ({ when, timeZone }) =>
         timetable.preview({ when, timeZone: resolveTimeZone(timeZone) }),
       async addSchedule({ when, timeZone, goal }) {
-        const schedule = { title: titleOf(goal), when, timeZone: resolveTimeZone(timeZone), goal };
+        const schedule = { title: titleOf(wordsOf(goal)), when, timeZone: resolveTimeZone(timeZone), goal };
         timetable.preview(schedule);
-        await refuseMissingFolder(services, goal);
+        await refuseMistakes(services, goal);
         return timetable.add(schedule);
       },
       removeSchedule: ({ id }) => timetable.remove(id),
@@ -59,21 +60,20 @@ export function startSchedules(
   };
 }
 
-function titleOf({ command, objective }: Schedule['goal']): string {
-  const text = command
-    ? `/${command.replace(/^\//, '')} ${objective}`
-    : parseInput(objectiveSchema, objective);
-  return clip(text.trim().split(/\r?\n/)[0] ?? '', TITLE_CHARS);
+function wordsOf({ command, objective }: Schedule['goal']): string {
+  return command ? `/${command.replace(/^\//, '')} ${objective}` : parseInput(objectiveSchema, objective);
 }
 
-/** A mistyped folder should show now, not at night. A server that is offline now may well be back by then. */
-async function refuseMissingFolder({ connections }: Services, goal: Schedule['goal']): Promise<void> {
+/** A mistyped name should show now, not at night. A server that is offline now may well be back by then. */
+async function refuseMistakes({ connections }: Services, goal: Schedule['goal']): Promise<void> {
   try {
     const link = await connections.open(goal.connectionId);
-    if (await link.folderExists(goal.directory)) return;
+    await checkedFolder(link, goal.directory);
+    const catalog = await link.opencode.catalog(goal.directory);
+    chooseDriver(catalog, goal, null);
+    if (goal.command) findCommand(catalog, goal.command);
+    if (goal.worktree) await locateCheckout(link, goal.directory);
   } catch (error) {
-    if (error instanceof OpenCodeError) return;
-    throw error;
+    if (!(error instanceof OpenCodeError)) throw error;
   }
-  throw new Refusal('not-found', `There is no folder ${goal.directory}. Choose the project's folder.`);
 }

@@ -41,7 +41,7 @@ export interface TimetableParts {
 export class Timetable {
   private readonly document: Document<{ schedules: Entry[] }>;
   private entries: Entry[];
-  private readonly starting = new Map<string, Promise<void>>();
+  private readonly starting = new Set<string>();
   private readonly retries = new Map<string, { delayMs: number; atAwakeMs: number }>();
   private running = false;
   private cancelTimer: (() => void) | null = null;
@@ -101,11 +101,6 @@ export class Timetable {
     this.cancelTimer = this.parts.clock.after(sleepMs, () => this.look());
   }
 
-  /** Resolves once the starts under way have ended. */
-  async settled(): Promise<void> {
-    await Promise.all(this.starting.values());
-  }
-
   stop(): void {
     this.running = false;
     this.cancelTimer?.();
@@ -123,19 +118,19 @@ export class Timetable {
   }
 
   private launch(entry: Entry): void {
-    // Deferred, so that a look caused by the new goal already finds this start under way.
-    const start = Promise.resolve()
-      .then(() => this.run(entry))
+    this.starting.add(entry.id);
+    void this.run(entry)
       .catch((error: unknown) => this.retryLater(entry, messageOf(error)))
       .finally(() => {
         this.starting.delete(entry.id);
         this.look();
       });
-    this.starting.set(entry.id, start);
   }
 
   private async run(entry: Entry): Promise<void> {
     await this.parts.startGoal(entry.goal, { id: entry.nextGoalId, scheduleId: entry.id });
+    // The folder may have another owner by now, which will find the goal by its id.
+    if (!this.running) return;
     const at = this.parts.clock.now();
     // However many runs were missed, this one stands for them all.
     const [dueAt = null] = runsAfter(entry, Math.max(at, entry.dueAt ?? at), 1);

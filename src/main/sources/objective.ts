@@ -1,4 +1,4 @@
-import type { Catalog } from '../../shared/catalog';
+import type { Catalog, CommandInfo } from '../../shared/catalog';
 import type { StartGoal } from '../../shared/commands/goals';
 import { parseInput, Refusal } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
@@ -15,21 +15,24 @@ export async function resolveObjective(input: StartGoal, link: Link, catalog: Ca
 }
 
 async function objectiveText(input: StartGoal, link: Link, catalog: Catalog): Promise<string> {
-  if (input.command) return fromCommand(input.command.replace(/^\//, ''), input, link, catalog);
+  if (input.command) return fromCommand(findCommand(catalog, input.command), input, link);
   if (input.fork && input.objective.trim() === '') return fromAnswer(input.fork, link);
   return input.objective;
 }
 
-async function fromCommand(name: string, input: StartGoal, link: Link, catalog: Catalog): Promise<string> {
-  const command = catalog.commands.find((candidate) => candidate.name === name);
-  if (!command) {
-    const known = catalog.commands.map((candidate) => `/${candidate.name}`).join(', ') || 'none';
-    throw new Refusal('not-found', `OpenCode has no command /${name} in this folder. It has: ${known}.`);
-  }
-  const args = input.objective.trim();
-  if (command.template === null) return `/${name} ${args}`.trim();
+export function findCommand({ commands }: Catalog, typed: string): CommandInfo {
+  const name = typed.replace(/^\//, '');
+  const command = commands.find((candidate) => candidate.name === name);
+  if (command) return command;
+  const known = commands.map((candidate) => `/${candidate.name}`).join(', ') || 'none';
+  throw new Refusal('not-found', `OpenCode has no command /${name} in this folder. It has: ${known}.`);
+}
 
-  return expandTemplate(command.template, args, async (commandLine) => {
+async function fromCommand({ name, template }: CommandInfo, input: StartGoal, link: Link): Promise<string> {
+  const args = input.objective.trim();
+  if (template === null) return `/${name} ${args}`.trim();
+
+  return expandTemplate(template, args, async (commandLine) => {
     const { output, timedOut } = await link.shell.run(commandLine, {
       cwd: input.directory,
       timeoutMs: TEMPLATE_COMMAND_TIMEOUT_MS,

@@ -74,7 +74,7 @@ export async function worktreeStatus(worktree: Worktree, link: Link): Promise<Wo
   return { branch, path, removed, uncommittedFiles, unmergedCommits, mergeCommands };
 }
 
-async function locateCheckout(
+export async function locateCheckout(
   link: Link,
   directory: string,
 ): Promise<{ repository: string; subfolder: string }> {

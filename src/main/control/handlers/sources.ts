@@ -7,6 +7,7 @@ import { answersIn, locateSession, recentMessages } from '../../sources/answers'
 import { draftGoal } from '../../sources/draft';
 import { discardWorktree, worktreeStatus } from '../../sources/worktree';
 import type { Services } from '../services';
+import { checkedFolder } from './start';
 
 const ANSWERS_LISTED = 20;
 
@@ -26,8 +27,8 @@ export function sourceHandlers(services: Services): Handlers<typeof sourceComman
 
     async draftGoal({ connectionId, ...request }) {
       const link = await connections.open(connectionId);
-      if (await link.folderExists(request.directory)) return draftGoal(link.opencode, request, log);
-      throw new Refusal('not-found', `There is no folder ${request.directory}. Choose the project's folder.`);
+      await checkedFolder(request.directory, link);
+      return draftGoal(link.opencode, request, log);
     },
 
     async getWorktree({ id }) {

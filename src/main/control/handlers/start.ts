@@ -130,7 +130,7 @@ async function findSource(input: StartGoal, { opencode }: Link): Promise<Source 
   return { sessionId, directory: found.directory, driver: state.driver };
 }
 
-async function checkedFolder(directory: string, link: Link): Promise<string> {
+export async function checkedFolder(directory: string, link: Link): Promise<string> {
   if (!link.remote && !isAbsolute(directory))
     throw new Refusal('invalid', `Give the folder's full path, not "${directory}".`);
   if (!(await link.folderExists(directory)))
