@@ -18,11 +18,13 @@ function script({ system, messages, lastUser, afterTool }: ModelRequest): ModelR
   return { calls: [{ shell: 'echo done > out.txt' }] };
 }
 
+export const startScriptedAgent = () => startScriptedModel(script);
+
 export type CliWorld = Awaited<ReturnType<typeof startCliWorld>>;
 
 /** A real OpenCode with a scripted agent, and command lines that may use it. */
 export async function startCliWorld(major: 1 | 2) {
-  const model = await startScriptedModel(script);
+  const model = await startScriptedAgent();
   const server = await startOpenCode({ major, modelUrl: model.url });
   const clis: Cli[] = [];
   return {

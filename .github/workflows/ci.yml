@@ -1,0 +1,67 @@
+name: CI
+
+on:
+  push:
+    branches: [main]
+  pull_request:
+
+permissions:
+  contents: read
+
+concurrency:
+  group: ${{ github.workflow }}-${{ github.ref }}
+  cancel-in-progress: true
+
+jobs:
+  test:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, macos-15, windows-2025]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v4
+        with:
+          persist-credentials: false
+      - uses: actions/setup-node@v4
+        with:
+          node-version: 22
+          cache: npm
+      - run: npm ci
+
+      - name: Install the desktop that the tests run on
+        if: runner.os == 'Linux'
+        run: |
+          sudo "$(command -v node)" --input-type=module --eval "
+            import { requireSystemPackages, TEST_PACKAGES } from './scripts/system-packages.js';
+            await requireSystemPackages(TEST_PACKAGES);"
+          # Ubuntu keeps an Electron that is not installed from making its sandbox.
+          sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
+
+      - name: Test every layer
+        if: runner.os == 'Linux'
+        run: npm test
+      - name: Test each way of installing
+        if: runner.os == 'Linux'
+        run: npm run test:install
+
+      # The other layers drive a Linux desktop, or script the agent with a POSIX shell.
+      - name: Test the portable layers, and run the sample goal
+        if: runner.os != 'Linux'
+        shell: bash
+        run: |
+          npm test -- lint types build unit
+          node bin/goalkeeper.js demo
+
+      - name: Build the installer
+        if: ${{ !cancelled() }}
+        run: npm run package
+        env:
+          CSC_IDENTITY_AUTO_DISCOVERY: 'false'
+      - uses: actions/upload-artifact@v4
+        if: ${{ !cancelled() }}
+        with:
+          name: goalkeeper-${{ runner.os }}-${{ runner.arch }}
+          path: dist/goalkeeper-*
+          if-no-files-found: error
