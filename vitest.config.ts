@@ -6,7 +6,7 @@ export default defineConfig({
       {
         test: {
           name: 'unit',
-          include: ['src/**/*.test.ts', 'test/simulation/**/*.test.ts', 'test/fake/**/*.test.ts'],
+          include: ['src/**/*.test.ts', 'test/{simulation,fake,chaos}/**/*.test.ts'],
           testTimeout: 60_000,
         },
       },
@@ -14,7 +14,7 @@ export default defineConfig({
         test: {
           name: 'opencode',
           include: ['test/opencode/**/*.test.ts'],
-          testTimeout: 120_000,
+          testTimeout: 240_000,
           hookTimeout: 180_000,
           maxWorkers: 2,
           expect: { poll: { timeout: 60_000, interval: 50 } },

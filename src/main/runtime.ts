@@ -41,7 +41,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const secrets = createSecrets(folder, options.keychain);
   const localShell = createLocalShell({ env, log });
   const connections = createConnections({ folder, clock, log, env, secrets, localShell, server, passive });
-  const prover = createProver({ folder, log });
+  const prover = createProver({ folder, log, env });
   const execute = createExecute(() => handlers);
   const services: Services = {
     folder,

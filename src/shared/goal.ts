@@ -137,6 +137,7 @@ export const goalSummarySchema = goalSchema.pick({
   workingMs: true,
   limits: true,
   position: true,
+  worktree: true,
   unread: true,
   createdAt: true,
   updatedAt: true,

@@ -18,7 +18,7 @@ describe('beside another OpenCode 1', () => {
     const person = personAt(await connect(terminal.endpoint));
     const session = await person.newSession(s.directory);
     await person.send(session, `Work on ${s.tag}.`);
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
 
     const { id } = await s.start({ sessionId: session.sessionId, ...PASSES });
     const asking = await s.app.until(id, ({ activity }) => activity?.need === 'approval');
@@ -51,7 +51,7 @@ describe('beside what OpenCode 2 runs by itself', () => {
       },
       body: JSON.stringify({ name: 'goal', text: `The native ${s.tag}.` }),
     });
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
 
     const { id } = await s.start({ sessionId: session.sessionId, ...PASSES });
     expect(await s.app.settled(id)).toMatchObject({

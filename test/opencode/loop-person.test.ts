@@ -20,24 +20,24 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
       worker: (request) => (roundOf(request) === 1 ? { text: 'Finished.', hold: true } : 'Finished.'),
     });
     const { id, revision } = await s.start(PASSES);
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     expect(await s.app.execute('pauseGoal', { id, revision })).toMatchObject({
       status: 'paused',
       reason: 'user',
     });
-    await expect.poll(() => s.worked[0]!.signal.aborted).toBe(true);
+    await context.expect.poll(() => s.worked[0]!.signal.aborted).toBe(true);
 
     await expect(s.app.execute('resumeGoal', { id, revision })).rejects.toMatchObject({ code: 'stale' });
     await s.app.execute('resumeGoal', s.app.at(id));
     expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 2 });
     expect(s.judged).toHaveLength(1);
-    await expect.poll(() => s.app.notices).toHaveLength(1);
+    await context.expect.poll(() => s.app.notices).toHaveLength(1);
   });
 
   test.concurrent('clear aborts the turn and frees the session, which never holds two goals', async (context) => {
     const s = await scene(context, { worker: () => (s.worked.length === 1 ? { hold: true } : 'Finished.') });
     const { id, sessionId } = await s.start();
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     await expect(s.start({ sessionId })).rejects.toThrow(id);
     await s.app.execute('clearGoal', s.app.at(id));
     const next = await s.start({ sessionId, ...PASSES });
@@ -51,7 +51,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
   ] as const)('a stop in OpenCode %s pauses the goal', async ([, reply, kind], context) => {
     const s = await scene(context, { worker: () => reply });
     const goal = await s.start();
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     await s.app.until(goal.id, ({ activity }) => activity?.kind === kind);
     await s.opencode.abort(goal);
     expect(await s.wound(goal.id)).toMatchObject({ status: 'paused', reason: 'stopped', rounds: 1 });
@@ -67,7 +67,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
           : { text: verdict('complete'), hold: true },
     });
     const { id } = await s.start(PASSES);
-    await expect.poll(() => s.judged).toHaveLength(1);
+    await context.expect.poll(() => s.judged).toHaveLength(1);
     await s.app.execute('editGoal', { ...s.app.at(id), objective: `${s.tag}: Also bake.` });
     const goal = await s.wound(id);
     expect(goal).toMatchObject({ id, status: 'complete', rounds: 2 });
@@ -82,7 +82,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
       judge: async () => (await audit.opened, verdict(s.judged.length === 2 ? 'continue' : 'complete')),
     });
     const goal = await s.start(PASSES);
-    await expect.poll(() => s.judged).toHaveLength(1);
+    await context.expect.poll(() => s.judged).toHaveLength(1);
     const ids = s.opencode.newPromptIds();
     await s.opencode.send(goal, {
       ids,
@@ -90,7 +90,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
       author: 'person',
       driver: { agent: 'build', model: MODELS.unpriced, variant: null },
     });
-    await expect.poll(() => s.worked).toHaveLength(2);
+    await context.expect.poll(() => s.worked).toHaveLength(2);
     audit.open();
     expect(await s.app.settled(goal.id)).toMatchObject({
       status: 'complete',
@@ -114,7 +114,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
       });
       const blocked = await s.wound((await s.start(PASSES)).id);
       expect(blocked).toMatchObject({ status: 'blocked', reason: 'needs-input', rounds: 3 });
-      await expect.poll(() => s.app.notices).toHaveLength(1);
+      await context.expect.poll(() => s.app.notices).toHaveLength(1);
 
       if (where === 'OpenCode') await s.person.send(blocked, 'I logged in.');
       else await s.app.execute('sendMessage', { id: blocked.id, text: 'I logged in.' });
@@ -145,11 +145,13 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
     });
     const { id } = await s.start(PASSES);
     const { activity } = await s.app.until(id, (goal) => goal.activity?.kind === 'needs-you');
-    await expect.poll(() => s.app.notices).toHaveLength(1);
+    await context.expect.poll(() => s.app.notices).toHaveLength(1);
     await s.restart();
     await s.app.execute('answerRequest', { id, requestId: activity!.requests![0]!.id, answer });
     expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 1 });
-    await expect.poll(() => s.app.notices).toMatchObject([{ title: expect.stringMatching(/complete/i) }]);
+    await context.expect
+      .poll(() => s.app.notices)
+      .toMatchObject([{ title: expect.stringMatching(/complete/i) }]);
   });
 
   test.concurrent('a bare rejection pauses the goal', async (context) => {
@@ -169,18 +171,22 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
     const planner = personAt(s.opencode, 'plan');
     const session = await planner.newSession(s.directory);
     await planner.say(session, `Plan ${s.tag}.`);
+    const planned = s.worked.length;
     expect(await s.wound((await s.start({ sessionId: session.sessionId })).id)).toMatchObject({
       reason: 'plan-agent',
       rounds: 0,
     });
-    expect([s.worked.length, (await s.opencode.read(session, null))?.driver?.agent]).toEqual([1, 'plan']);
+    expect([s.worked.length, (await s.opencode.read(session, null))?.driver?.agent]).toEqual([
+      planned,
+      'plan',
+    ]);
   });
 
   test.concurrent('a second Goalkeeper stands down, and the first does when the second takes over', async (context) => {
     const turn = gate();
     const s = await scene(context, { worker: () => ({ text: 'Finished.', hold: turn.opened }) });
     const { id, sessionId } = await s.start(PASSES);
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     const second = await startTestRuntime({ server: server().endpoint });
     context.onTestFinished(() => second.dispose());
     const rival = await second.execute('startGoal', {

@@ -16,10 +16,10 @@ describe.each(VERSIONS)('recovery on OpenCode %i', (major) => {
       worker: () => ({ text: 'Finished.', hold: new Promise<void>((resolve) => (release = resolve)) }),
     });
     const goal = await s.start(PASSES);
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     await s.restart(async () => {
       release();
-      await expect.poll(async () => (await s.opencode.read(goal, null))?.turn.state).toBe('finished');
+      await context.expect.poll(async () => (await s.opencode.read(goal, null))?.turn.state).toBe('finished');
     });
     expect(await s.app.settled(goal.id)).toMatchObject({ status: 'complete', rounds: 1 });
     expect(s.worked).toHaveLength(1);
@@ -31,7 +31,7 @@ describe.each(VERSIONS)('recovery on OpenCode %i', (major) => {
       judge: () => (s.judged.length === 1 ? { hold: true } : verdict('complete')),
     });
     const { id } = await s.start(PASSES);
-    await expect.poll(() => s.judged).toHaveLength(1);
+    await context.expect.poll(() => s.judged).toHaveLength(1);
     await s.restart();
     const goal = await s.wound(id);
     expect(goal).toMatchObject({ status: 'complete', rounds: 1 });
@@ -44,7 +44,7 @@ describe.each(VERSIONS)('recovery on OpenCode %i', (major) => {
     });
     await s.app.execute('updateSettings', { afterRestart: 'pause' });
     const { id } = await s.start(PASSES);
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     await s.restart();
     expect(await s.wound(id)).toMatchObject({ status: 'paused', reason: 'restart' });
     await s.app.execute('resumeAll', {});
@@ -124,7 +124,7 @@ describe.each(VERSIONS)('recovery on OpenCode %i', (major) => {
       worker: ({ lastUser }) => (lastUser.includes('continued') ? 'Finished.' : { hold: true }),
     });
     const { id } = await s.start(PASSES);
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     await server().kill();
     await s.app.until(id, ({ activity }) => activity?.kind === 'offline');
     await server().restart();

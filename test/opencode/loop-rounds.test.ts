@@ -27,7 +27,7 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
       members: [{ role: 'worker' }],
       ownership: { id, status: 'complete' },
     });
-    await expect.poll(() => s.app.notices).toHaveLength(1);
+    await context.expect.poll(() => s.app.notices).toHaveLength(1);
   });
 
   test.concurrent.for([
@@ -43,7 +43,7 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
       reason: 'stalled',
       rounds,
     });
-    await expect.poll(() => s.app.notices).toHaveLength(1);
+    await context.expect.poll(() => s.app.notices).toHaveLength(1);
   });
 
   test.concurrent('research goes on to the round cap, and a resume grants as many rounds again', async (context) => {
@@ -146,10 +146,10 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
   test.concurrent('a goal whose session is deleted stops, and can be cleared', async (context) => {
     const s = await scene(context, { worker: () => ({ hold: true }) });
     const goal = await s.start();
-    await expect.poll(() => s.worked).toHaveLength(1);
+    await context.expect.poll(() => s.worked).toHaveLength(1);
     await s.restart(() => s.opencode.discard(goal));
     expect(await s.app.settled(goal.id)).toMatchObject({ status: 'blocked', reason: 'session-gone' });
     await s.app.execute('clearGoal', s.app.at(goal.id));
-    await expect.poll(() => existsSync(join(s.app.dataDir, 'goals', goal.id))).toBe(false);
+    await context.expect.poll(() => existsSync(join(s.app.dataDir, 'goals', goal.id))).toBe(false);
   });
 });

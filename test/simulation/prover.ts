@@ -20,6 +20,7 @@ export function fakeProver({ projects, random }: World, clock: Clock): Prover {
       return {};
     },
     releaseBaseline: async () => {},
+    diff: async () => '',
     async runChecks({ directory, checks }, signal) {
       await takeTime(signal);
       return checks.map(({ command }) => {

@@ -41,7 +41,11 @@ export function useStage(options: Omit<OpenCodeOptions, 'modelUrl'>) {
       },
       { record: false },
     );
-    server = await startOpenCode({ ...options, modelUrl: model.url });
+    server = await startOpenCode({
+      ...options,
+      config: { snapshot: false, ...options.config },
+      modelUrl: model.url,
+    });
   });
   afterAll(() => Promise.all([server.stop(), model.stop()]));
 
