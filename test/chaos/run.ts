@@ -13,6 +13,7 @@ const GOALS_AT_ONCE = 3;
 /** A restart gives every goal a fresh look, so only a calm can show one that is stuck. */
 const KILLS_BETWEEN_CALMS = 10;
 const STUCK_AFTER_MS = 180_000;
+const MOMENT_PATIENCE_MS = 60_000;
 const POLL_MS = 300;
 
 export interface Result {
@@ -76,10 +77,13 @@ export class Run {
     // Either may be next, but neither falls far behind: a short run must hit both.
     const lead = this.kills.goalkeeper - this.kills.opencode;
     const hitsServer = random() < 0.5 + lead / 4;
-    // Half the kills fall anywhere, start-up included. The rest aim at the hand-overs, which are brief.
-    const moment = random() < 0.5 ? null : MOMENTS[Math.floor(random() * MOMENTS.length)]!;
+    // A third of the kills fall anywhere, start-up included. The rest aim at the hand-overs, which are brief.
+    const moment = random() < 1 / 3 ? null : MOMENTS[Math.floor(random() * MOMENTS.length)]!;
     const delayMs = random() * (moment ? 300 : 3_000);
-    if (moment) await once(witness.moments, moment, { signal: AbortSignal.timeout(30_000) }).catch(() => {});
+    if (moment)
+      await once(witness.moments, moment, { signal: AbortSignal.timeout(MOMENT_PATIENCE_MS) }).catch(
+        () => {},
+      );
     await delay(delayMs);
 
     if (!stage.running()) this.other.push('Goalkeeper ended by itself.');

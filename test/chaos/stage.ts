@@ -27,14 +27,16 @@ export async function setStage({ major, service: asService }: Setup, root: strin
   const link = join(root, 'bin', 'opencode');
   mkdirSync(join(root, 'bin'), { recursive: true });
   symlinkSync(await opencodeBinary(major), link);
-  const offline = offlineEnv({ major, home, modelUrl });
+  // Snapshots would spend the machine's time in git, and leave fewer rounds between kills.
+  const config = { snapshot: false };
+  const offline = offlineEnv({ major, home, modelUrl, config });
   const env = {
     ...offline,
     PATH: join(root, 'bin') + delimiter + offline.PATH,
     GOALKEEPER_DATA_DIR: dataDir,
   };
   const service: TestOpenCode | null = asService
-    ? await startOpenCode({ major, modelUrl, home, service: true })
+    ? await startOpenCode({ major, modelUrl, home, config, service: true })
     : null;
   const output = openSync(join(root, 'serve.log'), 'a');
   const launch = (): ChildProcess =>

@@ -81,6 +81,26 @@ describe('a server of our own', () => {
     await expect(connections.open('local')).rejects.toThrow('closed');
   });
 
+  test('sees a new sign-in, without cutting the turn that is running', async () => {
+    const machine = newMachine(1, model.url, { enabled_providers: ['anthropic'], snapshot: false });
+    const connections = machine.connections();
+    const providers = async () => {
+      const { models } = await (await connections.open('local')).opencode.catalog(machine.home);
+      return models.map(({ provider }) => provider);
+    };
+    expect(await providers()).not.toContain('anthropic');
+    expect(connections.info('local').source).toBe('bundled');
+
+    const { opencode } = await connections.open('local');
+    const session = await opencode.createSession(machine.home, 'Sign in', driver);
+    const signIns = join(machine.env.XDG_DATA_HOME, 'opencode', 'auth.json');
+    const text = `echo '{"anthropic":{"type":"api","key":"none"}}' > ${signIns}; sleep 2`;
+    await opencode.send(session, { ids: opencode.newPromptIds(), text, driver, author: 'person' });
+    await expect.poll(providers, { interval: 500 }).toContain('anthropic');
+    const after = await (await connections.open('local')).opencode.read(session, null);
+    expect(after?.turn.state).toBe('finished');
+  });
+
   test('is taken over after a crash in the middle of its start-up', async () => {
     const machine = newMachine(2, model.url);
     await machine.install(2);

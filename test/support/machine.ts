@@ -15,12 +15,12 @@ import { offlineEnv } from '../../src/sample/offline-opencode';
 import { opencodeBinary } from './binaries';
 
 /** A person's machine for the length of one test: a home, a data folder, and no OpenCode on the PATH yet. */
-export function newMachine(major: 1 | 2, modelUrl: string) {
+export function newMachine(major: 1 | 2, modelUrl: string, config?: Record<string, unknown>) {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'goalkeeper-machine-')));
   onTestFinished(() => rmSync(root, { recursive: true, force: true, maxRetries: 5 }));
   const [home, bin, dataDir] = [join(root, 'home'), join(root, 'bin'), join(root, 'data')];
   mkdirSync(bin);
-  const offline = offlineEnv({ major, home, modelUrl });
+  const offline = offlineEnv({ major, home, modelUrl, config });
   const without = offline
     .PATH!.split(delimiter)
     .filter((PATH) => installedPaths({ PATH, HOME: home }).length === 0);

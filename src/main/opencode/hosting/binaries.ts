@@ -24,6 +24,11 @@ export function homeOf(env: NodeJS.ProcessEnv): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) ?? homedir();
 }
 
+/** Where OpenCode keeps its sessions and sign-ins, on every system. */
+export function dataFolderOf(env: NodeJS.ProcessEnv): string {
+  return join(env.XDG_DATA_HOME || join(homeOf(env), '.local', 'share'), 'opencode');
+}
+
 /** The person's own installations, in the order of their PATH. */
 export function installedPaths(env: NodeJS.ProcessEnv): string[] {
   const ours = packageFolder('opencode-ai');

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import { execa } from 'execa';
 import { OpenCodeError } from '../api';
 import { supportedMajor, unsupportedVersion } from '../versions';
-import { bundledBinary, homeOf, inspect, installedPaths, majorOf, type Binary } from './binaries';
+import { bundledBinary, dataFolderOf, inspect, installedPaths, majorOf, type Binary } from './binaries';
 
 /** Prints 1 where the database has the table that OpenCode 2 adds on first opening it. */
 const FIND_V2_TABLE =
@@ -44,8 +44,7 @@ function supported(binary: Binary): Binary {
 }
 
 function databaseOf(env: NodeJS.ProcessEnv): string {
-  const data = env.XDG_DATA_HOME || join(homeOf(env), '.local', 'share');
-  return resolve(data, 'opencode', env.OPENCODE_DB || 'opencode.db');
+  return resolve(dataFolderOf(env), env.OPENCODE_DB || 'opencode.db');
 }
 
 /** Node 20 has no SQLite, but OpenCode's binary is a Bun runtime, and that has. */

@@ -128,6 +128,7 @@ export class Connection {
     let onOpen = (): void => {};
     const opened = new Promise<void>((resolve) => (onOpen = resolve));
     const ended = opencode.subscribe((event) => {
+      if (event.type === 'changed') this.source.notice?.(event.sessionId);
       if (event.type === 'connected' && this.info.health !== 'online') onOpen();
       else this.events.emit(event);
     }, signal);

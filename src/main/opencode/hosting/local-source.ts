@@ -2,9 +2,11 @@ import { messageOf } from '../../../shared/errors';
 import { sleep } from '../../system/clock';
 import { OpenCodeError, type Endpoint } from '../api';
 import { connect } from '../connect';
+import type { Binary } from './binaries';
 import { chooseBinary } from './choose-binary';
 import { ManagedServer } from './managed-server';
 import { findService, findServiceProcess, watchService, type Service } from './service';
+import { untilQuiet, watchSignIns } from './sign-ins';
 import type { Found, HostingParts, Source } from './source';
 
 /** How long a service that has gone may take to come back, before a server is started in its place. */
@@ -30,6 +32,9 @@ export class LocalSource implements Source {
   private readonly managed: ManagedServer;
   /** The service in use, or the last one, until a server of our own takes its place. */
   private servicePid: number | null = null;
+  /** Sessions that may be working, which a restart would cut. */
+  private readonly stirred = new Set<string>();
+  private restartDue = false;
   private endWatch: (() => void) | null = null;
 
   constructor(private readonly parts: HostingParts) {
@@ -45,13 +50,39 @@ export class LocalSource implements Source {
     const binary = await chooseBinary(env, signal);
     // Choosing can take seconds, in which a service may have started.
     if ((await findServiceProcess(env)) !== null) return this.acquire(signal, moved);
-    return this.managed.ensure(binary, env, signal);
+    return this.useOwn(binary, signal, moved);
+  }
+
+  notice(sessionId: string): void {
+    this.stirred.add(sessionId);
   }
 
   async release(): Promise<void> {
     this.endWatch?.();
     this.endWatch = null;
     await this.managed.stopOnQuit();
+  }
+
+  /** Our own server, which is started anew after a sign-in, at the first moment that nothing runs on it. */
+  private async useOwn(binary: Binary, signal: AbortSignal, moved: () => void): Promise<Found> {
+    const { env, clock, log } = this.parts;
+    if (this.restartDue) await this.managed.stop();
+    this.restartDue = false;
+    const found = await this.managed.ensure(binary, env, signal);
+    signal.throwIfAborted();
+    const restartWhenQuiet = async (): Promise<void> => {
+      await untilQuiet(found.opencode, this.stirred, clock, signal);
+      signal.throwIfAborted();
+      log.info("OpenCode's sign-ins have changed, so it is started again.");
+      this.restartDue = true;
+      moved();
+    };
+    let waiting: Promise<unknown> = Promise.resolve();
+    const endWatch = watchSignIns(env, () => {
+      waiting = waiting.then(restartWhenQuiet).catch((error) => signal.aborted || log.warn(messageOf(error)));
+    });
+    signal.addEventListener('abort', endWatch);
+    return found;
   }
 
   private async noticeService(moved: () => void): Promise<void> {

@@ -1,4 +1,5 @@
 import { readdir, readFile } from 'node:fs/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { execa } from 'execa';
 
 export interface ProcessInfo {
@@ -10,6 +11,7 @@ export interface ProcessInfo {
 }
 
 const LIST_TIMEOUT_MS = 20_000;
+const TIDY_UP_MS = 300;
 
 /** The living processes of this machine. A pid alone proves nothing, since pids are reused. */
 export async function listProcesses(): Promise<ProcessInfo[]> {
@@ -79,7 +81,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** Ends the roots at once, with everything they started. */
+/** Ends the roots, with everything they started. */
 export async function killTrees(roots: ProcessInfo[]): Promise<void> {
   if (process.platform === 'win32') {
     // Windows keeps the id of a parent that has ended, so only it can tell the true children.
@@ -89,6 +91,10 @@ export async function killTrees(roots: ProcessInfo[]): Promise<void> {
   }
   // Frozen first, so that they start nothing between the listing and the end.
   for (const { pid } of roots) sendSignal(pid, 'SIGSTOP');
-  const all = await listProcesses().catch(() => []);
-  for (const { pid, group } of treeOf(roots, all)) sendSignal(pid === group ? -pid : pid, 'SIGKILL');
+  const tree = treeOf(roots, await listProcesses().catch(() => []));
+  const children = tree.filter(({ pid }) => !roots.some((root) => root.pid === pid));
+  // Asked first: a git that is killed outright leaves its lock in the person's repository.
+  for (const { pid } of children) sendSignal(pid, 'SIGTERM');
+  if (children.length > 0) await delay(TIDY_UP_MS);
+  for (const { pid, group } of tree) sendSignal(pid === group ? -pid : pid, 'SIGKILL');
 }

@@ -27,8 +27,10 @@ export interface Found {
 
 /** Where a connection gets its server. It makes one call at a time. */
 export interface Source {
-  /** Finds or starts the server. `moved` may be called later, once another server should be used. */
+  /** Finds or starts the server. `signal` fires when its use ends; `moved` asks for a new call. */
   acquire(signal: AbortSignal, moved: () => void): Promise<Found>;
+  /** Told of each session that has changed. */
+  notice?(sessionId: string): void;
   /** Ends whatever `acquire` started. */
   release(): Promise<void>;
 }
