@@ -8,8 +8,13 @@ import type { Model, Move } from './harness';
 /** A move that only a real server can play: the provider's reply itself. */
 export const raw = (reply: ModelReply): Move => ({ reply }) as Move;
 
+/** OpenCode asks for a summary with a template, and 2.x refuses one that does not follow it. */
+const SUMMARY_HEADING = '## Objective';
 const GUARDED = 'echo guarded';
-const configFor = (major: 1 | 2) => ({
+const configFor = (major: 1 | 2, service: boolean) => ({
+  snapshot: false,
+  // So that one server in the suite has no `/goal`.
+  ...(service && { plugin: ['-opencode.goal'] }),
   permission: { bash: { '*': 'allow', [`${GUARDED}*`]: 'ask' } },
   ...(major === 1 ? { subagent_depth: 2 } : { experimental: { subagent_depth: 2 } }),
   agent: { general: { permission: { task: 'allow' } } },
@@ -20,13 +25,15 @@ export type RealHarness = Awaited<ReturnType<typeof startRealHarness>>;
 
 export async function startRealHarness(major: 1 | 2, model: Model, { service = false } = {}) {
   const provider = await startScriptedModel(async ({ lastUser }) =>
-    replyFor(await model({ prompt: lastUser })),
+    lastUser.includes(SUMMARY_HEADING)
+      ? `${SUMMARY_HEADING}\n- Go on.`
+      : replyFor(await model({ prompt: lastUser })),
   );
   const env = { OPENCODE_EXPERIMENTAL_BACKGROUND_SUBAGENTS: '1' };
   const server = await startOpenCode({
     major,
     modelUrl: provider.url,
-    config: configFor(major),
+    config: configFor(major, service),
     env,
     service,
   });

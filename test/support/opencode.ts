@@ -1,11 +1,12 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, realpathSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, writeFileSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { createServer, type AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import type { Endpoint } from '../../src/main/opencode/api';
 import { offlineEnv } from '../../src/sample/offline-opencode';
 import { opencodeBinary } from './binaries';
@@ -44,6 +45,7 @@ export async function startOpenCode(options: OpenCodeOptions) {
   const args = ['serve', '--hostname', '127.0.0.1', '--port', String(port)];
   if (options.service) args.push('--service');
   let server = await launch(binary, args, env, home);
+  if (options.service) endpoint.password = await servicePassword(home);
 
   return {
     major,
@@ -92,6 +94,13 @@ async function launch(binary: string, args: string[], env: Record<string, string
       await exited;
     },
   };
+}
+
+/** The service makes up its own, and registers it as it starts to listen. */
+async function servicePassword(home: string): Promise<string> {
+  const file = join(home, '.local', 'state', 'opencode', 'service.json');
+  for (let tries = 0; !existsSync(file) && tries < 600; tries++) await delay(50);
+  return JSON.parse(readFileSync(file, 'utf8')).password;
 }
 
 async function freePort() {

@@ -19,9 +19,9 @@ export interface ProviderFailure {
 const MAX_TEXT_CHARS = 4_000;
 const USAGE_LIMIT = /usage.?limit|(hourly|daily|weekly|monthly|session) limit|limit (will )?resets?/i;
 const BILLING =
-  /insufficient.?(quota|balance|credits?|funds)|credit balance|payment required|billing.?(error|hard)/i;
+  /insufficient.?(quota|balance|credits?|funds)|credit balance|spend(ing)? limit|payment required|billing.?(error|hard)/i;
 const HOPELESS =
-  /ProviderAuthError|provider\.(auth|no-route)|(model|agent).?not.?found|unknown (model|agent)|(invalid|incorrect).{0,3}api.?key/i;
+  /ProviderAuthError|provider\.(auth|no-route)|(model|agent).?not.?found|unknown (model|agent)|(invalid|incorrect).{0,3}api.?key|api.?key (is )?(not valid|missing)/i;
 const PASSING =
   /rate.?limit|too.?many.?requests|overloaded|at capacity|resource.?exhausted|provider\.(internal|transport|quota|timeout)|service.?unavailable|try again (later|in)/i;
 const NETWORK =
@@ -65,7 +65,7 @@ function resetTime({ at, retryAfterMs, headers = {} }: ProviderFailure, text: st
       at,
     ),
     Math.max(...spent),
-    timeFrom(/(?:try again|retry|resets?) (?:in|after) ((?:[\d.]+ ?[a-z]+,? ?){1,4})/i.exec(text)?.[1], at),
+    timeFrom(/(?:try again|retry|resets?) (?:in|after) ((?:\d[\d.]* ?[a-z]+,? ?){1,4})/i.exec(text)?.[1], at),
   ];
   const time = candidates.find((candidate) => Number.isFinite(candidate) && candidate > at);
   return time === undefined ? null : Math.ceil(time);

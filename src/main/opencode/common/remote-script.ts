@@ -27,16 +27,18 @@ tee "$d/to-head" "$d/to-tail" <"$d/out" >"$d/to-count" & relay=$!
 
 # The command gets a process group of its own: from setsid on Linux, and from job control on macOS.
 if command -v setsid >/dev/null; then apart=setsid; else apart=; set -m; fi
+# A background job ignores SIGINT, which would break a test that interrupts a child.
+env --default-signal=INT,QUIT true 2>/dev/null && apart="$apart env --default-signal=INT,QUIT"
 : >"$d/err"
 $apart ${command} </dev/null >"$d/out" 2>${mergeStderr ? '&1' : '"$d/err"'} & job=$!
 set +m
-after ${Math.ceil(timeoutMs) / 1000} ': >"$d/late"; end_job' >/dev/null 2>&1 & timer=$!
+after ${Math.ceil(timeoutMs) / 1000} ': >"$d/late" && end_job' >/dev/null 2>&1 & timer=$!
 wait $job; code=$?
 kill $timer 2>/dev/null; end_job
 [ -e "$d/late" ] && code=late
 
 # A process that has left the group could hold the pipe open for ever.
-after 2 'kill $relay' >/dev/null 2>&1 & timer=$!
+after 2 '[ -d "$d" ] && kill $relay' >/dev/null 2>&1 & timer=$!
 wait $readers; relay=
 read -r size <"$d/size"
 [ "$size" -gt ${keptBytes} ] || : >"$d/tail"
@@ -49,7 +51,7 @@ const MAX_STDERR_BYTES = 16_000;
 const ENTER = 'cd -- "$1" 2>/dev/null || { echo "No such folder: $1" >&2; exit 127; }; shift; exec "$@"';
 
 export interface Report {
-  /** Null after a time-out. */
+  /** Null after a time-out. A shell cannot tell a signal from an exit with 128 + its number. */
   exitCode: number | null;
   sizeBytes: number;
   head: Buffer;

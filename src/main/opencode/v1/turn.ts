@@ -42,7 +42,10 @@ export function endingOf(reply: AssistantMessage & { parts: Part[] }): Ending {
   if (!finish) return { state: calls.length > 0 && calls.length === parts.length ? 'finished' : 'stopped' };
   if (reply.summary) return { state: 'compacted' };
   // Some providers say `stop` after tool calls. OpenCode takes another step all the same.
-  const awaitsStep = calls.some((call) => !call.metadata?.providerExecuted);
+  const awaitsStep = calls.some(
+    ({ metadata, state }) =>
+      !metadata?.providerExecuted && !(state.status === 'error' && state.metadata?.interrupted),
+  );
   return { state: awaitsStep || finish === 'tool-calls' || finish === 'unknown' ? 'open' : 'finished' };
 }
 

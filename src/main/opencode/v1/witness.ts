@@ -119,6 +119,8 @@ export class Witness {
       const sinceEndMs = performance.now() - (seen?.endedAt ?? performance.now());
       await delay(Math.max(0, DISPOSAL_LAG_MS - sinceEndMs));
       if (sighting()?.disposed) return { state: 'open', id };
+      // Some errors are announced after the idle too.
+      if (stored.state === 'open' && seen?.error) return { state: 'failed', id, error: seen.error };
       this.believed.set(sessionId, id);
     }
     return { state: 'stopped', id };

@@ -103,8 +103,10 @@ export class Reader {
       return output?.status === 'active' ? output.objective : null;
     } catch (error) {
       // `/goal` is a plugin, which can be switched off.
-      if (error instanceof OpenCodeError && (error.kind === 'not-found' || error.kind === 'refused'))
-        return null;
+      const absent =
+        error instanceof OpenCodeError &&
+        (error.kind === 'not-found' || error.message.includes('RPC is unavailable'));
+      if (absent) return null;
       throw error;
     }
   }

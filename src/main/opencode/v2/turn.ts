@@ -9,6 +9,8 @@ const BARE_REJECTION = /^The user (declined this tool call|dismissed this questi
 /** Whether a message can decide how the history ends. A success says no more than the reply before it. */
 export function isDecisive(entry: Entry): boolean {
   if (entry.type === 'idle') return entry.outcome !== 'succeeded';
+  // One that the person asked for leaves the history as it was when it fails.
+  if (entry.type === 'compaction' && entry.status === 'failed') return entry.reason === 'auto';
   return ['user', 'synthetic', 'assistant', 'compaction'].includes(entry.type) && !isNote(entry);
 }
 

@@ -1,0 +1,85 @@
+import { expect, test } from 'vitest';
+import { classifyProviderError, safeMessage, type ProviderFailure } from './provider-error';
+
+const at = Date.UTC(2030, 0, 1);
+const classify = (given: Partial<ProviderFailure>) =>
+  classifyProviderError({ message: 'Failed.', at, ...given });
+
+test.each<[string, Partial<ProviderFailure>]>([
+  ['transient', { status: 429 }],
+  ['transient', { status: 529, message: 'Overloaded' }],
+  ['transient', { status: 408 }],
+  ['transient', { message: 'Provider is overloaded' }],
+  ['transient', { status: 403, message: "You've hit your usage limit." }],
+  ['transient', { status: 403, message: 'API rate limit exceeded' }],
+  ['transient', { status: 402, body: '{"type":"GoUsageLimitError"}', message: 'Insufficient balance' }],
+  ['transient', { status: 429, message: 'Quota exceeded, please check your plan and billing details.' }],
+  ['transient', { type: 'provider.transport' }],
+  ['transient', { message: 'connect ECONNREFUSED 127.0.0.1:11434' }],
+  ['transient', { message: 'Unable to connect. Is the computer able to access the url?' }],
+  ['transient', { status: 409, retryable: true }],
+  ['fatal', { status: 401, message: 'Try again later' }],
+  ['fatal', { status: 403 }],
+  ['fatal', { status: 404 }],
+  ['fatal', { type: 'ProviderAuthError' }],
+  ['fatal', { type: 'provider.no-route' }],
+  ['fatal', { message: 'Model not found: a/b.' }],
+  ['fatal', { status: 400, message: 'Your credit balance is too low.' }],
+  ['fatal', { status: 400, message: 'API key not valid. Please pass a valid API key.' }],
+  ['fatal', { status: 429, body: '{"error":{"code":"insufficient_quota"}}' }],
+  ['other', { status: 400, message: 'The argument "timeout" is not valid.' }],
+  ['other', { type: 'ContentFilterError' }],
+  ['other', { type: 'ContextOverflowError', message: 'Session too large to compact' }],
+])('it is %s: %j', (kind, failure) => {
+  expect(classify(failure).kind).toBe(kind);
+});
+
+test.each<[number | null, Partial<ProviderFailure>]>([
+  [1500, { retryAfterMs: 1500 }],
+  [250, { headers: { 'retry-after-ms': '250', 'retry-after': '1' } }],
+  [90_000, { headers: { 'Retry-After': '90' } }],
+  [3_600_000, { headers: { 'retry-after': 'Tue, 01 Jan 2030 01:00:00 GMT' } }],
+  [60_000, { headers: { 'x-ratelimit-reset': `${at + 60_000}` } }],
+  [60_000, { headers: { 'anthropic-ratelimit-tokens-reset': '2030-01-01T00:01:00Z' } }],
+  [
+    390_000,
+    {
+      headers: {
+        'x-ratelimit-remaining-tokens': '0',
+        'x-ratelimit-reset-tokens': '6m30s',
+        'x-ratelimit-remaining-requests': '41',
+        'x-ratelimit-reset-requests': '23h',
+      },
+    },
+  ],
+  [7_200_000, { body: `{"error":{"resets_at":${at / 1000 + 7200}}}` }],
+  [34_000, { body: '{"retryDelay": "34s"}' }],
+  [1250, { message: 'Please try again in 1.25s. See the docs.' }],
+  [7_380_000, { message: 'It will reset in 2 hours 3 minutes. To go on, pay.' }],
+  [null, {}],
+  [null, { headers: { 'retry-after': 'soon' } }],
+  [null, { headers: { 'retry-after': 'Mon, 31 Dec 2029 00:00:00 GMT' } }],
+  [null, { status: 401, headers: { 'retry-after': '5' } }],
+])('the reset is %s ms after the failure: %j', (delayMs, failure) => {
+  expect(classify({ status: 429, ...failure }).retryAt).toBe(delayMs === null ? null : at + delayMs);
+});
+
+test.each([
+  'Incorrect API key provided: sk-proj-SECRET99abcdef.',
+  'Header was Bearer SECRET99.abc-def',
+  'GET https://host/v1?key=SECRET99abc failed',
+  'Cannot reach https://me:SECRET99@host/',
+  '{"apiKey":"SECRET99abc"}',
+  'AIzaSECRET99abcdefghijkl is not valid',
+  'Unknown 0123456789abcdefSECRET990123456789',
+])('a key is hidden in %s', (message) => {
+  expect(classify({ message }).message).toContain('[hidden]');
+  expect(classify({ message }).message).not.toContain('SECRET99');
+});
+
+test('ordinary words stay, on one short line', () => {
+  expect(safeMessage('Basic authentication failed\nfor claude-sonnet-4-5-20250929')).toBe(
+    'Basic authentication failed for claude-sonnet-4-5-20250929',
+  );
+  expect(safeMessage('word '.repeat(1e6))).toHaveLength(500);
+});
