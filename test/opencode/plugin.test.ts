@@ -45,7 +45,7 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
 
   beforeAll(async () => {
     model = await startScriptedModel(() => 'Done.');
-    server = await startOpenCode({ major, modelUrl: model.url });
+    server = await startOpenCode({ major, modelUrl: model.url, config: { snapshot: false } });
     runtime = await startWithPlugin(server);
     await runtime.execute('updateSettings', { verifier: false });
     ({ opencode } = await runtime.services.connections.open('local'));

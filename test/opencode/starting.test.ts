@@ -43,7 +43,7 @@ describe.each(VERSIONS)('on OpenCode %i', (major) => {
   beforeAll(async () => {
     model = await startScriptedModel(() => 'Done.');
     const command = { fix: { template: 'Fix $1 as !`cat NOTES` says. Mind: $2' } };
-    server = await startOpenCode({ major, modelUrl: model.url, config: { command } });
+    server = await startOpenCode({ major, modelUrl: model.url, config: { command, snapshot: false } });
     directory = server.project({ NOTES: 'the manual\n', 'web/index.html': '<p>' });
     await open();
   });

@@ -33,7 +33,7 @@ function openTerminal({ server, env, directory }) {
     execFileSync('tmux', ['-u', '-f', '/dev/null', '-S', join(server.home, 'tmux'), ...args], {
       env,
     }).toString();
-  tmux('new-session', '-d', '-x', '160', '-y', '40', '-c', directory, 'exec opencode');
+  tmux('new-session', '-d', '-x', '110', '-y', '40', '-c', directory, 'exec opencode');
   onTestFinished(() => tmux('kill-server'));
   /** Without the frames and the wrapping, so that a toast reads as one line. */
   const screen = () => tmux('capture-pane', '-p').replaceAll(/[┃\s]+/g, ' ');

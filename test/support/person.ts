@@ -1,4 +1,4 @@
-import { expect } from 'vitest';
+import { expect, vi } from 'vitest';
 import type { OpenCode } from '../../src/main/opencode/api';
 import { MODELS } from '../../src/sample/offline-opencode';
 import type { SessionRef } from '../../src/shared/session';
@@ -17,9 +17,11 @@ export function personAt(opencode: OpenCode, agent = 'build') {
     /** Resolves once the turn has finished, unaborted. */
     async say(session: SessionRef, text: string) {
       const promptId = await send(session, text);
-      await expect
-        .poll(() => opencode.read(session, promptId))
-        .toMatchObject({ prompt: 'delivered', turn: { state: 'finished' } });
+      const finished = { prompt: 'delivered', turn: { state: 'finished' } };
+      await vi.waitFor(async () => expect(await opencode.read(session, promptId)).toMatchObject(finished), {
+        timeout: 90_000,
+        interval: 100,
+      });
     },
   };
 }

@@ -68,7 +68,7 @@ function wordsOf({ command, objective }: Schedule['goal']): string {
 async function refuseMistakes({ connections }: Services, goal: Schedule['goal']): Promise<void> {
   try {
     const link = await connections.open(goal.connectionId);
-    await checkedFolder(link, goal.directory);
+    await checkedFolder(goal.directory, link);
     const catalog = await link.opencode.catalog(goal.directory);
     chooseDriver(catalog, goal, null);
     if (goal.command) findCommand(catalog, goal.command);
