@@ -9,6 +9,7 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
 
   test.concurrent('a check refutes an early claim, a later round completes, and the person is told once', async (context) => {
     const s = await scene(context, {
+      files: {},
       worker: (request) =>
         roundOf(request) === 3 && !request.afterTool
           ? { calls: [{ write: 'out.txt', content: 'x' }] }
@@ -131,10 +132,10 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
   });
 
   test.concurrent('a goal whose folder is gone stops, and keeps its history', async (context) => {
-    const s = await scene(context, { worker: () => 'Working.' });
+    const s = await scene(context, { files: {}, worker: () => 'Working.' });
     const { id } = await s.start({ autoContinue: false });
     await s.app.until(id, (goal) => goal.activity?.need === 'approval');
-    rmSync(join(s.directory), { recursive: true });
+    rmSync(s.directory, { recursive: true });
     await s.app.execute('approveRound', s.app.at(id));
     expect(await s.app.settled(id)).toMatchObject({
       reason: 'session-gone',

@@ -21,14 +21,16 @@ const believer: Script = ({ lastUser }) => verdict(lastUser.includes('Finished.'
 export interface Cast {
   worker: Script;
   judge?: Script;
+  /** Gives the test a project of its own, which costs OpenCode a second. Others share one, and must not change it. */
   files?: Record<string, string>;
   server?: Endpoint;
 }
 
-/** One real OpenCode for a suite. Each test gets its own project, runtime and scripts, so tests can run at once. */
+/** One real OpenCode for a suite. Each test gets its own runtime and scripts, so tests can run at once. */
 export function useStage(options: Omit<OpenCodeOptions, 'modelUrl'>) {
   const casts = new Map<string, Script>();
   let server: TestOpenCode;
+  let sharedProject: string | undefined;
   let model: Awaited<ReturnType<typeof startScriptedModel>>;
 
   beforeAll(async () => {
@@ -58,7 +60,7 @@ export function useStage(options: Omit<OpenCodeOptions, 'modelUrl'>) {
       (isJudge(request) ? judged : worked).push(request);
       return (isJudge(request) ? (cast.judge ?? believer) : cast.worker)(request);
     });
-    const directory = server.project(cast.files);
+    const directory = cast.files ? server.project(cast.files) : (sharedProject ??= server.project());
     const opencode = await connect(server.endpoint);
     const launch = (dataDir?: string) =>
       startTestRuntime({ server: cast.server ?? server.endpoint, dataDir });

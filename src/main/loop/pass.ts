@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Catalog } from '../../shared/catalog';
 import { dayOf } from '../goals/day';
 import { costOn, type DailyBudget } from '../goals/ledger';
@@ -25,6 +26,7 @@ export interface LoopParts {
 export class Superseded extends Error {}
 
 const CATALOG_FRESH_MS = 5 * 60_000;
+const UNBOOKED_MS = 10_000;
 const WORKING = new Set(['working', 'checking', 'auditing']);
 
 export function dailyBudget(
@@ -67,12 +69,21 @@ export class Pass {
   }
 
   commit(change: Change, metered = false): GoalRecord {
+    if (metered && this.isOnlyALittleTime(change)) return this.goal;
     const goal = this.parts.goals.commit(change);
     this.revision = goal.revision;
     const works = WORKING.has(goal.activity?.kind ?? '');
     if (metered || !works || this.memory.workingSince === null)
       this.memory.workingSince = works ? this.parts.clock.awakeMs() : null;
     return goal;
+  }
+
+  /** Most looks find the agent still at work. That alone is not worth a write each time. */
+  private isOnlyALittleTime({ goal, happenings }: Change): boolean {
+    const stored = this.goal;
+    const unbookedMs = goal.workingMs - stored.workingMs;
+    const isRoutine = happenings.length === 0 && unbookedMs > 0 && unbookedMs < UNBOOKED_MS;
+    return isRoutine && isDeepStrictEqual({ ...goal, workingMs: stored.workingMs }, stored);
   }
 
   async catalog({ opencode }: Link): Promise<Catalog> {

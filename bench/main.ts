@@ -1,0 +1,31 @@
+// npm run bench [-- PART...]: measures the built product beside each figure's baseline.
+import { execSync } from 'node:child_process';
+import { cpus } from 'node:os';
+import { measureDesktop } from './desktop';
+import { auditor, crowd, endurance, gap, history, repository } from './loop/figures';
+import { formatRow, type Row } from './row';
+
+const PARTS: Record<string, () => Promise<Row[]>> = {
+  gap1: () => gap(1),
+  gap2: () => gap(2),
+  history1: () => history(1),
+  history2: () => history(2),
+  repository: () => repository(2),
+  auditor: () => auditor(2),
+  crowd1: () => crowd(1),
+  crowd2: () => crowd(2),
+  endurance: () => endurance(2),
+  launch: () => measureDesktop({ idleMs: 0 }),
+  tray: () => measureDesktop({ launches: 0 }),
+};
+
+const named = process.argv.slice(2);
+const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+if (unknown) throw new Error(`There is no part "${unknown}". Choose from: ${Object.keys(PARTS).join(', ')}.`);
+
+execSync('npm run --silent build -- --logLevel=warn', { stdio: 'inherit' });
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
+console.log('| Figure | Measured | Baseline | Ratio |\n| --- | --- | --- | --- |');
+for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
+  for (const row of await PARTS[name]()) console.log(formatRow(row));
+}
