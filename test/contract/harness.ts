@@ -15,7 +15,7 @@ export interface Move {
   subagent?: { prompt: string; background?: boolean };
 }
 
-/** A step is held for as long as the promise is. `prompt` ends with the newest prompt's text. */
+/** A step is held for as long as the promise is. `prompt` holds the newest prompt's text. */
 export type Model = (call: { prompt: string }) => Promise<Move>;
 
 /** A server, real or fake, whose model is the function given to its `StartHarness`. */

@@ -60,10 +60,14 @@ function server(stage: RealStage) {
 
   test('root sessions are listed newest first, without judges', async () => {
     const [older, newer] = [await stage.session(), await stage.session()];
-    await stage.ask(stage.script());
-    await stage.ask(stage.script(), { parentId: older.sessionId });
+    const judges = [
+      await stage.ask(stage.script()),
+      await stage.ask(stage.script(), { parentId: newer.sessionId }),
+    ];
+    const made = [older, newer, ...judges].map(({ sessionId }) => sessionId);
     const listed = await stage.opencode.listSessions(stage.harness.directory);
-    expect(listed.slice(0, 2).map(({ id }) => id)).toEqual([newer.sessionId, older.sessionId]);
+    const ids = listed.map(({ id }) => id);
+    expect(ids.filter((id) => made.includes(id))).toEqual([newer.sessionId, older.sessionId]);
   });
 
   test("ownership leaves other tools' metadata alone, and a rival's claim is worth a look", async () => {

@@ -26,8 +26,8 @@ export function shellContract(stage: Stage<RealHarness>) {
     maxOutputChars: 1_000,
     ...given,
   });
-  async function onBoth<Result>(use: (shell: Shell) => Promise<Result>) {
-    const [there, here] = await Promise.all([use(stage.opencode.shell), use(local)]);
+  async function onBoth<Result>(act: (shell: Shell) => Promise<Result>) {
+    const [there, here] = await Promise.all([act(stage.opencode.shell), act(local)]);
     expect(there).toEqual(here);
     return there;
   }

@@ -134,7 +134,7 @@ export class Stage<Kind extends Harness = Harness> {
   }
 
   private async play(prompt: string) {
-    const play = this.plays.get(/Play #\d+\.$/.exec(prompt)?.[0] ?? '');
+    const play = this.plays.get(prompt.match(/Play #\d+\./g)?.at(-1) ?? '');
     const step = play?.steps[play.calls++] ?? { text: 'Done.' };
     return typeof step === 'function' ? step() : step;
   }

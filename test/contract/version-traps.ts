@@ -36,9 +36,11 @@ export function versionOneTraps(stage: Stage<RealHarness>) {
       await stage.send(asking, stage.script({ request: 'permission' }));
       await step.reached;
       await stage.until(asking, ({ requests }) => requests.length > 0);
-      const ends = Promise.all([working, asking].map((session) => stage.until(session, isIdle)));
       await stage.harness.request('POST', '/instance/dispose');
-      expect((await ends).map(({ turn }) => turn.state)).toEqual(['open', 'open']);
+      for (const session of [working, asking]) {
+        const cut = await stage.until(session, (state) => isIdle(state) && state.turn.state === 'open');
+        expect(cut.requests).toEqual([]);
+      }
       expect((await stage.run(working, stage.script())).turn.state).toBe('finished');
     });
   });
@@ -77,10 +79,10 @@ export function versionTwoTraps(stage: Stage<RealHarness>) {
       expect(await stage.opencode.read(session, null)).toMatchObject({ turn, members: [{ busy: false }] });
     });
 
-    test('a parked prompt is unanswered and runs once when sent again; a parked note is nothing', async () => {
+    test('a parked prompt is unanswered and runs once when sent again; a plugin’s parked note opens no turn', async () => {
       const session = await stage.session();
       const path = `/session/${session.sessionId}`;
-      const note = { text: 'A note', resume: false, metadata: { source: 'goalkeeper-note' } };
+      const note = { text: 'A note', resume: false };
       await stage.harness.request('POST', `${path}/synthetic`, note);
       expect((await stage.opencode.read(session, null))!.turn.state).toBe('empty');
 
@@ -92,7 +94,11 @@ export function versionTwoTraps(stage: Stage<RealHarness>) {
       });
       await stage.opencode.send(session, { ids, text, driver: stage.harness.driver, author: 'goalkeeper' });
       await stage.ended(session, ids.messageId);
-      expect(await stage.opencode.transcript(session, null, 5)).toMatchObject([{ text }, { text: 'Done.' }]);
+      expect(await stage.opencode.transcript(session, null, 5)).toMatchObject([
+        { author: 'opencode' },
+        { text },
+        { text: 'Done.' },
+      ]);
       expect(stage.calls(text)).toBe(1);
     });
 

@@ -39,6 +39,8 @@ export const INTERRUPTED: ProviderError = {
   retryAt: null,
 };
 
+const MAX_STOPS = 40;
+const STOP_INTERVAL_MS = 250;
 const RETRY_POLL_MS = 1_000;
 /** One quick retry is cheaper than asking again. Anything longer is for the caller to wait out, on a stored timer. */
 const LONGEST_RETRY_WAIT_MS = 3_000;
@@ -50,24 +52,38 @@ export async function ask(judges: Judges, request: AskRequest, signal: AbortSign
   const over = new AbortController();
   const cancel = (): void => over.abort();
   signal.addEventListener('abort', cancel);
+  if (signal.aborted) cancel();
+  const conversation = judges.converse(session, request, over.signal);
   try {
-    signal.throwIfAborted();
     const outcome = await Promise.race([
-      judges.converse(session, request, over.signal),
+      conversation,
       reasonToGiveUp(judges, session, request.timeoutMs, over.signal),
     ]);
     if ('text' in outcome) return { sessionId, ...outcome };
     cancel();
-    await judges.stop(session);
+    await halt(judges, session, conversation);
     return { sessionId, text: '', error: outcome, usage: await judges.usage(session) };
   } catch (error) {
+    cancel();
     // A child stays, so that its usage is found through its parent. Nobody could find any other.
-    await (request.parentId ? judges.stop(session) : judges.discard(session)).catch(() => {});
+    await halt(judges, session, conversation)
+      .then(() => (request.parentId ? undefined : judges.discard(session)))
+      .catch(() => {});
     throw signal.aborted ? signal.reason : error;
   } finally {
     signal.removeEventListener('abort', cancel);
     cancel();
   }
+}
+
+/** A stop that overtakes the question does nothing, so the last one comes after the conversation has ended. */
+async function halt(judges: Judges, session: SessionRef, conversation: Promise<unknown>): Promise<void> {
+  const ended = Promise.allSettled([conversation]);
+  for (let tries = 0; tries < MAX_STOPS; tries++) {
+    await judges.stop(session);
+    if (await Promise.race([ended, delay(STOP_INTERVAL_MS)])) break;
+  }
+  await judges.stop(session);
 }
 
 async function reasonToGiveUp(

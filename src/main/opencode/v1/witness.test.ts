@@ -32,12 +32,11 @@ test('a reload or an error that is announced after the idle changes the ending',
   expect((await Promise.all(endings)).map(({ state }) => state)).toEqual(['open', 'failed']);
 });
 
-test('a reload does not undo a stop that has been reported', async () => {
+test('a reload of another folder does not undo a stop', async () => {
   const witness = inMidTurn();
   const stopped = { state: 'stopped', id: 'reply' } as const;
   witness.sawIdle('s');
-  await witness.amend('s', stopped);
-  witness.sawDisposal('/project');
+  witness.sawDisposal('/elsewhere');
   expect(await witness.amend('s', stopped)).toEqual(stopped);
 });
 

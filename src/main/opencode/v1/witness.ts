@@ -71,10 +71,7 @@ export class Witness {
   sawDisposal(directory: string): string[] {
     const now = performance.now();
     const cut = [...this.sightings].filter(
-      ([sessionId, seen]) =>
-        seen.directory === directory &&
-        now - (seen.endedAt ?? now) < DISPOSAL_REACH_MS &&
-        this.believed.get(sessionId) !== seen.messageId,
+      ([, seen]) => seen.directory === directory && now - (seen.endedAt ?? now) < DISPOSAL_REACH_MS,
     );
     for (const [, sighting] of cut) sighting.disposed = true;
     return cut.map(([sessionId]) => sessionId);

@@ -14,11 +14,6 @@ export function pagerOf(client: Client, sessionId: string): Pager<Entry> {
   };
 }
 
-/** How the plugin answers `/keep`. It is for the person to read, and starts no turn. */
-export function isNote({ type, metadata }: Entry): boolean {
-  return type === 'synthetic' && metadata?.source === 'goalkeeper-note';
-}
-
 export function textOf({ content }: Reply): string {
   return content.flatMap((part) => (part.type === 'text' && part.text ? [part.text] : [])).join('\n');
 }
@@ -34,7 +29,7 @@ export function toMessage(entry: Entry): Message | null {
         text: entry.text,
       };
     case 'synthetic':
-      return isNote(entry) ? null : { kind: 'prompt', ...head, author: 'opencode', text: entry.text };
+      return { kind: 'prompt', ...head, author: 'opencode', text: entry.text };
     case 'compaction':
       return entry.status === 'completed' ? { kind: 'compaction', ...head } : emptyStep(head.id, head.at);
     case 'idle':

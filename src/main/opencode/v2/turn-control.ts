@@ -1,3 +1,4 @@
+import { setTimeout as delay } from 'node:timers/promises';
 import type { SessionRef } from '../../../shared/session';
 import type { Prompt } from '../api';
 import { workingIds } from '../common/family';
@@ -10,6 +11,7 @@ import type { InboxItem, Session } from './types';
 
 /** The end of a sub-agent or a shell wakes its parent, which must then be stopped again. */
 const MAX_ABORT_PASSES = 5;
+const WAKE_LAG_MS = 200;
 
 export async function send(
   client: Client,
@@ -69,6 +71,7 @@ export async function abort(
     );
     for (const id of busy) await interrupt(client, id);
     await interrupt(client, sessionId);
+    await delay(WAKE_LAG_MS);
   }
 }
 

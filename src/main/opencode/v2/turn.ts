@@ -1,6 +1,6 @@
 import type { ProviderError, Turn } from '../../../shared/session';
 import { classifyProviderError } from '../provider-error';
-import { isNote } from './messages';
+
 import type { Entry, InboxItem, Reply, StoredError } from './types';
 
 /** OpenCode reports these as a shutdown. Only the tool's error tells that it was the person. */
@@ -11,7 +11,7 @@ export function isDecisive(entry: Entry): boolean {
   if (entry.type === 'idle') return entry.outcome !== 'succeeded';
   // One that the person asked for leaves the history as it was when it fails.
   if (entry.type === 'compaction' && entry.status === 'failed') return entry.reason === 'auto';
-  return ['user', 'synthetic', 'assistant', 'compaction'].includes(entry.type) && !isNote(entry);
+  return ['user', 'synthetic', 'assistant', 'compaction'].includes(entry.type);
 }
 
 /** Whether something waits in the inbox that no abort or error has overtaken. */
