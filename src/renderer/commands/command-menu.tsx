@@ -9,7 +9,7 @@ import { runtime } from '../state/runtime';
 import { useStore } from '../state/store';
 import { Modal } from '../ui/dialog';
 import { StatusIcon } from '../ui/status-icon';
-import { projectName } from '../ui/words';
+import { projectFolder, projectName } from '../ui/words';
 import { actions, type Action } from './actions';
 import { KeyHint } from './key-hint';
 
@@ -97,7 +97,7 @@ export default function CommandMenu(): ReactNode {
             {entry.goal && <StatusIcon goal={entry.goal} />}
             <span className="grow truncate">{entry.label}</span>
             {entry.goal && (
-              <span className="small muted">{`${describeStatus(entry.goal).label} · ${projectName(entry.goal.directory)}`}</span>
+              <span className="small muted">{`${describeStatus(entry.goal).label} · ${projectName(projectFolder(entry.goal))}`}</span>
             )}
             <KeyHint chord={entry.keys?.[0]} />
           </div>

@@ -12,6 +12,7 @@ import { Loaded } from '../ui/loaded';
 import { Empty } from '../ui/notice';
 import { Page } from '../ui/page';
 import { TabSet, type Tab } from '../ui/tab-set';
+import { projectFolder, projectName } from '../ui/words';
 import { Changes } from './changes';
 import { Composer } from './composer';
 import { useControls, type GoalDialog } from './controls';
@@ -21,6 +22,7 @@ import { HeaderControls } from './header-controls';
 import { Session } from './live';
 import { Objective } from './objective';
 import { Proof } from './proof';
+import { ProposedChecks } from './proposed-checks';
 import { SpendView } from './spend';
 import { StatusCard } from './status-card';
 import { Timeline } from './timeline';
@@ -98,10 +100,12 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
   return (
     <Page
       title={goal.title}
+      subtitle={projectName(projectFolder(goal))}
       actions={<HeaderControls goal={goal} controls={controls} />}
       footer={controls.message && <Composer goal={goal} />}
     >
       <StatusCard goal={goal} controls={controls} task={task} />
+      {goal.proposedChecks.length > 0 && goal.status !== 'complete' && <ProposedChecks goal={goal} />}
       <GoalFigures goal={goal} />
       {goal.worktree && <WorktreeCard goal={goal} worktree={goal.worktree} />}
       <TabSet

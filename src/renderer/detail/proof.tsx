@@ -2,10 +2,7 @@ import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { Inspection, Judgement, Review } from '../../shared/proof';
-import { send } from '../state/bridge';
-import { useTask } from '../state/use-task';
-import { Button } from '../ui/button';
-import { Notice, Refused } from '../ui/notice';
+import { Notice } from '../ui/notice';
 import { Section } from '../ui/page';
 import { CheckResults } from './check-results';
 import { Findings } from './findings';
@@ -17,7 +14,6 @@ export function Proof({ goal }: { goal: Goal }): ReactNode {
   return (
     <>
       <Checks goal={goal} />
-      {goal.proposedChecks.length > 0 && goal.status !== 'complete' && <ProposedChecks goal={goal} />}
       {review ? (
         <>
           <Criteria review={review} />
@@ -52,32 +48,6 @@ function Checks({ goal: { checks, review } }: { goal: Goal }): ReactNode {
           ))}
         </ul>
       )}
-    </Section>
-  );
-}
-
-function ProposedChecks({ goal: { id, revision, checks, proposedChecks } }: { goal: Goal }): ReactNode {
-  const task = useTask();
-  const adopt = (command: string): void =>
-    task.run(() => send('editGoal', { id, revision, checks: [...checks, { command }] }));
-  return (
-    <Section
-      title="Proposed checks"
-      aside={
-        <span className="small muted">From a model. One runs, with your rights, only if you adopt it.</span>
-      }
-    >
-      <ul className="card divided">
-        {proposedChecks.map((command) => (
-          <li key={command} className="item">
-            <code className="grow as-typed">{command}</code>
-            <Button busy={task.busy} onClick={() => adopt(command)}>
-              Adopt
-            </Button>
-          </li>
-        ))}
-      </ul>
-      <Refused failure={task.failure} />
     </Section>
   );
 }

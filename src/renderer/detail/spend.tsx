@@ -116,7 +116,7 @@ function Chart({
           {(series.length <= LABELLED_UP_TO || index === series.length - 1) && (
             <span className="chart-value">{format(totalOf(spend)[measure])}</span>
           )}
-          <span className="chart-round">{round}</span>
+          <span className="chart-round">{series.length <= LABELLED_UP_TO ? `Round ${round}` : round}</span>
         </div>
       ))}
     </div>

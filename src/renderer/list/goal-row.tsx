@@ -5,7 +5,7 @@ import { describeStatus } from '../../shared/status';
 import { runtime } from '../state/runtime';
 import { useStore } from '../state/store';
 import { StatusIcon } from '../ui/status-icon';
-import { describeSpend, formatAge, projectName } from '../ui/words';
+import { describeSpend, formatAge, projectFolder, projectName } from '../ui/words';
 import { latestNote } from './latest-note';
 
 export const GoalRow = memo(function GoalRow({ goal, now }: { goal: GoalSummary; now: number }): ReactNode {
@@ -30,7 +30,7 @@ export const GoalRow = memo(function GoalRow({ goal, now }: { goal: GoalSummary;
           <span className="toned" data-tone={tone}>
             {label}
           </span>
-          {` · ${projectName(goal.directory)}`}
+          {` · ${projectName(projectFolder(goal))}`}
           {server && ` on ${server}`}
         </span>
         <span className="goal-row-figure">{describeSpend(goal)}</span>

@@ -3,5 +3,7 @@ import { describeStatus } from '../../shared/status';
 
 /** One line for a row. What holds a goal up now is newer than the judge's last note. */
 export function latestNote(goal: GoalSummary): string {
-  return goal.activity?.why || goal.note || describeStatus(goal).sentence;
+  const request = goal.activity?.requests?.[0];
+  if (request?.kind === 'permission') return `Asks to use ${request.action}: ${request.resources.join(', ')}`;
+  return request?.questions[0]?.text || goal.activity?.why || goal.note || describeStatus(goal).sentence;
 }

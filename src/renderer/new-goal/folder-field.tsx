@@ -1,5 +1,6 @@
 import { FolderOpen } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
+import { SAMPLE_CONNECTION } from '../../shared/connection';
 import { send } from '../state/bridge';
 import type { Folder } from '../state/connections';
 import { runtime, useHome } from '../state/runtime';
@@ -8,21 +9,26 @@ import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { onEnter, SelectField, TextField } from '../ui/fields';
 import { Refused } from '../ui/notice';
-import { projectName, shortenPath } from '../ui/words';
+import { projectFolder, projectName, shortenPath } from '../ui/words';
 import { moveTo, recentProjects } from './draft';
 import { readPath } from './form';
 
 function useRecentProjects(connectionId: string): Folder[] {
   return useMemo(() => {
     const goals = [...runtime.get().goals.values()].sort((a, b) => b.createdAt - a.createdAt);
-    const folders = goals.map((goal) => ({ connectionId: goal.connectionId, directory: goal.directory }));
+    const folders = goals.map((goal) => ({
+      connectionId: goal.connectionId,
+      directory: projectFolder(goal),
+    }));
     return recentProjects([], folders).filter((folder) => folder.connectionId === connectionId);
   }, [connectionId]);
 }
 
 export function FolderField({ folder, onDone }: { folder: Folder; onDone: () => void }): ReactNode {
   const { connectionId, directory } = folder;
-  const connections = useStore(runtime, (state) => state.connections);
+  const connections = useStore(runtime, (state) => state.connections).filter(
+    ({ id }) => id !== SAMPLE_CONNECTION,
+  );
   const connection = connections.find(({ id }) => id === connectionId);
   const ownHome = useHome();
   const home = connection?.remote ? '' : ownHome;

@@ -78,6 +78,11 @@ export function canChooseSession(form: GoalForm): boolean {
   return !form.scheduled && form.source !== 'fork' && !form.choices.worktree;
 }
 
+/** A fork stays in its session's folder. */
+export function usesWorktree(form: GoalForm): boolean {
+  return form.choices.worktree && form.source !== 'fork';
+}
+
 function readSource(form: GoalForm): Pick<InputOf<'startGoal'>, 'fork' | 'command'> {
   if (form.source === 'command') {
     if (form.command === '') throw new Error('Choose the slash command to run.');
@@ -101,7 +106,7 @@ export function readForm(form: GoalForm): InputOf<'startGoal'> {
     ...readTerms(choices),
     ...(canChooseSession(form) && form.sessionId && { sessionId: form.sessionId }),
     ...(!form.scheduled && form.after && { after: form.after }),
-    ...(choices.worktree && { worktree: { setup: choices.setup.trim() || undefined } }),
+    ...(usesWorktree(form) && { worktree: { setup: choices.setup.trim() || undefined } }),
     agent: choices.agent || undefined,
     model: choices.model || undefined,
     variant: choices.variant || undefined,

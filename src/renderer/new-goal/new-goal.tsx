@@ -1,21 +1,22 @@
+import { CalendarClock, Play } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import { TimingFields } from '../schedules/timing-fields';
-import { describeTiming, readTiming } from '../schedules/timing';
+import { readTiming } from '../schedules/timing';
 import { send } from '../state/bridge';
 import { show, showGoal } from '../state/navigation';
 import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
-import { useTask } from '../state/use-task';
+import { useTask, type Task } from '../state/use-task';
 import { ChecksEditor } from '../terms/checks-editor';
 import { Button } from '../ui/button';
-import { CheckField, onEnter, Segments } from '../ui/fields';
+import { onEnter, Segments } from '../ui/fields';
 import { Refused } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { choose, discardDraft, draft, rememberProject } from './draft';
 import { FolderField } from './folder-field';
 import { folderOf, readForm, type FormProps, type GoalForm } from './form';
 import { HelpMeWrite } from './help-me-write';
-import { Option, Options } from './options';
+import { Options } from './options';
 import { SourceFields } from './source-fields';
 import { TakeOverOffer } from './take-over-offer';
 
@@ -52,11 +53,66 @@ export default function NewGoal(): ReactNode {
   const catalog = useQuery('getCatalog', folder);
   const objective = useRef<HTMLTextAreaElement>(null);
   const task = useTask();
-  const start = (): void => task.run(submit);
   const props: FormProps = { form, onChange: draft.set, onChoose: choose };
-  const written = form.objective !== '' || form.chosen;
+  const scheduling = (
+    <Button
+      look="quiet"
+      icon={form.scheduled ? Play : CalendarClock}
+      onClick={() => draft.set({ scheduled: !form.scheduled })}
+    >
+      {form.scheduled ? 'Run it now instead' : 'Schedule it'}
+    </Button>
+  );
 
-  const footer = (
+  return (
+    <Page
+      title={form.scheduled ? 'New schedule' : 'New goal'}
+      actions={scheduling}
+      footer={<Footer form={form} task={task} />}
+    >
+      {form.scheduled && <TimingFields timing={form.timing} onChange={(timing) => draft.set({ timing })} />}
+      <div className="stack">
+        <Segments
+          label="Start from"
+          options={SOURCES}
+          value={form.source}
+          onChange={(source) => draft.set({ source })}
+        />
+        <SourceFields {...props} commands={catalog.data?.commands} />
+        <textarea
+          ref={objective}
+          className="objective"
+          aria-label="Objective"
+          placeholder={PROMPTS[form.source]}
+          dir="auto"
+          autoFocus
+          value={form.objective}
+          onChange={(event) => draft.set({ objective: event.target.value })}
+          onKeyDown={onEnter(() => task.run(submit))}
+        />
+        {form.source === 'text' && <HelpMeWrite {...props} />}
+      </div>
+      <div className="stack">
+        <FolderField folder={form} onDone={() => objective.current?.focus()} />
+        {!task.failure && (
+          <Refused failure={catalog.failure} retry={<Button onClick={catalog.refresh}>Try again</Button>} />
+        )}
+      </div>
+      <Section
+        title="Checks"
+        aside={<span className="small muted">Run after each round. One failure vetoes completion.</span>}
+      >
+        <ChecksEditor terms={form.choices} onChange={choose} folder={folder} />
+      </Section>
+      <TakeOverOffer {...props} task={task} />
+      <Options {...props} catalog={catalog.data} />
+    </Page>
+  );
+}
+
+function Footer({ form, task }: { form: GoalForm; task: Task }): ReactNode {
+  const written = form.objective !== '' || form.chosen;
+  return (
     <footer className="page-footer">
       <Refused failure={task.failure} />
       <div className="row">
@@ -75,66 +131,10 @@ export default function NewGoal(): ReactNode {
             Discard draft
           </Button>
         )}
-        <Button look="primary" busy={task.busy} onClick={start}>
+        <Button look="primary" busy={task.busy} onClick={() => task.run(submit)}>
           {form.scheduled ? 'Save schedule' : task.busy ? 'Starting…' : 'Start goal'}
         </Button>
       </div>
     </footer>
-  );
-
-  return (
-    <Page title="New goal" footer={footer}>
-      <div className="stack">
-        <Segments
-          label="Start from"
-          options={SOURCES}
-          value={form.source}
-          onChange={(source) => draft.set({ source })}
-        />
-        <SourceFields {...props} commands={catalog.data?.commands} />
-        <textarea
-          ref={objective}
-          className="objective"
-          aria-label="Objective"
-          placeholder={PROMPTS[form.source]}
-          dir="auto"
-          autoFocus
-          value={form.objective}
-          onChange={(event) => draft.set({ objective: event.target.value })}
-          onKeyDown={onEnter(start)}
-        />
-        {form.source === 'text' && <HelpMeWrite {...props} />}
-      </div>
-      <div className="stack">
-        <FolderField folder={form} onDone={() => objective.current?.focus()} />
-        {!task.failure && (
-          <Refused failure={catalog.failure} retry={<Button onClick={catalog.refresh}>Try again</Button>} />
-        )}
-      </div>
-      <Section
-        title="Checks"
-        aside={<span className="small muted">Run after each round. One failure vetoes completion.</span>}
-      >
-        <ChecksEditor terms={form.choices} onChange={choose} folder={folder} />
-      </Section>
-      <TakeOverOffer {...props} task={task} />
-      <div className="card divided">
-        <Options {...props} catalog={catalog.data} />
-        <Option
-          title="Schedule"
-          open={form.scheduled}
-          summary={form.scheduled ? describeTiming(form.timing) : 'Start now'}
-        >
-          <CheckField
-            label="Run this on a schedule"
-            value={form.scheduled}
-            onChange={(scheduled) => draft.set({ scheduled })}
-          />
-          {form.scheduled && (
-            <TimingFields timing={form.timing} onChange={(timing) => draft.set({ timing })} />
-          )}
-        </Option>
-      </div>
-    </Page>
   );
 }

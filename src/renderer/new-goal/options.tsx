@@ -9,27 +9,18 @@ import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/te
 import { LIMIT_NAMES, linesOf, type TermsForm } from '../terms/terms';
 import { Disclosure } from '../ui/disclosure';
 import { CheckField, SelectField, TextField } from '../ui/fields';
-import { canChooseSession, folderOf, type FormProps } from './form';
+import { canChooseSession, folderOf, usesWorktree, type FormProps } from './form';
 import { SessionField } from './session-field';
 
 /** A group of choices that says what they are while it is closed. */
-export function Option(props: {
-  title: string;
-  summary: string;
-  open?: boolean;
-  children: ReactNode;
-}): ReactNode {
+function Option(props: { title: string; summary: string; children: ReactNode }): ReactNode {
   const summary = (
     <>
       <span className="strong option-title">{props.title}</span>
       <span className="muted truncate">{props.summary}</span>
     </>
   );
-  return (
-    <Disclosure summary={summary} open={props.open}>
-      {props.children}
-    </Disclosure>
-  );
+  return <Disclosure summary={summary}>{props.children}</Disclosure>;
 }
 
 const list = (...parts: (string | false | null | undefined)[]): string => parts.filter(Boolean).join(' · ');
@@ -49,10 +40,11 @@ export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | 
   const { choices } = form;
   const { maxRounds, tokenBudget, costBudget, timeBudget, autoContinue } = useSettings();
   const defaults = { maxRounds, tokens: tokenBudget, cost: costBudget, timeMs: timeBudget };
+  const protect = clip(linesOf(choices.protect).join(', '), 200);
   const existing = canChooseSession(form) && form.sessionId !== '';
   const model = choices.model || (existing ? 'its own model' : (catalog?.defaultModel ?? 'default model'));
   return (
-    <>
+    <div className="card divided">
       <Option
         title="Session and model"
         summary={list(
@@ -74,20 +66,20 @@ export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | 
       >
         <LimitFields terms={choices} onChange={onChoose} defaults={defaults} />
       </Option>
-      <Option title="Protected files" summary={clip(linesOf(choices.protect).join(', '), 200) || 'None'}>
+      <Option title="Guard" summary={protect ? `Protects ${protect}` : 'No protected files'}>
         <ProtectField terms={choices} onChange={onChoose} />
       </Option>
       <Option
         title="Queue and worktree"
         summary={list(
-          choices.worktree ? 'On its own branch' : 'In the folder itself',
+          usesWorktree(form) ? 'On its own branch' : 'In the folder itself',
           choices.shareFolder && 'shared',
           !form.scheduled && form.after && 'after another goal',
         )}
       >
         <PlaceFields {...props} />
       </Option>
-    </>
+    </div>
   );
 }
 
@@ -157,13 +149,15 @@ function PlaceFields({ form, onChange, onChoose }: FormProps): ReactNode {
         value={choices.shareFolder}
         onChange={(shareFolder) => onChoose({ shareFolder })}
       />
-      <CheckField
-        label="Work in a git worktree"
-        hint="On a branch of its own, so your checkout stays as it is."
-        value={choices.worktree}
-        onChange={(worktree) => onChoose({ worktree })}
-      />
-      {choices.worktree && (
+      {form.source !== 'fork' && (
+        <CheckField
+          label="Work in a git worktree"
+          hint="In a new session on a branch of its own, so your checkout stays as it is."
+          value={choices.worktree}
+          onChange={(worktree) => onChoose({ worktree })}
+        />
+      )}
+      {usesWorktree(form) && (
         <TextField
           label="Set-up command"
           hint="Runs once in the worktree, before round 1."

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { clip } from '../../shared/format';
+import { runInBackground } from '../commands/actions';
+import { runtime } from '../state/runtime';
 import { send } from '../state/bridge';
 import { showGoal } from '../state/navigation';
 import { useQuery } from '../state/use-query';
@@ -14,12 +16,20 @@ async function takeOver(form: GoalForm, nativeObjective: string): Promise<void> 
   const started = await send('startGoal', readForm({ ...form, objective }));
   rememberProject(form);
   discardDraft();
-  try {
-    const { id, revision } = await send('getGoal', { id: started.id });
-    await send('takeOverGoal', { id, revision });
-  } finally {
-    // If that was refused, the goal's own screen offers it again.
-    showGoal(started.id);
+  showGoal(started.id);
+  takeOverOnceStoodDown(started.id);
+}
+
+/** A goal can take a session over only after it has stood down. Its own screen offers that too. */
+function takeOverOnceStoodDown(id: string): void {
+  const stop = runtime.subscribe(look);
+  look();
+  function look(): void {
+    const goal = runtime.get().goals.get(id);
+    if (!goal || (goal.status === 'active' && goal.rounds === 0)) return;
+    stop();
+    if (goal.reason === 'other-supervisor')
+      runInBackground(send('takeOverGoal', { id, revision: goal.revision }));
   }
 }
 

@@ -13,7 +13,7 @@ import { Figure } from '../ui/figure';
 import { Empty } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { StatusIcon } from '../ui/status-icon';
-import { describeSpend, projectName } from '../ui/words';
+import { describeSpend, projectFolder, projectName } from '../ui/words';
 import { recentlyFinished, totalCost } from './digest';
 
 const SHOWN = 6;
@@ -86,7 +86,7 @@ function Digest({ title, goals }: { title: string; goals: GoalSummary[] }): Reac
                 </span>
                 {` · ${latestNote(goal)}`}
               </span>
-              <span className="digest-figure small muted truncate">{projectName(goal.directory)}</span>
+              <span className="digest-figure small muted truncate">{projectName(projectFolder(goal))}</span>
             </button>
           </li>
         ))}

@@ -28,7 +28,7 @@ export function TimingFields({
   const toggle = (day: number): void =>
     set({ days: days.includes(day) ? days.filter((other) => other !== day) : [...days, day] });
   return (
-    <>
+    <div className="card padded stack" role="group" aria-label="When">
       <div className="columns">
         <SelectField
           label="Repeat"
@@ -85,7 +85,7 @@ export function TimingFields({
       {missing && <p className="hint">{missing}</p>}
       <Refused failure={preview.failure} />
       {preview.data && <NextRuns runs={preview.data} timeZone={timing.timeZone || undefined} />}
-    </>
+    </div>
   );
 }
 

@@ -57,7 +57,3 @@ export function describeRecurrence(when: Recurrence): string {
       return `Cron: ${when.pattern}`;
   }
 }
-
-export function describeTiming(form: TimingForm): string {
-  return missingFrom(form) ?? describeRecurrence(readTiming(form).when);
-}

@@ -1,6 +1,6 @@
 import { CircleCheck, CircleDashed, LoaderCircle, Plus, Trash2, Unplug } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import type { ConnectionInfo } from '../../shared/connection';
+import { SAMPLE_CONNECTION, type ConnectionInfo } from '../../shared/connection';
 import { asFailure, send } from '../state/bridge';
 import { LOCAL_CONNECTION_ID } from '../state/connections';
 import { runtime } from '../state/runtime';
@@ -77,7 +77,7 @@ function ConnectionRow({ connection }: { connection: ConnectionInfo }): ReactNod
           Connect
         </Button>
       )}
-      {connectionId !== LOCAL_CONNECTION_ID && (
+      {connectionId !== LOCAL_CONNECTION_ID && connectionId !== SAMPLE_CONNECTION && (
         <IconButton icon={Trash2} label={`Remove ${name}`} onClick={() => setRemoving(true)} />
       )}
       {removing && (

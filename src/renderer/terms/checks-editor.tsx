@@ -1,7 +1,6 @@
 import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { formatDuration } from '../../shared/format';
-import { DEFAULT_CHECK_TIMEOUT_MS, type CheckResult } from '../../shared/proof';
+import type { CheckResult } from '../../shared/proof';
 import { send } from '../state/bridge';
 import type { Folder } from '../state/connections';
 import { useQuery } from '../state/use-query';
@@ -93,8 +92,8 @@ function CheckRow({ number, check, folder, onChange, onRemove }: CheckRowProps):
         <input
           className="narrow"
           aria-label="Time-out"
-          title="Time-out"
-          placeholder={formatDuration(DEFAULT_CHECK_TIMEOUT_MS)}
+          title="How long it may run, such as 30s or 20m"
+          placeholder="Time-out"
           value={check.timeout}
           onChange={(event) => onChange({ ...check, timeout: event.target.value })}
         />

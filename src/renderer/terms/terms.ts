@@ -1,6 +1,5 @@
 import type { InputOf } from '../../shared/commands';
 import type { Goal, Limits } from '../../shared/goal';
-import { DEFAULT_CHECK_TIMEOUT_MS } from '../../shared/proof';
 import { DURATION, LIMIT_FIELDS, meansNoLimit, readField, writeLimit } from './quantity';
 
 export interface CheckText {
@@ -100,7 +99,7 @@ export function termsOf(
   return {
     checks: goal.checks.map(({ command, timeoutMs }) => ({
       command,
-      timeout: timeoutMs === DEFAULT_CHECK_TIMEOUT_MS ? '' : DURATION.write(timeoutMs),
+      timeout: DURATION.write(timeoutMs),
     })),
     nextCheck: '',
     protect: goal.protect.join('\n'),

@@ -2,19 +2,21 @@ import type { ReactNode } from 'react';
 
 interface PageProps {
   title: string;
+  subtitle?: string;
   actions?: ReactNode;
   footer?: ReactNode;
   children: ReactNode;
 }
 
-export function Page({ title, actions, footer, children }: PageProps): ReactNode {
+export function Page({ title, subtitle, actions, footer, children }: PageProps): ReactNode {
   return (
     <>
       <header className="page-header">
         <h1 className="truncate" title={title} dir="auto">
           {title}
         </h1>
-        {actions}
+        {subtitle && <span className="subtitle truncate">{subtitle}</span>}
+        <div className="row">{actions}</div>
       </header>
       <div className="page-scroll">
         <div className="page-body">{children}</div>

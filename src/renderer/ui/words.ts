@@ -24,6 +24,11 @@ export function formatDate(time: number, timeZone?: string): string {
   });
 }
 
+/** A worktree's own folder is named after the goal, so the checkout that it came from stands for it. */
+export function projectFolder(goal: Pick<GoalSummary, 'directory' | 'worktree'>): string {
+  return goal.worktree?.repository ?? goal.directory;
+}
+
 export function projectName(directory: string): string {
   return directory.split(/[\\/]/).findLast(Boolean) ?? directory;
 }

@@ -1,0 +1,54 @@
+import { existsSync, mkdirSync, renameSync } from 'node:fs';
+import { join } from 'node:path';
+import type { ModelRequest } from '../../src/sample/scripted-model';
+import type { Goal } from '../../src/shared/goal';
+import { isJudge, startWorld, type World } from '../support/fixtures';
+import { STORIES, SUBAGENT_REPLY, type Story } from './stories';
+
+const textOf = ({ messages }: ModelRequest) => messages.map(({ text }) => text).join('\n');
+
+/** Plays the stories: a request is told by the objective in it, its round, and the steps taken so far. */
+function play(stories: Story[]) {
+  const roundOf = new Map<Story, number>();
+  return (request: ModelRequest) => {
+    const story = stories.find(({ goal }) => textOf(request).includes(goal.objective));
+    if (!story) return SUBAGENT_REPLY;
+    if (isJudge(request)) {
+      const { judged } = story.rounds[roundOf.get(story)! - 1];
+      return { text: JSON.stringify(judged), usage: { input: 14_000, output: 300 } };
+    }
+    roundOf.set(story, Number(/\[Goalkeeper round (\d+)/.exec(request.lastUser)![1]));
+    const turn = request.messages.slice(request.messages.findLastIndex(({ role }) => role === 'user'));
+    return story.rounds[roundOf.get(story)! - 1].steps[
+      turn.filter(({ role }) => role === 'assistant').length
+    ];
+  };
+}
+
+/** Below the private home, so that the window shows it as `~/code/name`. */
+export function projectOf({ server }: World, { project, files }: Story) {
+  const directory = join(server.home, 'code', project);
+  mkdirSync(join(server.home, 'code'), { recursive: true });
+  if (!existsSync(directory)) renameSync(server.project(files), directory);
+  return directory;
+}
+
+export async function openStage() {
+  const world = await startWorld({ major: 2, script: play(Object.values(STORIES)) });
+  await world.app.launch();
+  return world;
+}
+
+/** Runs every story on the real OpenCode until it comes to rest. */
+export async function playStories(world: World) {
+  const { app } = world;
+  await app.execute('updateSettings', { minRoundIntervalMs: 0, dailyCostBudget: 20 });
+  const started: [string, Story, string][] = [];
+  for (const [name, story] of Object.entries<Story>(STORIES)) {
+    const { id } = await app.execute('startGoal', { ...story.goal, directory: projectOf(world, story) });
+    started.push([name, story, id]);
+  }
+  const goals: Record<string, Goal> = {};
+  for (const [name, story, id] of started) goals[name] = await app.until(id, story.rests);
+  return goals as Record<keyof typeof STORIES, Goal>;
+}
