@@ -15,7 +15,10 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
 
   const work = (script) =>
     model.setScript((request) => (request.model === 'small' ? COMPLETE : script(request)));
-  const worked = () => model.requests.filter((request) => request.model === 'worker');
+  /** An aborted turn's request can still arrive during the next test. */
+  const pastSessions = new Set();
+  const requests = () => model.requests.filter(({ sessionId }) => !pastSessions.has(sessionId));
+  const worked = () => requests().filter((request) => request.model === 'worker');
   const goal = () =>
     runtime.services.goals.summaries().find(({ sessionId }) => sessionId === session.sessionId);
   const start = (input) =>
@@ -37,9 +40,12 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
       return afterTool ? 'As you asked.' : { calls: [call] };
     });
     const promptId = await person.send(session, 'Please see to the goal');
-    await expect
-      .poll(async () => (await opencode.transcript(session, promptId, 10)).map(({ text }) => text))
-      .toContain('As you asked.');
+    const answers = async () => {
+      const messages = await opencode.transcript(session, null, 10);
+      const promptIndex = messages.findIndex(({ id }) => id === promptId);
+      return promptIndex < 0 ? [] : messages.slice(promptIndex).map(({ text }) => text);
+    };
+    await expect.poll(answers).toContain('As you asked.');
     return toolResults().at(-1).text;
   }
 
@@ -61,6 +67,7 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
     for (const { id } of runtime.services.goals.unfinished())
       await runtime.execute('clearGoal', runtime.at(id));
     await opencode.abort(session);
+    pastSessions.add(session.sessionId);
   });
   afterAll(async () => {
     commands?.stop();
@@ -126,7 +133,7 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
       await runtime.whileAway(async () =>
         expect(await keep('Ship it')).toMatch(/not running.*goalkeeper serve/),
       );
-      expect(model.requests).toEqual([]);
+      expect(requests()).toEqual([]);
     });
 
     test('a second server that knows the session cannot start a goal on it', async () => {
@@ -171,6 +178,7 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
       await askFor(update('resume'));
       await runtime.until(id, ({ rounds }) => rounds === 2);
       await runtime.execute('pauseGoal', runtime.at(id));
+      await runtime.until(id, ({ loop }) => loop.abortOwedSince === null);
       expect(await askFor(update('clear'))).toMatch(/is cleared/);
       expect(goal()).toBeUndefined();
     });
@@ -221,7 +229,7 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
         note: 'I made the file.',
       });
       expect(worked()[1].messages.at(-1).text).toMatch(/Wrap up/);
-      expect(model.requests).toEqual(worked());
+      expect(requests()).toEqual(worked());
     });
 
     test('with the auditor off, a blocked claim counts only while its condition stays the same', async () => {
@@ -260,8 +268,8 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
     if (major === 1) await post(server, `/session/${session.sessionId}/summarize`, { providerID, modelID });
     else await post(server, `/api/session/${session.sessionId}/compact`, {});
 
-    await expect.poll(() => model.requests.length).toBeGreaterThan(1);
-    const { system, lastUser } = model.requests[1];
+    await expect.poll(() => requests().length).toBeGreaterThan(1);
+    const { system, lastUser } = requests()[1];
     expect(system + lastUser).toMatch(
       /has a Goalkeeper goal.*round 1 of 25.*Ship the parser.*test -f lexer/s,
     );

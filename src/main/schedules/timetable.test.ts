@@ -20,7 +20,7 @@ const clock = {
   now: () => Date.now(),
   awakeMs: () => performance.now(),
   after(delayMs, run) {
-    const timer = setTimeout(run, delayMs);
+    const timer = setTimeout(() => run(), delayMs);
     return () => clearTimeout(timer);
   },
 };
@@ -35,7 +35,7 @@ function setUp() {
   const folder = new DataFolder(root, disk, clock);
   const goals = new Map();
   const world = { goalsFinish: true };
-  const store = (_goal, ids) => void (goals.has(ids.id) || goals.set(ids.id, { ...ids, at: Date.now() }));
+  const store = (_goal, ids) => goals.set(ids.id, goals.get(ids.id) ?? { ...ids, at: Date.now() });
   const startGoal = vi.fn(async (goal, ids) => store(goal, ids));
   const open = () =>
     new Timetable({
