@@ -17,7 +17,7 @@ const PICTURES = [
 const world = await openStage();
 try {
   const { app, server } = world;
-  await resize(app, 1200, 780);
+  await resize(app, 1200, 816);
   await playStories(world);
   for (const [name, theme] of PICTURES) {
     await setTheme(app, theme);

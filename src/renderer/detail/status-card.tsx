@@ -48,6 +48,9 @@ export function StatusCard({
           </div>
           {goal.note && goal.note !== sentence && (
             <p className="note" dir="auto">
+              {goal.note === goal.review?.note &&
+                goal.status !== 'complete' &&
+                `After round ${goal.review.round}: `}
               {goal.note}
             </p>
           )}
