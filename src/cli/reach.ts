@@ -1,6 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { HostAddress } from '../main/control/socket/address';
-import { connectToHost } from '../main/control/socket/client';
+import { connectToHost, HostGone } from '../main/control/socket/client';
 import type { Endpoint } from '../main/opencode/api';
 import type { Execute } from '../shared/commands';
 import { Refusal } from '../shared/errors';
@@ -29,6 +29,7 @@ export interface Need {
 export const NOT_RUNNING =
   'Goalkeeper is not running. Open it with "goalkeeper", or start it with no window with "goalkeeper serve".';
 const ATTEMPTS = 20;
+const SLOW_ANSWER_MS = 5_000;
 
 export async function reach(context: Context, need: Need): Promise<Host> {
   for (let attempt = 1; ; attempt++) {
@@ -46,17 +47,28 @@ export async function reach(context: Context, need: Need): Promise<Host> {
   }
 }
 
-export async function reachRunning({ dataDir }: Context): Promise<Host | null> {
+/** Null where no runtime serves the folder, or the one that did is just ending. */
+export async function reachRunning({ dataDir, output }: Context): Promise<Host | null> {
   const client = await connectToHost(dataDir);
-  return (
-    client && {
-      kind: client.address.kind,
-      execute: client.execute,
-      subscribe: (listener) => client.subscribe(listener),
-      closed: client.closed,
-      close: async () => client.close(),
-    }
-  );
+  if (!client) return null;
+  // A suspended process still takes connections, and the wait would look like a hang of this command.
+  const slow = `Waiting for Goalkeeper (process ${client.address.pid}). If Ctrl-Z suspended it, "fg" wakes it.`;
+  const timer = setTimeout(() => output.note(slow), SLOW_ANSWER_MS);
+  try {
+    await client.execute('getSettings', {});
+  } catch (error) {
+    if (error instanceof HostGone) return null;
+    throw error;
+  } finally {
+    clearTimeout(timer);
+  }
+  return {
+    kind: client.address.kind,
+    execute: client.execute,
+    subscribe: (listener) => client.subscribe(listener),
+    closed: client.closed,
+    close: async () => client.close(),
+  };
 }
 
 export async function withHost<Result>(

@@ -12,6 +12,8 @@ export function stopRequested(): Promise<StopSignal> {
   return new Promise((resolve) => {
     for (const signal of SIGNALS)
       process.on(signal, () => {
+        // As under nohup, whose own protection Node drops at start-up.
+        if (signal === 'SIGHUP' && !process.stdout.isTTY && !process.stderr.isTTY) return;
         firstAt ??= performance.now();
         if (performance.now() - firstAt > ECHO_MS) process.exit(128 + constants.signals[signal]);
         resolve(signal);

@@ -71,7 +71,10 @@ test('"serve" prints one value, works in a very long path, starts at once after 
   const first = await cli.serve([], { env });
   void first.stop('SIGKILL');
   const second = await cli.serve(['--json'], { env });
-  expect(await cli.json(['list'], { env })).toEqual([]);
+  // With no terminal, a hang-up is not meant for it.
+  void second.stop('SIGHUP');
+  expect(await cli.refusal(['pause', 'nope'], { env })).toMatch(/no goal/);
+  expect(await cli.refusal(['serve'], { env })).toContain(`process ${second.pid}`);
   const { code, stdout } = await second.stop();
   expect([code, JSON.parse(stdout)]).toEqual([
     0,

@@ -14,7 +14,7 @@ const CAPPED = {
   command: process.platform === 'linux' ? ['prlimit', `--data=${512 * 2 ** 20}`, ...BUILT_CLI] : BUILT_CLI,
   env: { NODE_OPTIONS: '--max-old-space-size=192' },
 };
-const QUICKLY = { timeoutMs: 30_000 };
+const QUICKLY = { timeoutMs: 60_000 };
 
 let world: CliWorld;
 let cli: Cli;

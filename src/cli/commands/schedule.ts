@@ -22,7 +22,7 @@ export function addScheduleCommands(program: Command, context: Context): void {
           await host.execute('addSchedule', { ...timing, goal: { ...goal, ...place } }),
           scheduleView,
         );
-        if (host.kind === 'passive') output.note(`\nIt is stored, but cannot start while ${NOT_RUNNING}`);
+        if (host.kind === 'passive') output.note(`\nIt is stored, but will not start yet: ${NOT_RUNNING}`);
       });
     },
   );
