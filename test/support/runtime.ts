@@ -11,7 +11,7 @@ const WAIT_MS = 100_000;
 
 /** The production runtime in this process, with its notifications and log kept in arrays. */
 export async function startTestRuntime(
-  options: { server?: Endpoint; dataDir?: string; env?: NodeJS.ProcessEnv } = {},
+  options: { server?: Endpoint; dataDir?: string; env?: NodeJS.ProcessEnv; passive?: boolean } = {},
 ) {
   const dataDir = options.dataDir ?? mkdtempSync(join(tmpdir(), 'goalkeeper-data-'));
   const notices: Notice[] = [];
@@ -25,6 +25,7 @@ export async function startTestRuntime(
     keychain: null,
     notifier: { show: async (notice) => void notices.push(notice) },
     server: options.server ?? null,
+    passive: options.passive,
   });
   await runtime.execute('updateSettings', { minRoundIntervalMs: 0 });
   const { goals } = runtime.services;

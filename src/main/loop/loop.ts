@@ -6,6 +6,7 @@ import type { ServerEvent } from '../opencode/api';
 import { afterFailedLook } from './failure';
 import { look, RESYNC_MS } from './look';
 import { newMemory, type Memory } from './memory';
+import { syncObjectiveFile } from './objective-file';
 import { Pass, Superseded, type LoopParts } from './pass';
 import { WorkQueue } from './work-queue';
 
@@ -77,7 +78,11 @@ export class Loop {
   }
 
   private async work(id: string, signal: AbortSignal): Promise<number | null> {
-    const goal = this.parts.goals.peek(id);
+    const { goals } = this.parts;
+    const found = goals.peek(id);
+    // Queued and stopped goals have their file too.
+    if (found?.loop.fileStale) this.tryToStore(() => syncObjectiveFile(this.parts, found));
+    const goal = goals.peek(id);
     if (!goal || !needsLooks(goal)) {
       this.memories.delete(id);
       return null;
@@ -138,8 +143,12 @@ export class Loop {
   }
 
   private tryCommit(change: Change): void {
+    this.tryToStore(() => this.parts.goals.commit(change));
+  }
+
+  private tryToStore(store: () => unknown): void {
     try {
-      this.parts.goals.commit(change);
+      store();
     } catch (error) {
       this.parts.folder.report(messageOf(error));
     }
