@@ -1,11 +1,16 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 
+/** The notices of the libraries that are bundled. */
+const license = { fileName: 'licenses.md' };
+
 export default defineConfig({
   main: {
     build: {
       // The command line shares the main process's code and runs under plain Node.
       target: 'node20',
+      minify: true,
+      license,
       rolldownOptions: { input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' } },
     },
   },
@@ -13,5 +18,5 @@ export default defineConfig({
     // A sandboxed preload must be one CommonJS file.
     build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs' } } },
   },
-  renderer: { plugins: [react()], build: { minify: true } },
+  renderer: { plugins: [react()], build: { minify: true, license } },
 });

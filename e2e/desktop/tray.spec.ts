@@ -1,24 +1,23 @@
 import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { ROOT } from '../support/app';
 import { agreeable, endless, expect, LINUX_ONLY, startGoal, test, type App } from '../support/fixtures';
 import { tray } from '../support/linux-desktop';
 
 test.skip(process.platform !== 'linux', LINUX_ONLY);
 
-/** Which of our icons the tray was handed, told by the colour of its tile. */
-async function trayIcon(app: App) {
-  const file = `${await tray.property('IconThemePath')}/${await tray.property('IconName')}.png`;
-  return app.electron.evaluate(({ app, nativeImage }, png) => {
-    const tile = (image: Electron.NativeImage) =>
-      image.crop({ x: 8, y: 1, width: 1, height: 1 }).toBitmap().toString('hex');
-    const shown = tile(nativeImage.createFromDataURL(`data:image/png;base64,${png}`).resize({ width: 16 }));
-    return ['idle', 'running', 'needs-you', 'offline'].find(
-      (state) =>
-        tile(nativeImage.createFromPath(`${app.getAppPath()}/resources/tray/${state}.png`)) === shown,
-    );
-  }, readFileSync(file).toString('base64'));
+/** Our four icons differ in the colour of their tile. */
+async function expectIcon(state: string) {
+  const [, tile] = /<rect .*fill="#(\w+)"/.exec(
+    readFileSync(join(ROOT, 'resources', 'tray', `${state}.svg`), 'utf8'),
+  )!;
+  const shownTile = async () => {
+    const [[width, , argb]] = await tray.property('IconPixmap');
+    const topMiddle = 4 * (width + width / 2);
+    return Buffer.from(argb).toString('hex', topMiddle + 1, topMiddle + 4);
+  };
+  await expect.poll(shownTile, { message: `the ${state} icon`, timeout: 15_000 }).toBe(tile);
 }
-
-const expectIcon = (app: App, state: string) => expect.poll(() => trayIcon(app).catch(String)).toBe(state);
 
 const keptAwake = (app: App) =>
   app.electron.evaluate(({ powerSaveBlocker }) =>
@@ -40,12 +39,12 @@ test('a goal is paused and resumed through the tray, and keeps the machine awake
     'Open Goalkeeper',
     'Quit',
   ]);
-  await expectIcon(app, 'idle');
+  await expectIcon('idle');
   expect(await keptAwake(app)).toBe(false);
 
   const { id } = await startGoal(app, world, 'Port R&D tools');
   await app.until(id, { rounds: 1 });
-  await expectIcon(app, 'running');
+  await expectIcon('running');
   expect(await keptAwake(app)).toBe(true);
   await app.execute('updateSettings', { keepAwake: false });
   expect(await keptAwake(app)).toBe(false);
@@ -56,7 +55,7 @@ test('a goal is paused and resumed through the tray, and keeps the machine awake
   await tray.click('Working: Port R&D tools', 'Pause');
   await app.until(id, { status: 'paused', reason: 'user' });
   await expect.poll(() => turn.signal.aborted, { message: 'the turn is aborted' }).toBe(true);
-  await expectIcon(app, 'idle');
+  await expectIcon('idle');
   expect(await keptAwake(app)).toBe(false);
 
   world.model.setScript(agreeable);
@@ -85,7 +84,7 @@ test('the tray pauses and resumes all, opens the window, and shows what is offli
 
   await world.server.kill();
   try {
-    await expectIcon(app, 'offline');
+    await expectIcon('offline');
   } finally {
     await world.server.restart();
   }
@@ -93,9 +92,9 @@ test('the tray pauses and resumes all, opens the window, and shows what is offli
   world.model.setScript(() => ({ calls: [{ question: 'Which port?', options: ['80', '443'] }] }));
   await tray.click('Pause all');
   await startGoal(app, world, 'Third');
-  await expectIcon(app, 'needs-you');
+  await expectIcon('needs-you');
   expect((await tray.labels()).slice(0, 2)).toEqual(['Needs you: 1 · Waiting: 2', 'Needs you: Third']);
-  expect(await app.electron.evaluate(({ app }) => app.getBadgeCount())).toBe(1);
+  expect(await tray.property('ToolTip')).toContain('Goalkeeper. Needs you: 1 · Waiting: 2');
 });
 
 test('quitting with a goal active asks first, and says what will happen', async ({ app, world }) => {

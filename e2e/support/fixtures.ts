@@ -66,12 +66,12 @@ export async function launchWorld(options: WorldOptions = {}) {
   return world;
 }
 
-/** `world` is one OpenCode 1.x for all tests. `app` is a fresh data folder for each, not yet launched. */
+/** `world` is one OpenCode for all tests: 2.x, which costs less to start. `app` is a fresh data folder for each, not yet launched. */
 export const test = base.extend<{ app: App }, { world: World }>({
   world: [
     // oxlint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
     async ({}, provide) => {
-      const world = await startWorld();
+      const world = await startWorld({ major: 2 });
       await provide(world);
       await world.stop();
     },

@@ -1,4 +1,5 @@
-import { app } from 'electron';
+import { app, Menu } from 'electron';
+import { cacheCompiledCode } from './desktop/compile-cache';
 import { reportFailedStart } from './desktop/failure';
 import { claimDataFolder } from './desktop/instance';
 import { parseLaunch } from './desktop/launch';
@@ -8,7 +9,10 @@ import { registerPageScheme, servePage } from './desktop/page';
 async function main(): Promise<void> {
   const launch = parseLaunch(process.argv.slice(1), process.env);
   if (!claimDataFolder(launch)) return app.exit();
+  cacheCompiledCode();
   registerPageScheme();
+  // Spares building Electron's default menu, which ours replaces.
+  Menu.setApplicationMenu(null);
   // Goals go on in the tray.
   app.on('window-all-closed', () => undefined);
 
