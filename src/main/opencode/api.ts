@@ -93,7 +93,10 @@ export interface AskRequest {
   model: string;
   system: string;
   prompt: string;
-  /** `read-only` is read, grep and glob, inside the folder and without `.env` files. */
+  /**
+   * `read-only` is read, grep and glob, inside the folder. Reading a `.env` file is refused, but grep can
+   * show lines of one: OpenCode matches grep's rules against the pattern, not the files.
+   */
   tools: 'none' | 'read-only';
   timeoutMs: number;
 }
