@@ -98,9 +98,15 @@ export class Engine {
     for (const session of this.sessions.values()) Object.assign(session, { run: null, request: null });
   }
 
-  changed({ id, parentId, role }: FakeSession) {
+  changed({ id, parentId, role, run, request }: FakeSession) {
+    const routine = run !== null && request === null;
     if (role !== 'judges')
-      this.events.emit({ type: 'changed', sessionId: id, ...(parentId && { parentId }) });
+      this.events.emit({
+        type: 'changed',
+        sessionId: id,
+        ...(parentId && { parentId }),
+        ...(routine && { routine }),
+      });
   }
 
   private halt(session: FakeSession) {

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { goalSchema, type Goal, type GoalSummary } from '../../shared/goal';
+import { goalSchema, goalSummarySchema, type Goal, type GoalSummary } from '../../shared/goal';
 import { judgementSchema } from '../../shared/proof';
 import type { Driver, SessionRef } from '../../shared/session';
 import { promptCauseSchema, type Happening } from '../../shared/timeline';
@@ -103,46 +103,10 @@ export function publicGoal({ loop: _loop, notice: _notice, ...goal }: GoalRecord
   return goal;
 }
 
+const SUMMARY_FIELDS = goalSummarySchema.keyof().options;
+
 export function summaryOf(goal: Goal): GoalSummary {
-  const { id, revision, connectionId, sessionId, directory, title, status, reason, activity, rounds } = goal;
-  const {
-    note,
-    proof,
-    usage,
-    unpriced,
-    workingMs,
-    limits,
-    position,
-    worktree,
-    unread,
-    createdAt,
-    updatedAt,
-    settledAt,
-  } = goal;
-  return {
-    id,
-    revision,
-    connectionId,
-    sessionId,
-    directory,
-    title,
-    status,
-    reason,
-    activity,
-    rounds,
-    note,
-    proof,
-    usage,
-    unpriced,
-    workingMs,
-    limits,
-    position,
-    worktree,
-    unread,
-    createdAt,
-    updatedAt,
-    settledAt,
-  };
+  return Object.fromEntries(SUMMARY_FIELDS.map((field) => [field, goal[field]])) as GoalSummary;
 }
 
 export const NO_STREAKS: LoopState['streaks'] = { errors: 0, blocked: 0, stalled: 0 };

@@ -18,7 +18,9 @@ import { tidySession, windUp } from './tidy';
 
 /** Events can be lost, so a goal that the loop cares about is looked at this often in any case. */
 export const RESYNC_MS = 15_000;
-/** How soon to see what came of a prompt, a claim or an abort, should no event say so first. */
+/** How soon a look follows where it is only for the figures, or to see that a prompt arrived. */
+export const ROUTINE_LOOK_MS = 1_000;
+/** How soon to see what came of a claim or an abort, should no event say so first. */
 const FOLLOW_UP_MS = 250;
 const MAX_DECISIONS = 10;
 
@@ -108,8 +110,9 @@ function withJudges(seen: Observation, { used }: Reviewed): Observation {
 
 async function finish(pass: Pass, link: Link, seen: Observation, action: Action): Promise<number | null> {
   if (action.type === 'again' || action.type === 'review') return 0;
-  if (action.type !== 'rest') return FOLLOW_UP_MS;
+  if (action.type === 'abort' || action.type === 'claim') return FOLLOW_UP_MS;
   if (!(await tidySession(pass, link, seen))) return FOLLOW_UP_MS;
+  if (action.type === 'send') return ROUTINE_LOOK_MS;
   const { goal } = pass;
   if (goal.status === 'active')
     return Math.max(0, Math.min(RESYNC_MS, (action.until ?? Infinity) - pass.parts.clock.now()));

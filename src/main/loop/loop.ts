@@ -4,7 +4,7 @@ import { holdsPlace, isQueued } from '../goals/queue';
 import { changed, withLoop, type Change, type GoalRecord } from '../goals/record';
 import type { ServerEvent } from '../opencode/api';
 import { afterFailedLook } from './failure';
-import { look, RESYNC_MS } from './look';
+import { look, RESYNC_MS, ROUTINE_LOOK_MS } from './look';
 import { newMemory, type Memory } from './memory';
 import { syncObjectiveFile } from './objective-file';
 import { Pass, Superseded, type LoopParts } from './pass';
@@ -126,9 +126,17 @@ export class Loop {
       )
         continue;
       if (event.type === 'progress' && memory) this.onProgress(goal, memory, event);
-      if (event.type === 'changed') this.queue.mark(goal.id);
+      if (event.type === 'changed') this.onChanged(goal, event.routine);
       this.onLive(goal.id);
     }
+  }
+
+  /** A step of a running turn changes only the figures on show, unless there is a budget to hold. */
+  private onChanged({ id, activity, limits }: GoalRecord, routine = false): void {
+    const budget = limits.tokens ?? limits.cost ?? this.parts.settings.get().dailyCostBudget;
+    if (routine && budget === null && activity?.kind === 'working')
+      this.queue.markWithin(id, ROUTINE_LOOK_MS);
+    else this.queue.mark(id);
   }
 
   private onProgress(

@@ -33,6 +33,16 @@ test('a look that asks for another gets it, unless a mark comes first', async ()
   expect(began).toEqual([0, 600, 800]);
 });
 
+test('lazy marks cause one look after their delay, and none where a look came first', async () => {
+  const { clock, began, queue } = setUp();
+  for (const delayMs of [1_000, 1_000]) queue.markWithin('goal', delayMs);
+  await clock.run(2_000);
+  queue.markWithin('goal', 1_000);
+  queue.mark('goal');
+  await clock.run(5_000);
+  expect(began).toEqual([1_000, 2_000]);
+});
+
 test('a hold cuts the look short, and keeps the next one back until it ends', async () => {
   const { clock, began, queue } = setUp();
   queue.mark('goal');

@@ -8,6 +8,13 @@ interface Slot {
   holds: number;
   running: { abort: AbortController; done: Promise<void> } | null;
   cancelTimer: (() => void) | null;
+  cancelLazyMark: (() => void) | null;
+}
+
+function cancelTimers(slot: Slot): void {
+  slot.cancelTimer?.();
+  slot.cancelLazyMark?.();
+  slot.cancelLazyMark = null;
 }
 
 /** Runs one look at a time for each key. Any number of marks during a look cause one more. */
@@ -30,6 +37,11 @@ export class WorkQueue {
     slot.marked = true;
     // Later, so that a look never begins inside the change that asked for it.
     queueMicrotask(() => this.start(key, slot));
+  }
+
+  /** Causes a look after the delay, unless one begins sooner anyway. */
+  markWithin(key: string, delayMs: number): void {
+    this.slot(key).cancelLazyMark ??= this.clock.after(delayMs, () => this.mark(key));
   }
 
   /** Cuts short the look under way, and causes another. */
@@ -56,14 +68,20 @@ export class WorkQueue {
     this.stopped = true;
     const slots = [...this.slots.values()];
     for (const slot of slots) {
-      slot.cancelTimer?.();
+      cancelTimers(slot);
       slot.running?.abort.abort();
     }
     await Promise.all(slots.map(async (slot) => slot.running?.done));
   }
 
   private slot(key: string): Slot {
-    const slot = this.slots.get(key) ?? { marked: false, holds: 0, running: null, cancelTimer: null };
+    const slot = this.slots.get(key) ?? {
+      marked: false,
+      holds: 0,
+      running: null,
+      cancelTimer: null,
+      cancelLazyMark: null,
+    };
     this.slots.set(key, slot);
     return slot;
   }
@@ -71,7 +89,7 @@ export class WorkQueue {
   private start(key: string, slot: Slot): void {
     if (this.stopped || !slot.marked || slot.running || slot.holds > 0) return;
     slot.marked = false;
-    slot.cancelTimer?.();
+    cancelTimers(slot);
     const abort = new AbortController();
     const done = this.work(key, abort.signal).then((delayMs) => {
       slot.running = null;

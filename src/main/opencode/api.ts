@@ -70,7 +70,8 @@ export type ServerEvent =
   /** The stream is open. Anything may have happened before. */
   | { type: 'connected' }
   /** Worth a look: a step or turn began or ended, or a request, a child, a retry or an owner came or went. */
-  | { type: 'changed'; sessionId: string; parentId?: string }
+  /** With `routine`, a turn has only begun or taken a step, and is still running. */
+  | { type: 'changed'; sessionId: string; parentId?: string; routine?: true }
   /** A sign of life that needs no look, such as tool output. `text` is a piece of the reply in mid-stream. */
   | { type: 'progress'; sessionId: string; text?: { messageId: string; delta: string } };
 

@@ -26,8 +26,8 @@ export class Roster {
     return owner !== before;
   }
 
-  changed(sessionId: string): ServerEvent {
+  changed(sessionId: string, routine = false): ServerEvent {
     const parentId = this.parents.get(sessionId);
-    return { type: 'changed', sessionId, ...(parentId && { parentId }) };
+    return { type: 'changed', sessionId, ...(parentId && { parentId }), ...(routine && { routine }) };
   }
 }

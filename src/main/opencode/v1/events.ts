@@ -10,7 +10,7 @@ export interface Envelope {
   payload?: Event;
 }
 
-type Significance = 'changed' | 'progress' | null;
+type Significance = 'changed' | 'routine' | 'progress' | null;
 
 /** Turns the events of one stream into ours, and tells the witness what it needs. */
 export class EventTranslator {
@@ -47,7 +47,7 @@ export class EventTranslator {
     if (significance === 'progress') return [{ type: 'progress', sessionId }];
     if (significance === null) return [];
     this.unreported.delete(sessionId);
-    return [this.roster.changed(sessionId)];
+    return [this.roster.changed(sessionId, significance === 'routine')];
   }
 
   reconnected(): ServerEvent[] {
@@ -95,17 +95,19 @@ export class EventTranslator {
     this.statuses.set(sessionId, status);
     if (status === 'idle') this.witness.sawIdle(sessionId);
     else this.witness.sawBusy(sessionId);
-    return status === 'busy' && before === 'busy' ? null : 'changed';
+    if (status !== 'busy') return 'changed';
+    return before === 'busy' ? null : 'routine';
   }
 
   private weighMessage(message: Message, directory: string): Significance {
     const { sessionID: sessionId } = message;
     const isNew = this.witness.sawMessage(message, directory);
-    if (message.role === 'user') return isNew ? 'changed' : null;
+    if (message.role === 'user') return isNew ? 'routine' : null;
     if (message.time.completed === undefined)
-      return isNew && this.unreported.has(sessionId) ? 'changed' : 'progress';
+      return isNew && this.unreported.has(sessionId) ? 'routine' : 'progress';
+    if (this.statuses.get(sessionId) !== 'busy') return 'changed';
     // Idle nearly always follows a last step at once, and a look begun now would only delay the one that counts.
-    if (message.finish !== 'stop' || this.statuses.get(sessionId) !== 'busy') return 'changed';
+    if (message.finish !== 'stop') return 'routine';
     this.unreported.set(sessionId, true);
     return 'progress';
   }

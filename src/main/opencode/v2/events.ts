@@ -18,6 +18,7 @@ export interface RawEvent {
 
 const WORTH_A_LOOK =
   /^(session\.(created|deleted|moved|execution\.|retry\.|inbox\.cancelled|compaction\.(ended|failed)|step\.failed|(agent|model)\.selected|revert\.)|permission\.|form\.|rpc\.opencode\.goal\.)/;
+const ROUTINE = /^session\.(execution\.started|inbox\.enqueued|step\.(started|ended))$/;
 const SIGN_OF_LIFE = /^session\.(text|reasoning|tool|step|compaction)\./;
 
 /** Turns the events of one stream into ours. */
@@ -40,7 +41,7 @@ export class EventTranslator {
       // The step that follows a retry ends the wait that this look will find.
       if (type === 'session.retry.scheduled') this.unreported.set(sessionId, true);
       else this.unreported.delete(sessionId);
-      return this.roster.changed(sessionId);
+      return this.roster.changed(sessionId, ROUTINE.test(type));
     }
     return SIGN_OF_LIFE.test(type) ? { type: 'progress', sessionId } : null;
   }
