@@ -3,7 +3,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import fc from 'fast-check';
-import { afterEach, beforeEach, expect, test } from 'vitest';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { isAlive, pidsIn } from '../../../test/support/processes';
 import { CappedOutput } from './capped-output';
 import { createLocalShell } from './local-shell';
@@ -74,9 +74,16 @@ test('capped output does not depend on how the stream was cut into chunks', () =
   );
 });
 
-test('a time-out ends the command, and keeps its output so far', async () => {
-  const result = await shell.run('echo $$ >pids; echo begun; sleep 600', options({ timeoutMs: 1500 }));
-  expect(result).toMatchObject({ exitCode: null, timedOut: true, output: expect.stringContaining('begun') });
+test('a time-out ends the whole tree, and keeps the output so far', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout'] });
+  const running = shell.run(`echo begun; ${TREE}`, options({ timeoutMs: 600_000 }));
+  await expect.poll(() => pids().filter(isAlive), patiently).toHaveLength(3);
+  vi.advanceTimersByTime(600_000).useRealTimers();
+  expect(await running).toMatchObject({
+    exitCode: null,
+    timedOut: true,
+    output: expect.stringContaining('begun'),
+  });
   await allEnded();
 });
 

@@ -56,7 +56,9 @@ async function supervise(
 
   const ending = await endingOf(tree, options);
   await tree.end();
-  const stopDraining = setTimeout(() => root.stdio.forEach((pipe) => pipe?.destroy()), DRAIN_MS);
+  const closePipes = (): void => root.stdio.forEach((pipe) => pipe?.destroy());
+  // After a stall of our own, the timer fires before waiting output is read. An immediate comes after that.
+  const stopDraining = setTimeout(() => setImmediate(closePipes), DRAIN_MS);
   await closed;
   clearTimeout(stopDraining);
   options.signal?.throwIfAborted();

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { guardedFolder } from '../../../../test/support/guarded-folder';
+import { redactorFor } from '../redact';
+import { runCheck } from './run';
+import { suggestChecks } from './suggest';
+
+test.each([
+  ['true', 30_000, 'passed'],
+  ['exit 1', 30_000, 'failed'],
+  ['kill -9 $$', 30_000, 'failed'],
+  ['no-such-command', 30_000, 'cannot-start'],
+  ['./not-executable', 30_000, 'cannot-start'],
+  ['sleep 600', 50, 'timed-out'],
+])('"%s" within %d ms: %s', async (command, timeoutMs, outcome) => {
+  const { shell, root } = guardedFolder({ 'not-executable': '' }, ':');
+  expect(await runCheck({ command, timeoutMs }, { shell, directory: root }, String)).toMatchObject({
+    outcome,
+  });
+});
+
+test('output loses its colours and its secrets', async () => {
+  const { shell, root } = guardedFolder({}, ':');
+  const check = { command: String.raw`printf '\033[31mkey\033[0m open-sesame\r\n'`, timeoutMs: 30_000 };
+  const { output } = await runCheck(
+    check,
+    { shell, directory: root },
+    redactorFor({ API_KEY: 'open-sesame' }),
+  );
+  expect(output).toBe('key [redacted]\n');
+});
+
+test.each([
+  [
+    { 'package.json': '\uFEFF{"scripts":{"lint":"x","test":"x","dev":"x"}}', 'pnpm-lock.yaml': '' },
+    ['pnpm test', 'pnpm run lint'],
+  ],
+  [{ 'package.json': String.raw`{"scripts":{"test":"echo \"Error: no test specified\" && exit 1"}}` }, []],
+  [{ 'package.json': '{broken', Makefile: 'test := 1\ncheck: all\n\ttrue\n' }, ['make check']],
+  [
+    { 'go.mod': '', 'Cargo.toml': '' },
+    ['cargo test', 'cargo clippy -- -D warnings', 'go test ./...', 'go vet ./...'],
+  ],
+  [{ 'pyproject.toml': '[tool.pytest.ini_options]', 'uv.lock': '' }, ['uv run pytest']],
+])('%j suggests %j', async (files, commands) => {
+  const { shell, root } = guardedFolder(files, ':');
+  expect((await suggestChecks({ shell, remote: false }, root)).map(({ command }) => command)).toEqual(
+    commands,
+  );
+});
