@@ -1,6 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { COMMIT, guardedFolder, REPOSITORY } from '../../../../test/support/guarded-folder';
 import { createLocalShell } from '../../system/local-shell';
 
@@ -103,6 +103,15 @@ describe('changes since the start', () => {
     expect([existsSync(store), existsSync(join(home, 'data'))]).toEqual([true, false]);
     await goal.release();
     expect([existsSync(store), sh('git for-each-ref refs/goalkeeper')]).toEqual([false, '']);
+  });
+
+  test("are seen through git's own shell, which is the way on Windows", async () => {
+    const { sh, begin } = guardedFolder({ 'app/a.txt': 'a' });
+    const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
+    onTestFinished(() => platform.mockRestore());
+    const goal = await begin({ in: 'app', protect: ['a.txt'] });
+    sh('echo x >app/a.txt');
+    expect([await goal.changes(), await goal.vetoes()]).toEqual([['modified a.txt'], ['a.txt']]);
   });
 
   test('cannot be seen without git, and a note says why', async () => {
