@@ -15,7 +15,8 @@ export async function openApp(args, env) {
   );
   if (!app) return null;
   say('Opening Goalkeeper. Quit from its tray icon, or with Ctrl+C here.');
-  return run(app.command, app.args, { env: app.env });
+  // Chromium reports every missing system service on the terminal. Level 3 leaves only what is fatal.
+  return run(app.command, [...app.args, '--log-level=3'], { env: app.env });
 }
 
 export function runCommandLine(args, env) {

@@ -1,5 +1,5 @@
 import AxeBuilder from '@axe-core/playwright';
-import { expect, type Locator, type Page } from '@playwright/test';
+import { expect, test, type Locator, type Page } from '@playwright/test';
 import type { App } from '../support/app';
 
 type Scope = Page | Locator;
@@ -47,16 +47,16 @@ export async function setTheme(app: App, theme: 'light' | 'dark') {
 
 /** Waits until nothing on screen is still loading. */
 export async function settled(page: Page) {
-  await expect(page.locator('.loading, .markdown > .as-typed')).toHaveCount(0);
+  await expect(page.locator('.loading')).toHaveCount(0);
 }
 
-/** No serious axe finding in either theme, and nothing wider than its pane. */
-export async function expectAccessible(app: App, afterEach?: (theme: string) => Promise<unknown>) {
+/** No serious axe finding in either theme, and nothing wider than its pane. Leaves a picture of each. */
+export async function expectAccessible(app: App) {
   const { page } = app;
   await settled(page);
   for (const theme of ['dark', 'light'] as const) {
     await setTheme(app, theme);
-    await afterEach?.(theme);
+    await page.screenshot({ path: test.info().outputPath(`${theme}.png`) });
     const { violations } = await new AxeBuilder({ page })
       .setLegacyMode(true)
       .options({ resultTypes: ['violations'] })

@@ -1,8 +1,6 @@
 import { expect, test } from '@playwright/test';
-import { connect } from '../../src/main/opencode/connect';
 import type { ModelRequest, Script } from '../../src/sample/scripted-model';
 import type { InputOf } from '../../src/shared/commands';
-import { personAt } from '../../test/support/person';
 import { agreeable, isJudge, launchWorld, verdict, type World, type WorldOptions } from '../support/fixtures';
 import { openGoal } from './helpers';
 
@@ -66,12 +64,6 @@ export function shareApp(options: WorldOptions = {}) {
     async onlyGoal() {
       await expect.poll(() => world.app.execute('listGoals', {})).toHaveLength(1);
       return (await world.app.execute('listGoals', {}))[0];
-    },
-    /** Someone who talks to OpenCode directly, in a session of their own. */
-    async person(directory: string, agent = 'build', server = world.server) {
-      const opencode = await connect(server.endpoint);
-      const person = personAt(opencode, agent);
-      return { opencode, person, session: await person.newSession(directory) };
     },
     /** Answers the next native file or folder picker. */
     pick(path: string) {

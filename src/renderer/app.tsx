@@ -1,5 +1,6 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import { lazy, Suspense, useDeferredValue, type ReactNode } from 'react';
 import { useAppActions } from './commands/app-actions';
+import { CommandMenu } from './commands/command-menu';
 import { useKeys } from './commands/keys';
 import { Sidebar } from './list/sidebar';
 import { Overview } from './overview/overview';
@@ -17,10 +18,11 @@ const NewGoal = lazy(() => import('./new-goal/new-goal'));
 const SettingsScreen = lazy(() => import('./settings/settings-screen'));
 const Schedules = lazy(() => import('./schedules/schedules'));
 const Setup = lazy(() => import('./setup/setup'));
-const CommandMenu = lazy(() => import('./commands/command-menu'));
 
 export function App(): ReactNode {
-  const { view, commandMenu } = useStore(navigation, (state) => state);
+  const commandMenu = useStore(navigation, (state) => state.commandMenu);
+  // The last screen stays until the next one's code has loaded.
+  const view = useDeferredValue(useStore(navigation, (state) => state.view));
   useAppActions();
   useKeys();
   return (
@@ -28,13 +30,13 @@ export function App(): ReactNode {
       <Sidebar />
       <main className="main">
         <Troubles />
-        <ErrorBoundary key={view.name === 'goal' ? view.goalId : view.name}>
-          <Suspense>
+        <Suspense>
+          <ErrorBoundary key={view.name === 'goal' ? view.goalId : view.name}>
             <Screen view={view} />
-          </Suspense>
-        </ErrorBoundary>
+          </ErrorBoundary>
+        </Suspense>
       </main>
-      <Suspense>{commandMenu && <CommandMenu />}</Suspense>
+      {commandMenu && <CommandMenu />}
     </div>
   );
 }

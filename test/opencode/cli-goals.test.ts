@@ -140,6 +140,16 @@ describe.for(VERSIONS)('the command line on OpenCode %i', (major) => {
     expect(await cli.refusal(['show', id])).toMatch(/no goal/);
   });
 
+  test('of two "run"s with no app, the second goes on when the first ends', async () => {
+    const alone = world.newCli();
+    const run = (objective: string) => alone.launch(['run', objective, ...inProject(), ...world.onServer]).says('Round 1');
+    const [first, second] = [await run('HANG first'), await run('HANG second')];
+    expect((await first.stop('SIGINT')).code).toBe(4);
+    await second.says('Going on in this process');
+    expect((await second.stop('SIGINT')).code).toBe(4);
+    expect(await alone.json(['list'])).toMatchObject([{ status: 'paused' }, { status: 'paused' }]);
+  });
+
   test('a question is shown with the command that answers it', async () => {
     const { id } = await cli.json(['start', 'ASK first', ...inProject()]);
     const watching = await cli.launch(['watch', id]).says(`goalkeeper answer ${id}`);

@@ -81,3 +81,10 @@ test('"serve" prints one value, works in a very long path, starts at once after 
     { status: 'ready', pid: second.pid, dataDir: env.GOALKEEPER_DATA_DIR },
   ]);
 });
+
+test('"demo" says that it is scripted, refutes the early claim, and leaves no goal behind', async () => {
+  const { code, stdout } = await cli.run(['demo']);
+  expect(stdout).toMatch(/scripted.*Round 1.*✗ Failed.*Round 2.*✓ Passed.*Complete/s);
+  expect(code).toBe(0);
+  expect(await cli.json(['list'])).toEqual([]);
+});

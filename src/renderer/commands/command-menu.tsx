@@ -39,7 +39,7 @@ function useEntries(search: string): Entry[] {
   ];
 }
 
-export default function CommandMenu(): ReactNode {
+export function CommandMenu(): ReactNode {
   const [search, setSearch] = useState('');
   const [wanted, setWanted] = useState(0);
   const entries = useEntries(search);

@@ -37,15 +37,23 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
   );
   const [copied, flash] = useFlash();
 
-  const action = (label: string, icon: LucideIcon, keys: string[], work: () => unknown): GoalAction => ({
+  const local = (label: string, icon: LucideIcon, keys: string[], run: () => void): GoalAction => ({
     label,
     icon,
     keys,
-    run: () => task.run(async () => work()),
+    run,
   });
+  const command = (
+    label: string,
+    icon: LucideIcon,
+    keys: string[],
+    work: () => Promise<unknown>,
+  ): GoalAction => local(label, icon, keys, () => task.run(work));
   const move = (label: string, icon: LucideIcon, key: string, step: number): GoalAction | undefined => {
     const place = queueMove(grouped, id, (from) => from + step);
-    return place ? action(label, icon, [key], () => send('moveGoal', { id, revision, ...place })) : undefined;
+    return place
+      ? command(label, icon, [key], () => send('moveGoal', { id, revision, ...place }))
+      : undefined;
   };
   const copyReport = async (): Promise<void> => {
     await send('copyText', { text: await send('getReport', { id }) });
@@ -54,36 +62,36 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
 
   return {
     ...(activity?.need === 'approval' && {
-      approve: action(`Approve round ${goal.rounds + 1}`, Check, ['a'], () =>
+      approve: command(`Approve round ${goal.rounds + 1}`, Check, ['a'], () =>
         send('approveRound', { id, revision }),
       ),
     }),
     ...(activity?.kind === 'offline' && {
-      reconnect: action('Reconnect', RotateCw, [], () => send('reconnect', { connectionId })),
+      reconnect: command('Reconnect', RotateCw, [], () => send('reconnect', { connectionId })),
     }),
     ...(status === 'active' && {
-      pause: action('Pause', Pause, ['p'], () => send('pauseGoal', { id, revision })),
+      pause: command('Pause', Pause, ['p'], () => send('pauseGoal', { id, revision })),
     }),
     ...(reason &&
       reason !== 'other-supervisor' && {
-        resume: action('Resume', Play, ['r'], () => send('resumeGoal', { id, revision })),
+        resume: command('Resume', Play, ['r'], () => send('resumeGoal', { id, revision })),
       }),
     ...(reason === 'other-supervisor' && {
-      takeOver: action('Take over', Hand, ['r'], () => open('takeOver')),
+      takeOver: local('Take over', Hand, ['r'], () => open('takeOver')),
     }),
     ...(status !== 'complete' && {
-      edit: action('Edit', Pencil, ['e'], () => open('edit')),
-      message: action('Write a message', MessageSquare, ['m'], () =>
+      edit: local('Edit', Pencil, ['e'], () => open('edit')),
+      message: local('Write a message', MessageSquare, ['m'], () =>
         document.getElementById('message')?.focus(),
       ),
     }),
-    report: action(copied ? 'Report copied' : 'Copy report', copied ? Check : Copy, ['c'], copyReport),
-    terminal: action('Open in terminal', SquareTerminal, ['t'], () => open('terminal')),
+    report: command(copied ? 'Report copied' : 'Copy report', copied ? Check : Copy, ['c'], copyReport),
+    terminal: local('Open in terminal', SquareTerminal, ['t'], () => open('terminal')),
     ...(!remote && {
-      folder: action('Open folder', FolderOpen, ['o'], () => send('openGoalFolder', { id })),
+      folder: command('Open folder', FolderOpen, ['o'], () => send('openGoalFolder', { id })),
     }),
     earlier: move('Move up in the queue', ArrowUp, 'Alt+ArrowUp', -1),
     later: move('Move down in the queue', ArrowDown, 'Alt+ArrowDown', 1),
-    clear: action('Clear', Trash2, ['Delete', 'Backspace'], () => open('clear')),
+    clear: local('Clear', Trash2, ['Delete', 'Backspace'], () => open('clear')),
   };
 }

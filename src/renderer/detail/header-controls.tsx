@@ -1,9 +1,8 @@
-import { Menu } from '@base-ui/react/menu';
-import { Ellipsis } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import { KeyHint } from '../commands/key-hint';
 import { Button } from '../ui/button';
+import { Menu } from '../ui/menu';
 import type { Controls, GoalAction } from './controls';
 import { primaryControl, type Control } from './next-step';
 
@@ -19,33 +18,7 @@ export function HeaderControls({ goal, controls }: { goal: Goal; controls: Contr
           {label}
         </Button>
       ))}
-      <Menu.Root modal={false}>
-        <Menu.Trigger
-          className="button button-quiet button-icon"
-          aria-label="More actions"
-          title="More actions"
-        >
-          <Ellipsis aria-hidden />
-        </Menu.Trigger>
-        <Menu.Portal>
-          <Menu.Positioner className="menu-place" align="end" sideOffset={4}>
-            <Menu.Popup className="menu">
-              {offered(MENU).map(({ label, icon: Icon, keys, run }) => (
-                <Menu.Item
-                  key={keys?.[0]}
-                  className="menu-item"
-                  closeOnClick={run !== controls.report?.run}
-                  onClick={run}
-                >
-                  <Icon aria-hidden />
-                  <span className="grow">{label}</span>
-                  <KeyHint chord={keys?.[0]} />
-                </Menu.Item>
-              ))}
-            </Menu.Popup>
-          </Menu.Positioner>
-        </Menu.Portal>
-      </Menu.Root>
+      <Menu label="More actions" items={offered(MENU).map((action) => ({ ...action, aside: <KeyHint chord={action.keys?.[0]} />, staysOpen: action === controls.report }))} />
     </>
   );
 }

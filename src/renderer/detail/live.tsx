@@ -26,7 +26,8 @@ function useLive({ id, activity, rounds }: Goal): Query<Message[]> {
     () => window.goalkeeper.onEvent((event) => event.type === 'live' && event.goalId === id && refresh()),
     [id, refresh],
   );
-  return live;
+  // The status says so already, and the last messages stay.
+  return activity?.kind === 'offline' ? { ...live, data: live.data ?? [], failure: null } : live;
 }
 
 const hasContent = (message: Message): boolean =>
@@ -67,7 +68,7 @@ export function Session({ goal }: { goal: Goal }): ReactNode {
 }
 
 function Messages({ messages }: { messages: Message[] }): ReactNode {
-  if (messages.length === 0) return <p className="muted">The agent has written nothing yet.</p>;
+  if (messages.length === 0) return <p className="muted">No messages to show yet.</p>;
   return (
     <ol className="stack" aria-label="Messages">
       {messages.map((message) => (

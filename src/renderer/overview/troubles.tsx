@@ -16,11 +16,13 @@ export function Troubles(): ReactNode {
   const problems = useStore(runtime, (state) => state.problems);
   const connections = useStore(runtime, (state) => state.connections);
   const failure = useStore(actions, (state) => state.failure);
-  const listedBelow = useStore(
-    navigation,
-    ({ view }) => view.name === 'settings' && view.section === 'connections',
-  );
-  const offline = listedBelow ? [] : connections.filter(({ health }) => health === 'offline');
+  const view = useStore(navigation, (state) => state.view);
+  const goal = useStore(runtime, ({ goals }) => (view.name === 'goal' ? goals.get(view.goalId) : undefined));
+  const saidBelow = (id: string): boolean =>
+    view.name === 'settings'
+      ? view.section === 'connections'
+      : goal?.activity?.kind === 'offline' && goal.connectionId === id;
+  const offline = connections.filter(({ id, health }) => health === 'offline' && !saidBelow(id));
   return (
     <div className="troubles">
       <Refused

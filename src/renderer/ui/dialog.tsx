@@ -17,6 +17,7 @@ export function Modal({ label, className, lightDismiss, onClose, children }: Mod
   useLayoutEffect(() => {
     const dialog = ref.current;
     dialog?.showModal();
+    dialog?.querySelector<HTMLElement>('input, textarea, button')?.focus();
     // Closing it before it is removed hands the focus back.
     return () => dialog?.close();
   }, []);

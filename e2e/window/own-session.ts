@@ -1,0 +1,20 @@
+import { expect } from '@playwright/test';
+import type { TestOpenCode } from '../../test/support/opencode';
+
+/** A session that a person opened in OpenCode 2 itself, with no goal on it. */
+export async function ownSession({ endpoint }: TestOpenCode, directory: string, agent = 'build') {
+  const headers = { authorization: `Basic ${btoa(`${endpoint.username}:${endpoint.password}`)}`, 'content-type': 'application/json' };
+  async function call(path: string, body?: object) {
+    const response = await fetch(`${endpoint.url}/api/session${path}`, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
+    const text = await response.text();
+    expect(response.ok, text).toBe(true);
+    return text && JSON.parse(text).data;
+  }
+  const { id: sessionId } = await call('', { location: { directory }, agent });
+  return {
+    session: { sessionId, directory },
+    say: (text: string) => call(`/${sessionId}/prompt`, { text }),
+    runCommand: (name: string, text: string) => call(`/${sessionId}/command`, { name, text }),
+    replyId: async () => (await call(`/${sessionId}/message?type=assistant&limit=1`))[0]?.id,
+  };
+}
