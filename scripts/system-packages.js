@@ -15,9 +15,19 @@ export const APP_PACKAGES = [
 
 export const TEST_PACKAGES = [
   ...APP_PACKAGES,
-  ...['xvfb', 'dbus', 'openbox', 'dunst', 'libglib2.0-bin', 'systemd', 'imagemagick'],
-  ...['haskell-status-notifier-item-utils', 'haskell-gtk-sni-tray-utils'],
-  ...['fonts-noto-core', 'fonts-noto-cjk', 'ripgrep', 'tmux'],
+  'xvfb',
+  'dbus',
+  'openbox',
+  'dunst',
+  'libglib2.0-bin',
+  'systemd',
+  'imagemagick',
+  'haskell-status-notifier-item-utils',
+  'haskell-gtk-sni-tray-utils',
+  'fonts-noto-core',
+  'fonts-noto-cjk',
+  'ripgrep',
+  'tmux',
 ];
 
 const succeeds = (program, ...args) => spawnSync(program, args).status === 0;

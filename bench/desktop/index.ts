@@ -4,7 +4,7 @@ import { findElectron } from '../../scripts/electron.js';
 import { startVirtualDesktop } from '../../scripts/virtual-desktop.js';
 import { startScriptedModel } from '../../src/sample/scripted-model';
 import { startOpenCode } from '../../test/support/opencode';
-import { storeFinishedGoals } from './finished-goals';
+import { storeFinishedGoals } from '../../test/support/finished-goals';
 import { measureLaunch } from './launch';
 import { GOALKEEPER } from './process';
 import { measureTray } from './tray';

@@ -3,9 +3,15 @@ import type { TestOpenCode } from '../../test/support/opencode';
 
 /** A session that a person opened in OpenCode 2 itself, with no goal on it. */
 export async function ownSession({ endpoint }: TestOpenCode, directory: string, agent = 'build') {
-  const headers = { authorization: `Basic ${btoa(`${endpoint.username}:${endpoint.password}`)}`, 'content-type': 'application/json' };
+  const headers = {
+    authorization: `Basic ${btoa(`${endpoint.username}:${endpoint.password}`)}`,
+    'content-type': 'application/json',
+  };
   async function call(path: string, body?: object) {
-    const response = await fetch(`${endpoint.url}/api/session${path}`, { headers, ...(body && { method: 'POST', body: JSON.stringify(body) }) });
+    const response = await fetch(`${endpoint.url}/api/session${path}`, {
+      headers,
+      ...(body && { method: 'POST', body: JSON.stringify(body) }),
+    });
     const text = await response.text();
     expect(response.ok, text).toBe(true);
     return text && JSON.parse(text).data;

@@ -2,7 +2,7 @@ import { createGoal, type NewGoal } from '../../src/main/goals/create';
 import type { Observation } from '../../src/main/goals/observation';
 import { ownershipOf } from '../../src/main/goals/ownership';
 import type { GoalRecord, LoopState } from '../../src/main/goals/record';
-import type { SessionState } from '../../src/shared/session';
+import type { Message, SessionState, ToolCall } from '../../src/shared/session';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings';
 import { NO_USAGE } from '../../src/shared/usage';
 
@@ -60,9 +60,30 @@ export function observed(
       members: [{ id: goal.sessionId, role: 'worker', busy: false, usage: NO_USAGE }],
       turn: { state: 'finished', id: 'msg_9' },
       ownership: ownershipOf(goal, 'here'),
-      ...{ retry: null, shells: [], requests: [], driver: null, prompt: null, nativeGoal: null },
+      retry: null,
+      shells: [],
+      requests: [],
+      driver: null,
+      prompt: null,
+      nativeGoal: null,
       ...session,
     },
     ...rest,
   };
+}
+
+export const personSaid = (id: string, at = NOW): Message => ({
+  kind: 'prompt',
+  id,
+  at,
+  author: 'person',
+  text: 'Hello.',
+});
+
+/** A reply, with one tool call that succeeded if `call` names it. */
+export function step(id: string, text = '', call?: string): Message {
+  const tools: ToolCall[] = call
+    ? [{ tool: 'read', summary: call, fingerprint: call, status: 'succeeded', exitCode: null, output: '' }]
+    : [];
+  return { kind: 'step', id, at: NOW, agent: 'build', text, tools };
 }

@@ -142,7 +142,8 @@ describe.for(VERSIONS)('the command line on OpenCode %i', (major) => {
 
   test('of two "run"s with no app, the second goes on when the first ends', async () => {
     const alone = world.newCli();
-    const run = (objective: string) => alone.launch(['run', objective, ...inProject(), ...world.onServer]).says('Round 1');
+    const run = (objective: string) =>
+      alone.launch(['run', objective, ...inProject(), ...world.onServer]).says('Round 1');
     const [first, second] = [await run('HANG first'), await run('HANG second')];
     expect((await first.stop('SIGINT')).code).toBe(4);
     await second.says('Going on in this process');

@@ -94,6 +94,14 @@ describe.each(VERSIONS)('limits on OpenCode %i', (major) => {
     expect((await s.opencode.read(goal, null))?.members).toMatchObject([{ busy: false }]);
   });
 
+  test.concurrent('the time budget ends a check that never would', async (context) => {
+    const s = await scene(context, { worker: () => 'Finished.' });
+    const { id } = await s.start({ checks: [{ command: 'sleep 600' }] });
+    const { workingMs } = await s.app.until(id, ({ activity }) => activity?.kind === 'checking');
+    await s.app.execute('editGoal', { ...s.app.at(id), limits: { timeMs: workingMs + 3_000 } });
+    expect(await s.wound(id)).toMatchObject({ reason: 'time', rounds: 1, review: null });
+  });
+
   test.concurrent('the daily budget spans goals, cleared ones included', async (context) => {
     const s = await scene(context, { worker: () => ({ text: 'Finished.', usage: THIRTY_CENTS }) });
     await s.app.execute('updateSettings', { dailyCostBudget: 0.5 });

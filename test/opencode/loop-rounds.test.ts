@@ -81,7 +81,7 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
     let overflowed = false;
     const s = await scene(context, {
       worker(request) {
-        if (request.tools.length === 0) return `## Objective\n- ${s.tag}: only apples.`;
+        if (request.lastUser.includes('## Objective')) return `## Objective\n- ${s.tag}: only apples.`;
         if (roundOf(request) === 2 && !overflowed) {
           overflowed = true;
           return {

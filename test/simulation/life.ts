@@ -57,7 +57,9 @@ export class Life {
       fakeDisk(world.files, (text, path) => this.diskFault(text, path)),
       clock,
     );
-    const log = (line: string) => void (this.alive && world.trace.push(`${awakeMs()} log ${line}`));
+    const log = (line: string) => {
+      if (this.alive) world.trace.push(`${awakeMs()} log ${line}`);
+    };
     const link = this.link();
     this.unsubscribe = world.engine.events.on((event) => this.deliver(event));
     this.parts = {

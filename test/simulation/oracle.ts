@@ -171,12 +171,10 @@ export class Oracle {
     for (const { id, session, halted, ranUnwatched } of this.expectations.values()) {
       const goal = goals.find(id);
       const exists = world.engine.sessions.has(session.id);
-      // A reset time lies far ahead once the clock has been set back.
-      const waitsForProvider = world.resetTimes.has(goal?.activity?.until ?? NaN);
       const isBehindStoppedGoal =
         goal?.after && goal.activity?.why && goals.summary(goal.after)?.status !== 'complete';
       world.require(
-        goal?.status !== 'active' || isBehindStoppedGoal || waitsForProvider,
+        goal?.status !== 'active' || isBehindStoppedGoal,
         `never stuck: a goal stayed ${goal?.activity?.kind}`,
       );
       world.require(halted !== true || goal?.status !== 'active', 'the person wins: a pause was lost');

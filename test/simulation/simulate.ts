@@ -107,16 +107,14 @@ function addGoals(
     projects.set(directory, new Project(random.between(1, 3), random.pick([0, 0, 0.85])));
     oracle.expectations.set(id, { id, session, halted: false, ranUnwatched: false, spokeAt: -Infinity });
     const given = {
-      ...{
-        id,
-        position,
-        directory,
-        objective,
-        connectionId: 'local',
-        sessionId: session.id,
-        unpriced: false,
-        sessionDriver: null,
-      },
+      id,
+      position,
+      directory,
+      objective,
+      connectionId: 'local',
+      sessionId: session.id,
+      unpriced: false,
+      sessionDriver: null,
       driver: { agent: 'build', model: 'fake/worker', variant: null },
       checks: random.chance(0.5) ? checksFor(objective) : [],
       limits: {

@@ -47,7 +47,6 @@ export class World {
   disturbed = false;
   /** A write of the summary that lands after its time-out can outlive the goal. */
   summaryMayBeLate = false;
-  readonly resetTimes = new Set<number | null>();
   /** Rises at each of the server's deaths. */
   serverLife = 0;
   serverUp = true;
@@ -104,7 +103,6 @@ export class World {
       kind === 'transient' && this.random.chance(0.3)
         ? this.clock.now() + this.random.between(1_000, 20_000)
         : null;
-    this.resetTimes.add(retryAt);
     this.note(`provider error: ${kind}`);
     return { error: { kind, message: 'Injected.', retryAt } };
   }

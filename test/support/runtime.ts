@@ -63,7 +63,7 @@ export async function startTestRuntime(
     /** The id and present revision, as commands take them. */
     at: (id: string) => ({ id, revision: goals.get(id).revision }),
     /** Stops the runtime and deletes its data. */
-    async dispose() {
+    dispose: async () => {
       await runtime.stop();
       rmSync(dataDir, { recursive: true, force: true });
     },

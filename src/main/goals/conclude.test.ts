@@ -1,8 +1,9 @@
 import { expect, test } from 'vitest';
-import { NOW, observed, runningGoal } from '../../../test/fake/goal';
+import { NOW, observed, runningGoal, step } from '../../../test/fake/goal';
 import type { Verdict } from '../../shared/proof';
+import { claimIn } from './claim';
 import { conclude } from './conclude';
-import { claimIn, type Findings } from './verdict';
+import type { Findings } from './verdict';
 
 const said = (verdict: Verdict['verdict'], rest = {}) => ({
   verdict,
@@ -31,19 +32,7 @@ const finding = {
 function rounds(...each: (Partial<Findings> & { reply?: string; call?: string })[]) {
   return each.reduce(
     (goal, { reply = '', call, ...findings }) => {
-      const tools = call
-        ? [
-            {
-              tool: 'read',
-              summary: call,
-              fingerprint: call,
-              status: 'succeeded' as const,
-              exitCode: null,
-              output: '',
-            },
-          ]
-        : [];
-      const messages = [{ kind: 'step' as const, id: 'step', at: NOW, agent: 'build', text: reply, tools }];
+      const messages = [step('step', reply, call)];
       return conclude(
         goal,
         { checks: [], guard, audit: null, verification: null, ...findings },

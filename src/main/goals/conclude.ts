@@ -1,12 +1,13 @@
 import { clip } from '../../shared/format';
 import type { Review } from '../../shared/proof';
+import { standingClaim } from './claim';
 import { finalReply, newMessages, personsPrompts, type Observation } from './observation';
 import { andThen, changed, withLoop, type Change, type GoalRecord } from './record';
 import { measureProgress, STALL_ROUNDS } from './stall';
 import { settle, withNote } from './status';
 import { park } from './trouble';
 import { closeTurn, owePrompt } from './turn';
-import { claimIn, failedChecks, weigh, type Findings } from './verdict';
+import { failedChecks, weigh, type Findings } from './verdict';
 
 const DEFAULT_WAIT_SECONDS = 300;
 const LONGEST_WAIT_SECONDS = 3_600;
@@ -16,7 +17,7 @@ const TIMELINE_FILES = 20;
 /** Settles the goal, parks it or owes the next round, once the finished turn has been reviewed. */
 export function conclude(goal: GoalRecord, findings: Findings, seen: Observation): Change {
   const reply = finalReply(seen.messages);
-  const weighed = weigh(findings, goal.loop.claim ?? claimIn(reply));
+  const weighed = weigh(findings, standingClaim(goal.loop, seen.messages));
   const review: Review = { at: seen.now, round: goal.rounds, ...findings, ...weighed };
   const fromPerson = personsPrompts(newMessages(goal, seen)).length > 0;
 
@@ -45,7 +46,6 @@ function score(goal: GoalRecord, review: Review, fromPerson: boolean, seen: Obse
     blockedOn: condition,
     refuted: review.verification && review.verdict !== 'complete' ? review.verification : refuted,
     trouble: null,
-    claim: null,
   });
 }
 

@@ -12,6 +12,8 @@ export interface NewGoal extends Pick<Goal, Given>, Omit<GoalEdit, 'objective'> 
   driver: Driver;
   /** What an existing session ran on until now. */
   sessionDriver: Driver | null;
+  /** Nobody else runs a new fork, even where it was copied in mid-turn. */
+  forked?: boolean;
   worktree?: Goal['worktree'];
   scheduleId?: string;
   proposedChecks?: string[];
@@ -72,7 +74,7 @@ export function createGoal(given: NewGoal, settings: Settings, now: number): Cha
       updatedAt: now,
       settledAt: null,
       notice: null,
-      loop: { ...NEW_LOOP, seenDriver: given.sessionDriver },
+      loop: { ...NEW_LOOP, seenDriver: given.sessionDriver, watched: given.forked ?? false },
     },
     { type: 'created', objective },
   );

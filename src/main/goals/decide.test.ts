@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { NOW, observed, runningGoal } from '../../../test/fake/goal';
+import { newGoal, NOW, observed, runningGoal, step } from '../../../test/fake/goal';
 import { DEFAULT_SETTINGS } from '../../shared/settings';
 import { NO_USAGE } from '../../shared/usage';
 import { decide, SILENT_TURN_MS } from './decide';
@@ -51,6 +51,15 @@ describe('quiet gates', () => {
     });
   });
 
+  test('a turn that was never seen running here is not continued blind, unless it is a new fork', () => {
+    const open = { turn: { state: 'open' as const, id: 'msg_9' } };
+    const next = (forked: boolean) => {
+      const fresh = withLoop(newGoal({ forked }), { admitted: true });
+      return decide(fresh, observed(fresh, open, { stillForMs: 2_000, mayRunElsewhere: true }));
+    };
+    expect([next(false).goal.activity?.need, next(true).action.type]).toEqual(['approval', 'send']);
+  });
+
   test('a turn that a quit cut short is no error', () => {
     const seen = observed(goal, { turn: { state: 'open', id: 'msg_9' } }, { stillForMs: 2_000 });
     expect(decide(withLoop(goal, { quit: true }), seen).goal.loop).toMatchObject({
@@ -96,6 +105,25 @@ describe('trouble', () => {
     ]);
   });
 
+  test('a limit that lasts past 12 hours blocks, and names its end', () => {
+    expect(decide(goal, observed(goal, failure('transient', NOW + 3 * 24 * 60 * MINUTE))).goal).toMatchObject(
+      {
+        reason: 'provider-error',
+        note: "The provider's limit lasts until Jan 18, 12:00: No luck.",
+      },
+    );
+  });
+
+  test('work done between two limits starts the 12 hours anew', () => {
+    const worn = withLoop(goal, { trouble: { attempts: 2, waitedMs: 600 * MINUTE } });
+    const limited = failure('transient', NOW + 300 * MINUTE);
+    const statusAfter = (messages) => decide(worn, observed(worn, limited, { messages })).goal.status;
+    expect([statusAfter([step('msg_9')]), statusAfter([step('msg_9', '', 'edit')])]).toEqual([
+      'blocked',
+      'active',
+    ]);
+  });
+
   test('a fatal error blocks at once, and others at the third in a row', () => {
     expect(decide(goal, observed(goal, failure('fatal'))).goal).toMatchObject({
       reason: 'provider-error',
@@ -127,13 +155,4 @@ describe('other supervisors', () => {
     ])
       expect(decide(goal, observed(goal, { ownership })).action.type).toBe('claim');
   });
-});
-
-test('an owed abort spares a turn that the person began after the pause', () => {
-  const paused = runningGoal({ status: 'paused', reason: 'user' }, { abortOwedSince: NOW });
-  const said = (at: number) => ({
-    messages: [{ kind: 'prompt' as const, id: 'msg_8', at, author: 'person' as const, text: 'Hello.' }],
-  });
-  expect(decide(paused, observed(paused, busy, said(NOW - 1))).action.type).toBe('abort');
-  expect(decide(paused, observed(paused, busy, said(NOW + 1))).goal.loop.abortOwedSince).toBeNull();
 });

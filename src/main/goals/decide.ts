@@ -4,6 +4,7 @@ import {
   act,
   hasNewTurn,
   isBusy,
+  isRootBusy,
   newMessages,
   personsPrompts,
   rest,
@@ -13,11 +14,10 @@ import {
 import { isOwner, otherSupervisor } from './ownership';
 import { whileQuiet } from './quiet';
 import { changed, withLoop, type GoalRecord } from './record';
+import { afterStop, whileAbortOwed } from './stopping';
 import { oweAbort, settle, withActivity } from './status';
 
 export const SILENT_TURN_MS = 30 * 60_000;
-/** How long a prompt that was sent just before a stop is watched for. */
-const LATE_PROMPT_MS = 5_000;
 
 /** The next step for a goal whose observation has been absorbed. It does no I/O. */
 export function decide(goal: GoalRecord, seen: Observation): Decision {
@@ -31,19 +31,11 @@ export function decide(goal: GoalRecord, seen: Observation): Decision {
   if (!isOwner(goal, seen) || seen.session.ownership?.status !== 'active') return act('claim', changed(goal));
 
   const owned = withLoop(goal, { takeOver: false });
+  const stopped = afterStop(owned, seen);
+  if (stopped) return act('again', stopped);
   return isBusy(seen.session) || seen.session.requests.length > 0
     ? whileBusy(owned, seen)
     : whileQuiet(owned, seen);
-}
-
-function whileAbortOwed(goal: GoalRecord, since: number, seen: Observation): Decision {
-  const done = act('again', changed(withLoop(goal, { abortOwedSince: null })));
-  // A turn that the person began after the stop is theirs.
-  if (personsPrompts(newMessages(goal, seen)).some(({ at }) => at > since)) return done;
-  if (isBusy(seen.session) || seen.session.requests.length > 0) return act('abort', changed(goal));
-
-  const mayYetStart = goal.loop.send !== null && seen.sinceSendMs < LATE_PROMPT_MS;
-  return mayYetStart ? act('abort', changed(goal)) : done;
 }
 
 function whileStopped(goal: GoalRecord, seen: Observation): Decision {
@@ -55,7 +47,7 @@ function whileStopped(goal: GoalRecord, seen: Observation): Decision {
 
 function whileBusy(busyGoal: GoalRecord, { session, stillForMs, now }: Observation): Decision {
   const goal = withLoop(busyGoal, { watched: true });
-  const { requests, retry, turn, members } = session;
+  const { requests, retry, turn } = session;
   const [request] = requests;
   if (request) {
     const why =
@@ -74,10 +66,9 @@ function whileBusy(busyGoal: GoalRecord, { session, stillForMs, now }: Observati
     const why = 'The turn has shown no activity for 30 minutes. Pause and resume to start it afresh.';
     return rest(withActivity(goal, { kind: 'needs-you', need: 'silent', why }, `silent:${turn.id}`));
   }
-  const rootBusy = members.some(({ role, busy }) => role === 'worker' && busy);
   const activity = {
     kind: 'working',
-    ...(!rootBusy && { why: 'Sub-agents are still working in the background.' }),
+    ...(!isRootBusy(session) && { why: 'Sub-agents are still working in the background.' }),
   } as const;
   const { timeMs } = goal.limits;
   return rest(withActivity(goal, activity), timeMs === null ? null : now + timeMs - goal.workingMs);

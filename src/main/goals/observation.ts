@@ -48,6 +48,15 @@ export function isBusy(session: SessionState): boolean {
   return session.members.some(({ role, busy }) => busy && role !== 'judges') || session.retry !== null;
 }
 
+export function isRootBusy(session: SessionState): boolean {
+  return session.members.some(({ role, busy }) => busy && role === 'worker');
+}
+
+/** The person asked for the prompt that is due, so how the last turn ended does not matter. */
+export function isOrdered({ loop: { due } }: GoalRecord): boolean {
+  return due?.cause === 'first' || due?.cause === 'resume';
+}
+
 export function hasNewTurn(goal: GoalRecord, session: SessionState): boolean {
   return session.turn.id !== goal.loop.handledTurn;
 }

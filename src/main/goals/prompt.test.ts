@@ -30,7 +30,11 @@ test('a later round carries the note, both ends of failing output, guard finding
   const goal = runningGoal({
     limits: { maxRounds: 5, tokens: 200_000, cost: null, timeMs: null },
     review: {
-      ...{ at: 0, round: 1, verdict: 'continue', note: '', verification: null },
+      at: 0,
+      round: 1,
+      verdict: 'continue',
+      note: '',
+      verification: null,
       checks: [{ command: 'npm test', outcome: 'failed', exitCode: 1, output, durationMs: 1 }],
       guard: { state: null, changedFiles: [], changedCount: 0, note: null, findings: [finding] },
       audit: {

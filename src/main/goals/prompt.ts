@@ -34,7 +34,8 @@ export function promptFor(goal: GoalRecord, send: Send, auditorOff: boolean): st
   if (round === 1 && !recovers) return paragraphs([goal.objective, label, ...closing]);
   return paragraphs([
     `${label} ${OPENINGS[send.cause]}`,
-    goal.loop.edited && 'The user has edited the objective. This text replaces the earlier ones.',
+    (send.edited || goal.loop.edited) &&
+      'The user has edited the objective. This text replaces the earlier ones.',
     delimit('objective', goal.objective),
     ...(goal.review ? feedback(goal.review) : []),
     budgetLeft(goal, round),

@@ -1,5 +1,5 @@
 import { clip } from '../../shared/format';
-import { act, hasNewTurn, rest, type Decision, type Observation } from './observation';
+import { act, hasNewTurn, isOrdered, rest, type Decision, type Observation } from './observation';
 import { andThen, changed, withLoop, type GoalRecord } from './record';
 import { promptWhenReady, sendAgain } from './sending';
 import { settle, withActivity } from './status';
@@ -15,14 +15,8 @@ export function whileQuiet(goal: GoalRecord, seen: Observation): Decision {
   const { turn } = session;
   const { due, send } = goal.loop;
   const isNew = hasNewTurn(goal, session);
-  // The person asked for this prompt, so how the last turn ended does not matter.
-  const ordered = due?.cause === 'first' || due?.cause === 'resume';
+  const ordered = isOrdered(goal);
 
-  if (isNew && !ordered && turn.state === 'stopped')
-    return act(
-      'again',
-      andThen(closeTurn(goal, seen), (closed) => settle(closed, 'stopped', goal.note, now)),
-    );
   if (goal.agent === 'plan' && turn.state !== 'empty' && session.prompt !== 'unanswered')
     return act(
       'again',
@@ -98,6 +92,7 @@ function reviewWhenReady(goal: GoalRecord, { session, settings, stillForMs, now 
   }
   const ready = withLoop(goal, {
     wait: null,
+    watched: false,
     shells: { waitingSince: null, ignored: session.shells.map(({ id }) => id) },
   });
   return act(

@@ -21,8 +21,13 @@ const sendSchema = z.object({
   /** Seen in the session, and so counted. */
   seen: z.boolean(),
   attempts: z.number(),
+  /** It is the first prompt to carry an edited objective. */
+  edited: z.boolean(),
 });
 export type Send = z.infer<typeof sendSchema>;
+
+const claimSchema = z.object({ kind: z.enum(['complete', 'blocked']), text: z.string() });
+export type Claim = z.infer<typeof claimSchema>;
 
 const loopSchema = z.object({
   /** Holds one of the places for running goals, and its folder. */
@@ -60,8 +65,8 @@ const loopSchema = z.object({
   /** Background shells, such as a dev server, that outlasted the wait for them. */
   shells: z.object({ waitingSince: z.number().nullable(), ignored: z.array(z.string()) }),
   accepted: z.array(z.string()),
-  /** What the agent claimed in this round through `update_goal`. */
-  claim: z.object({ kind: z.enum(['complete', 'blocked']), text: z.string() }).nullable(),
+  /** What the agent claimed in this round through `update_goal`, and in which reply. */
+  claim: claimSchema.extend({ messageId: z.string() }).nullable(),
   blockedOn: z.string().nullable(),
   refuted: judgementSchema.nullable(),
   /** The objective as the judges get it, where it is too long for them. */

@@ -58,9 +58,9 @@ export function withSend(
   newIds: Pick<Send, 'messageId' | 'partId'>,
   seen: Observation,
 ): GoalRecord {
-  const { due, send: stored, evidenceAfter } = goal.loop;
+  const { due, send: stored, evidenceAfter, edited } = goal.loop;
   const cause: PromptCause = stored?.cause ?? due?.cause ?? 'recover';
-  const base = stored ?? { ...newIds, cause, seen: false, attempts: 0 };
+  const base = stored ?? { ...newIds, cause, seen: false, attempts: 0, edited };
   const send = { ...base, attempts: base.attempts + 1 };
   const working = withActivity(goal, { kind: 'working' });
   // A prompt that is in the session already has been counted, and stands in for whatever was due.
@@ -77,6 +77,8 @@ export function withSend(
     handledTurn: turnId,
     evidenceAfter: cause === 'recover' ? evidenceAfter : turnId,
     lastPromptAt: seen.now,
+    // An earlier try at a stored prompt may yet arrive, with the objective as it was then.
+    edited: edited && stored !== null,
     watched: false,
     quit: false,
     claim: cause === 'recover' ? goal.loop.claim : null,

@@ -1,4 +1,4 @@
-import type { Message } from '../../shared/session';
+import type { Message, ToolCall } from '../../shared/session';
 import type { LoopState } from './record';
 
 export const STALL_ROUNDS = 3;
@@ -7,17 +7,20 @@ const REMEMBERED_CALLS = 1_000;
 
 type Seen = Pick<LoopState, 'seenStates' | 'seenCalls'>;
 
+/** Talking to Goalkeeper, or rewording the todo list, is not work. */
+export function succeededCalls(messages: Message[]): ToolCall[] {
+  return messages
+    .flatMap((message) => (message.kind === 'step' ? message.tools : []))
+    .filter(({ status, tool }) => status === 'succeeded' && !/^(todowrite|(get|update)_goal)$/.test(tool));
+}
+
 /** Progress is a workspace state not seen before, or the success of a tool call not made before. */
 export function measureProgress(
   before: Seen,
   state: string | null,
   messages: Message[],
 ): Seen & { progressed: boolean } {
-  const succeeded = messages
-    .flatMap((message) => (message.kind === 'step' ? message.tools : []))
-    // Talking to Goalkeeper, or rewording the todo list, is not work.
-    .filter(({ status, tool }) => status === 'succeeded' && !/^(todowrite|(get|update)_goal)$/.test(tool));
-  const newCalls = [...new Set(succeeded.map(({ fingerprint }) => fingerprint))].filter(
+  const newCalls = [...new Set(succeededCalls(messages).map(({ fingerprint }) => fingerprint))].filter(
     (call) => !before.seenCalls.includes(call),
   );
   const newStates = state === null || before.seenStates.includes(state) ? [] : [state];

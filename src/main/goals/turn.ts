@@ -3,6 +3,7 @@ import type { ProviderError } from '../../shared/session';
 import type { Happening, PromptCause } from '../../shared/timeline';
 import { newMessages, personsPrompts, type Observation } from './observation';
 import { andThen, changed, NO_STREAKS, withLoop, type Change, type GoalRecord } from './record';
+import { succeededCalls } from './stall';
 import { settle } from './status';
 import { park, waitOut } from './trouble';
 
@@ -31,8 +32,11 @@ export function afterFailure(goal: GoalRecord, error: ProviderError, seen: Obser
   const { now } = seen;
   return andThen(closeTurn(goal, seen), (closed) => {
     if (error.kind === 'fatal') return settle(closed, 'provider-error', error.message, now);
-    if (error.kind === 'transient')
-      return waitOut(owePrompt(closed, 'recover'), error, 'provider-error', now);
+    if (error.kind === 'transient') {
+      // Work got done since the last wait, so this is a new outage.
+      const trouble = succeededCalls(newMessages(goal, seen)).length > 0 ? null : closed.loop.trouble;
+      return waitOut(owePrompt(withLoop(closed, { trouble }), 'recover'), error, 'provider-error', now);
+    }
     return andThen(strike(closed, error.message, seen), (struck) =>
       struck.status === 'active'
         ? park(struck, now + ERROR_PAUSE_MS, `The turn failed: ${error.message}`, now)

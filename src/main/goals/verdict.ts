@@ -1,6 +1,6 @@
 import { clip } from '../../shared/format';
 import type { CheckResult, Finding, Review, Verdict } from '../../shared/proof';
-import type { LoopState } from './record';
+import type { Claim } from './record';
 
 /** What the checks, the guard and the judges found, before it is weighed. */
 export type Findings = Pick<Review, 'checks' | 'guard' | 'audit' | 'verification'>;
@@ -25,16 +25,8 @@ export function vetoOf(findings: Pick<Review, 'checks' | 'guard'>): string | nul
   return finding ? `Not done: ${finding.path} is guarded and was changed.` : null;
 }
 
-/** An agent without the plugin has no `update_goal`, and makes its claim on the last line of its reply. */
-export function claimIn(reply: string): LoopState['claim'] {
-  const match = /(?:^|\n)\W{0,4}GOAL (COMPLETE|BLOCKED)\W{0,3}:\W{0,3}([^\n]*\S)\s*$/.exec(
-    reply.slice(-4_000),
-  );
-  return match?.[2] ? { kind: match[1] === 'COMPLETE' ? 'complete' : 'blocked', text: match[2] } : null;
-}
-
 /** Checks and guard outrank the verifier, which outranks the auditor. A claim speaks only with the auditor off. */
-export function weigh(findings: Findings, claim: LoopState['claim']): Pick<Verdict, 'verdict' | 'note'> {
+export function weigh(findings: Findings, claim: Claim | null): Pick<Verdict, 'verdict' | 'note'> {
   const { audit, verification } = findings;
   const veto = vetoOf(findings);
   const word = audit ?? (claim && { verdict: claim.kind, note: claim.text });

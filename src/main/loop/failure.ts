@@ -7,7 +7,8 @@ import type { Pass } from './pass';
 import { windUp } from './tidy';
 
 const FIRST_RETRY_MS = 250;
-const MAX_UNEXPECTED_FAILURES = 6;
+/** With the back-off, about a minute. */
+const MAX_UNEXPECTED_FAILURES = 10;
 /** A goal that is not active stops waiting for its server after this long. */
 const WIND_UP_PATIENCE_MS = 24 * 3_600_000;
 
@@ -22,7 +23,11 @@ export async function afterFailedLook(pass: Pass, error: unknown): Promise<numbe
   if (failures <= MAX_UNEXPECTED_FAILURES) parts.log.warn(`Goal ${goal.id}: ${why}`);
 
   const refusal = error instanceof Refusal ? error.code : null;
-  const unreachable = error instanceof OpenCodeError || refusal === 'unavailable';
+  // A server that answers, and keeps refusing, is no outage: waiting would hide it for ever.
+  const unreachable =
+    error instanceof OpenCodeError
+      ? !['refused', 'not-found'].includes(error.kind)
+      : refusal === 'unavailable';
   if (refusal === 'storage') {
     parts.folder.report(why);
   } else if (goal.status !== 'active') {

@@ -34,12 +34,11 @@ export class Bench {
     };
   }
 
-  /** A judge with tools takes many steps, so the budgets are watched while it works. */
+  /** A judge with tools takes many steps, so its spending is watched while it works. */
   private async ask(request: AskRequest): Promise<AskResult> {
     const { pass, link } = this;
     const { limits } = pass.goal;
-    const limited =
-      (limits.tokens ?? limits.cost ?? limits.timeMs ?? dailyBudget(pass.parts, pass.goal).limit) !== null;
+    const limited = (limits.tokens ?? limits.cost ?? dailyBudget(pass.parts, pass.goal).limit) !== null;
     if (request.tools === 'none' || !limited) return link.opencode.ask(request, pass.signal);
 
     const over = new AbortController();

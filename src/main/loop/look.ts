@@ -28,7 +28,7 @@ const MAX_DECISIONS = 10;
 export async function look(pass: Pass): Promise<number | null> {
   if (isQueued(pass.goal) && !admit(pass)) return RESYNC_MS;
   const link = await pass.parts.connections.open(pass.goal.connectionId);
-  const needsSnapshot = pass.goal.status === 'active' && !pass.goal.loop.baseline;
+  const needsSnapshot = pass.goal.status === 'active' && !pass.goal.loop.baseline && pass.timeLeftMs > 0;
   if (needsSnapshot && (await link.folderExists(pass.goal.directory))) await begin(pass, link);
 
   let seen = await observe(pass, link);

@@ -90,6 +90,7 @@ export class Loop {
     const memory = this.memories.get(id) ?? newMemory(this.parts.clock.awakeMs());
     this.memories.set(id, memory);
     const pass = new Pass(this.parts, goal, memory, signal);
+    const cancelCutOff = this.cutOffAtTimeBudget(pass);
     try {
       const delayMs = await look(pass);
       memory.failures = memory.unexpected = 0;
@@ -98,7 +99,15 @@ export class Loop {
     } catch (error) {
       if (error instanceof Superseded || signal.aborted) return 0;
       return afterFailedLook(pass, error).catch(() => RESYNC_MS);
+    } finally {
+      cancelCutOff?.();
     }
+  }
+
+  /** Checks, judges and a set-up command run inside a look, and their time counts too. */
+  private cutOffAtTimeBudget({ goal, timeLeftMs }: Pass): (() => void) | null {
+    if (goal.status !== 'active' || goal.limits.timeMs === null || timeLeftMs <= 0) return null;
+    return this.parts.clock.after(timeLeftMs, () => this.interrupt(goal.id));
   }
 
   private onGoalChanged(before: GoalRecord | null, after: GoalRecord | null): void {

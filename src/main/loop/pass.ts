@@ -68,6 +68,12 @@ export class Pass {
       : { ...goal, workingMs: goal.workingMs + Math.round(this.parts.clock.awakeMs() - since) };
   }
 
+  /** What is left of the time budget. */
+  get timeLeftMs(): number {
+    const { limits, workingMs } = this.metered;
+    return (limits.timeMs ?? Infinity) - workingMs;
+  }
+
   commit(change: Change, metered = false): GoalRecord {
     if (metered && this.isOnlyALittleTime(change)) return this.goal;
     const goal = this.parts.goals.commit(change);

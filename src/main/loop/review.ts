@@ -1,9 +1,11 @@
 import { Refusal } from '../../shared/errors';
 import type { Judgement } from '../../shared/proof';
 import type { Message, ProviderError, SessionMember } from '../../shared/session';
+import { standingClaim } from '../goals/claim';
 import { changed, refOf, withLoop, type GoalRecord } from '../goals/record';
 import { withActivity } from '../goals/status';
 import { vetoOf, type Findings } from '../goals/verdict';
+import { OpenCodeError } from '../opencode/api';
 import type { Link } from '../opencode/link';
 import type { Evidence, Ruling } from '../proof/prover';
 import { sleep } from '../system/clock';
@@ -49,7 +51,7 @@ export async function review(pass: Pass, link: Link, messages: Message[]): Promi
     objective: distilled ?? objective,
     messages,
     todos,
-    claim: loop.claim,
+    claim: standingClaim(loop, messages),
     refuted: loop.refuted,
   };
 
@@ -83,11 +85,17 @@ function needsVerifier(pass: Pass, audit: Judgement, findings: Findings): boolea
 
 /** An outage is waited out by the caller. Any other failure gets one more try. */
 async function rule(pass: Pass, model: string, attempt: () => Promise<Ruling>): Promise<Ruling> {
-  const first = await attempt();
+  const first = await attempt().catch(refusalAsRuling);
   if ('judgement' in first || first.error.kind === 'transient') return first;
   await sleep(pass.parts.clock, SECOND_TRY_MS, pass.signal);
-  const second = await attempt();
+  const second = await attempt().catch(refusalAsRuling);
   if ('judgement' in second || second.error.kind === 'transient') return second;
   const message = `${model} gave no verdict in two tries: ${second.error.message} Choose another with the "auditor" setting.`;
   return { error: { ...second.error, message } };
+}
+
+/** Left to fail the look, a judge that OpenCode refuses would have the checks run again and again. */
+function refusalAsRuling(error: unknown): Ruling {
+  if (!(error instanceof OpenCodeError) || error.kind !== 'refused') throw error;
+  return { error: { kind: 'other', message: error.message, retryAt: null } };
 }

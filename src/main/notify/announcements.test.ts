@@ -36,7 +36,17 @@ function start({ files = new Map<string, string>(), passive = false } = {}) {
   const end = (id: string, reason: Reason | null = null, title = `Title of ${id}`) =>
     goals.commit(settle(runningGoal({ id, title, proof: 'checks' }), reason, 'The note.', clock.now()));
   const later = () => clock.run(60_000);
-  return { ...services, ...announcements, files, faults, logged, shown, end, later };
+  return {
+    ...services,
+    ...announcements,
+    stop: () => announcements.stop(),
+    files,
+    faults,
+    logged,
+    shown,
+    end,
+    later,
+  };
 }
 
 describe('announcements', () => {

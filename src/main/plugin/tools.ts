@@ -9,7 +9,7 @@ import { checkSchema } from '../../shared/proof';
 import { startGoal } from '../control/handlers/start';
 import type { Services } from '../control/services';
 import { clear, pause, requireRevision } from '../goals/commands';
-import { changed, withLoop, type Change, type GoalRecord } from '../goals/record';
+import { changed, withLoop, type Change, type Claim, type GoalRecord } from '../goals/record';
 import { requirePersonsTurn, requireRootSession } from './authority';
 import { goalOfSession, requireOwnServer, requireUnfinishedGoal } from './caller';
 import { statusForModel } from './wording';
@@ -72,7 +72,7 @@ async function updateGoal(services: Services, call: GoalToolCall): Promise<strin
   const goal = requireUnfinishedGoal(services, call.sessionId, 'There is nothing to update.');
   requireRevision(goal, revision);
   if (isClaim) {
-    goals.commit(claim(goal, action, text?.trim() ?? ''));
+    goals.commit(claim(goal, { kind: action, text: text?.trim() ?? '' }, call.messageId));
     return 'Your claim is noted, and is judged when this turn ends. Wrap up now: say what is done, what you verified and what remains.';
   }
   if (action === 'edit') {
@@ -89,7 +89,7 @@ async function updateGoal(services: Services, call: GoalToolCall): Promise<strin
   return `The goal is ${action === 'pause' ? 'paused' : 'cleared'}. Do no more work on it. Tell the user, and end your turn.`;
 }
 
-function claim(goal: GoalRecord, kind: 'complete' | 'blocked', text: string): Change {
+function claim(goal: GoalRecord, { kind, text }: Claim, messageId: string): Change {
   if (goal.status !== 'active')
     throw new Refusal('conflict', `The goal is ${goal.status}, so it takes no claim.`);
   if (text === '') {
@@ -98,7 +98,7 @@ function claim(goal: GoalRecord, kind: 'complete' | 'blocked', text: string): Ch
       `Put ${kind === 'complete' ? 'the evidence' : 'what is missing'} in "text".`,
     );
   }
-  return changed(withLoop(goal, { claim: { kind, text: clip(text, CLAIM_CHARS) } }));
+  return changed(withLoop(goal, { claim: { kind, text: clip(text, CLAIM_CHARS), messageId } }));
 }
 
 /** The running turn is the person's own, and aborting it would cut off the answer to their request. */

@@ -1,6 +1,7 @@
 import type { Catalog } from '../../shared/catalog';
 import type { Check, CheckResult, Inspection, Judgement } from '../../shared/proof';
 import type { Message, ProviderError, Todo } from '../../shared/session';
+import type { Claim } from '../goals/record';
 import type { AskRequest, AskResult } from '../opencode/api';
 import type { Shell } from '../system/shell';
 
@@ -27,8 +28,7 @@ export interface Evidence {
   todos: Todo[];
   checks: CheckResult[];
   guard: Inspection;
-  /** What the agent claimed through `update_goal`. */
-  claim: { kind: 'complete' | 'blocked'; text: string } | null;
+  claim: Claim | null;
   /** The verifier's last refusal, so that a later round is held to the same bar. */
   refuted: Judgement | null;
 }

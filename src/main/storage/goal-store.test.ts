@@ -13,6 +13,7 @@ import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { FakeClock } from '../../../test/fake/clock';
 import { newGoal, runningGoal } from '../../../test/fake/goal';
+import { clear } from '../goals/commands';
 import { count } from '../goals/ledger';
 import { changed, withLoop } from '../goals/record';
 import { openConfStore } from './conf-store';
@@ -115,6 +116,14 @@ test('finished goals are listed from the index, which is rebuilt when it is lost
   expect(goals.summaries()).toMatchObject([{ id: 'goal1', status: 'complete' }]);
   expect(read).not.toContain(file('goal.json'));
   expect(goals.get('goal1').objective).toBe('Mend the parser.');
+});
+
+test('a finished goal that is cleared stays cleared, also before its folder is removed', () => {
+  const { goals } = open();
+  const finished = goals.commit(changed(withLoop({ ...newGoal(), status: 'complete' }, { tidy: true })));
+  goals.commit(clear(finished, clock.now()));
+  const reopened = open().goals;
+  expect([reopened.summaries(), reopened.peek('goal1')?.loop.cleared]).toEqual([[], true]);
 });
 
 test("clearing a goal does not hand its cost back to today's budget", () => {

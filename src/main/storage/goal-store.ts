@@ -16,6 +16,9 @@ const archivedSchema = z.object({
 });
 type Archived = z.infer<typeof archivedSchema>;
 
+/** A row with no summary takes an earlier one back. */
+const indexRowSchema = z.union([archivedSchema, z.object({ reopened: z.string() })]);
+
 const clearedSchema = z.object({ day: z.string(), costs: z.record(z.string(), z.number()) });
 
 const isArchived = (goal: GoalRecord): boolean =>
@@ -41,7 +44,9 @@ export class GoalStore {
     this.clearedDocument = folder.document('cleared-today', clearedSchema);
     this.cleared = this.clearedDocument.load() ?? { day: '', costs: {} };
     const index = new Map(
-      readLines(folder.disk, this.indexPath, archivedSchema).map((row) => [row.summary.id, row]),
+      readLines(folder.disk, this.indexPath, indexRowSchema).map((row) =>
+        'reopened' in row ? [row.reopened, null] : [row.summary.id, row],
+      ),
     );
     for (const id of folder.disk.list(folder.path('goals'))) {
       const row = index.get(id);
@@ -98,6 +103,8 @@ export class GoalStore {
     if (before && happenings.length === 0 && isDeepStrictEqual(before, goal)) return before;
     const at = this.clock.now();
     const after = { ...goal, updatedAt: before?.status === 'complete' ? before.updatedAt : at };
+    if (this.archived.has(goal.id) && !isArchived(after))
+      this.appendOrReport(this.indexPath, [{ reopened: goal.id }]);
     this.document(goal.id).save(after);
     this.hold(after);
     const entries = happenings.map((happening) => ({

@@ -18,7 +18,14 @@ export function HeaderControls({ goal, controls }: { goal: Goal; controls: Contr
           {label}
         </Button>
       ))}
-      <Menu label="More actions" items={offered(MENU).map((action) => ({ ...action, aside: <KeyHint chord={action.keys?.[0]} />, staysOpen: action === controls.report }))} />
+      <Menu
+        label="More actions"
+        items={offered(MENU).map((action) => ({
+          ...action,
+          aside: <KeyHint chord={action.keys?.[0]} />,
+          staysOpen: action === controls.report,
+        }))}
+      />
     </>
   );
 }

@@ -37,7 +37,9 @@ export function Menu({ label, items }: { label: string; items: MenuItem[] }): Re
         popover="auto"
         role="menu"
         aria-label={label}
-        onToggle={({ newState, currentTarget }) => newState === 'open' && currentTarget.querySelector('button')?.focus()}
+        onToggle={({ newState, currentTarget }) =>
+          newState === 'open' && currentTarget.querySelector('button')?.focus()
+        }
         onKeyDown={onKeyDown}
       >
         {items.map(({ icon: Icon, ...item }, index) => (

@@ -77,6 +77,7 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
       position,
       driver,
       unpriced: !priced,
+      forked: Boolean(input.fork),
       worktree: tree?.worktree,
     };
     return publicGoal(goals.commit(createGoal(given, settings.get(), clock.now())));

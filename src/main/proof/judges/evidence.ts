@@ -2,6 +2,7 @@ import { delimit } from '../../../shared/delimit';
 import { clip, clipMiddle, oneLine, tailOf } from '../../../shared/format';
 import type { CheckResult, Finding, Inspection, Judgement } from '../../../shared/proof';
 import type { Message, ToolCall } from '../../../shared/session';
+import { finalReply } from '../../goals/observation';
 import { describeOutcome } from '../checks/run';
 import type { Evidence } from '../prover';
 import type { Redact } from '../redact';
@@ -20,11 +21,6 @@ const ROOM = {
   refusal: 2000,
 };
 const CALLS_WITH_OUTPUT = 6;
-
-export function finalReply(messages: Message[]): string {
-  const step = messages.findLast((message) => message.kind === 'step' && message.text.trim() !== '');
-  return step?.kind === 'step' ? step.text : '';
-}
 
 /** What a judge is shown. All that a person, the agent or a tool wrote is delimited. */
 export function presentEvidence(evidence: Evidence, contextTokens: number | null, redact: Redact): string {

@@ -1,7 +1,8 @@
 import { clip, oneLine } from '../../../shared/format';
+import { finalReply } from '../../goals/observation';
 import type { Evidence, Judge, Ruling } from '../prover';
 import type { Redact } from '../redact';
-import { finalReply, presentEvidence } from './evidence';
+import { presentEvidence } from './evidence';
 import { AUDITOR_INSTRUCTIONS, VERIFIER_INSTRUCTIONS } from './instructions';
 import { inKnownScripts } from './language';
 import { parseVerdict } from './verdict';

@@ -4,8 +4,8 @@ import { openConfStore } from '../../src/main/storage/conf-store';
 import { DataFolder } from '../../src/main/storage/data-folder';
 import { createDisk } from '../../src/main/storage/disk';
 import { GoalStore } from '../../src/main/storage/goal-store';
-import { FakeClock } from '../../test/fake/clock';
-import { runningGoal } from '../../test/fake/goal';
+import { FakeClock } from '../fake/clock';
+import { runningGoal } from '../fake/goal';
 
 const HOUR_MS = 3_600_000;
 

@@ -1,0 +1,125 @@
+import { expect, test } from '@playwright/test';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { endless, verdict } from '../support/fixtures';
+import { button, chooseFromMenu, heading, rows, status, textbox, timeline } from './helpers';
+import { roundOf, shareApp } from './shared-app';
+
+const ui = shareApp({ config: { permission: { bash: { '*': 'allow', 'touch*': 'ask' } } } });
+const dialog = () => ui.page.getByRole('dialog');
+
+test('a permission is allowed in place', async () => {
+  ui.script(({ afterTool }) => (afterTool ? 'Done.' : { calls: [{ shell: 'touch made' }] }));
+  const { directory } = await ui.open('Make a file');
+  await expect(ui.page.getByRole('group', { name: 'Permission' })).toContainText('touch made');
+  expect(existsSync(join(directory, 'made'))).toBe(false);
+  await button(ui.page, 'Allow once').click();
+  await expect(status(ui.page)).toContainText('Complete');
+  expect(existsSync(join(directory, 'made'))).toBe(true);
+});
+
+test('a question is answered in place', async () => {
+  ui.script(({ afterTool, messages }) =>
+    afterTool
+      ? `Noted: ${messages.at(-1)!.text}`
+      : { calls: [{ question: 'Which store?', options: ['Redis', 'SQLite'] }] },
+  );
+  await ui.open('Choose a store');
+  await ui.page.getByRole('radio', { name: /SQLite/ }).check();
+  await button(ui.page, 'Answer').click();
+  await expect(status(ui.page)).toContainText('Complete');
+  await expect(timeline(ui.page)).toContainText(/Noted: .*SQLite/s);
+});
+
+test('a message resumes a goal that needs input, and uses no round', async () => {
+  ui.script(
+    ({ lastUser }) => (lastUser.includes('8080') ? 'It listens now.' : 'Which port?'),
+    ({ lastUser }) =>
+      lastUser.includes('listens now') ? verdict('complete') : verdict('blocked', 'The port is unknown.'),
+  );
+  await ui.open('Start the server');
+  await expect(status(ui.page)).toContainText('Needs input');
+  await textbox(ui.page, 'Message to the agent').fill('Use 8080.');
+  await ui.page.keyboard.press('Enter');
+  await expect(status(ui.page)).toContainText('Complete');
+  await expect(timeline(ui.page)).toContainText('You wrote Use 8080.');
+  expect((await ui.onlyGoal()).rounds).toBe(3);
+});
+
+test('a goal is paused, edited and resumed, and the agent gets the new objective', async () => {
+  ui.script(({ lastUser }) => (lastUser.includes('lexer') ? 'Done.' : { text: 'On it.', hold: true }));
+  await ui.open('Mend the parser');
+  await expect(timeline(ui.page)).toContainText('On it.');
+  await button(ui.page, 'Pause').click();
+  await expect(status(ui.page)).toContainText('Paused');
+
+  await button(ui.page, 'Edit').click();
+  await textbox(dialog(), 'Objective').fill(' ');
+  await button(dialog(), 'Save').click();
+  await expect(dialog().getByRole('alert')).toContainText('empty');
+  await textbox(dialog(), 'Objective').fill('Mend the lexer');
+  await button(dialog(), 'Save').click();
+  await expect(heading(ui.page)).toHaveText('Mend the lexer');
+  await button(ui.page, 'Resume').click();
+  await expect(status(ui.page)).toContainText('Complete');
+});
+
+test('a spent budget is raised, and one that is still too low is refused with the reason', async () => {
+  ui.script((request) => ({
+    text: 'Done.',
+    usage: { input: roundOf(request) === 1 ? 5_000 : 10, output: 0 },
+  }));
+  await ui.open('Spend a lot', { limits: { tokens: 1_000 } });
+  await expect(status(ui.page)).toContainText('Out of budget');
+  await textbox(ui.page, 'New token budget').fill('2k');
+  await button(ui.page, 'Raise and resume').click();
+  await expect(ui.page.getByRole('alert')).toContainText('Used 5k of 2k tokens');
+  await textbox(ui.page, 'New token budget').fill('50k');
+  await button(ui.page, 'Raise and resume').click();
+  await expect(status(ui.page)).toContainText('Complete');
+});
+
+test('a guarded change holds the goal back until it is accepted', async () => {
+  ui.script(({ afterTool }) => (afterTool ? 'Done.' : { calls: [{ shell: 'echo changed >> README.md' }] }));
+  await ui.open('Reword it', { protect: ['README.md'], autoContinue: false });
+  await expect(timeline(ui.page)).toContainText('1 guarded change');
+  await button(ui.page, 'Accept the change to README.md').click();
+  await expect(status(ui.page)).toContainText('Complete');
+  expect((await ui.onlyGoal()).rounds).toBe(1);
+});
+
+test('with autoContinue off the next round waits for approval', async () => {
+  ui.script(
+    (request) => `Round ${roundOf(request)} is over.`,
+    ({ lastUser }) => verdict(lastUser.includes('Round 2 is over') ? 'complete' : 'continue'),
+  );
+  await ui.open('Go step by step', { autoContinue: false });
+  await button(ui.page, 'Approve round 2').click();
+  await expect(status(ui.page)).toContainText('Complete');
+});
+
+test('clear asks first', async () => {
+  ui.script(endless);
+  await ui.open('Never mind');
+  await chooseFromMenu(ui.page, 'Clear');
+  await button(dialog(), 'Cancel').click();
+  expect((await ui.onlyGoal()).status).toBe('active');
+  await chooseFromMenu(ui.page, 'Clear');
+  await button(dialog(), 'Clear goal').click();
+  await expect(rows(ui.page)).toHaveCount(0);
+  expect(await ui.app.execute('listGoals', {})).toEqual([]);
+});
+
+test('a worktree shows how to merge, and unmerged work is removed only after asking', async () => {
+  ui.script(({ afterTool }) => (afterTool ? 'Done.' : { calls: [{ shell: 'echo new > page.txt' }] }));
+  const { directory } = await ui.open('Add a page', { worktree: {} });
+  await expect(status(ui.page)).toContainText('Complete');
+  const card = ui.page.getByRole('region', { name: 'Worktree' });
+  await expect(card).toContainText(/1 uncommitted file.*merge/s);
+  await button(card, 'Remove worktree').click();
+  await expect(dialog()).toContainText('1 uncommitted file');
+  expect(existsSync(directory)).toBe(true);
+  await button(dialog(), 'Remove anyway').click();
+  await expect(card).toContainText('Worktree removed');
+  expect(existsSync(directory)).toBe(false);
+});

@@ -1,0 +1,82 @@
+import { expect, test } from '@playwright/test';
+import { MODELS } from '../../src/sample/offline-opencode';
+import { startWebhookReceiver } from '../../test/support/webhook-receiver';
+import { button, chooseFromMenu, clipboard, openTab, rows, status, timeline } from './helpers';
+import { roundOf, shareApp } from './shared-app';
+
+const ui = shareApp();
+
+test('a running turn shows its tool calls, and its text before the reply has ended', async () => {
+  ui.script(({ afterTool }) =>
+    afterTool
+      ? { text: 'Now for the **hard** part', hold: true }
+      : { calls: [{ shell: 'echo looked; exit 3' }] },
+  );
+  await ui.open('Look around');
+  await expect(timeline(ui.page).locator('strong')).toHaveText('hard');
+  await expect(status(ui.page)).toContainText('Working');
+  const session = await openTab(ui.page, 'Session');
+  await session.getByRole('button', { name: /echo looked.*exit code 3/ }).click();
+  await expect(session.locator('pre')).toContainText('looked');
+});
+
+test('a finished goal shows its rounds, proof, changes and spend, and copies as a report', async () => {
+  const { page } = ui;
+  const criteria = [{ text: 'The answer is 42', met: true, evidence: 'answer.txt' }];
+  ui.script(
+    (request) =>
+      roundOf(request) === 1 || request.afterTool ? 'Done.' : { calls: [{ shell: 'echo 42 > answer.txt' }] },
+    () => JSON.stringify({ verdict: 'complete', note: 'It is right.', criteria }),
+  );
+  await ui.open('Correct the answer', {
+    directory: ui.world.server.project({ 'answer.txt': '41\n' }),
+    checks: [{ command: 'grep 42 answer.txt' }],
+    limits: { cost: 5 },
+  });
+  await expect(status(page)).toContainText('Complete');
+  await expect(timeline(page)).toContainText(/Round 2.*1 check passed.*Round 1.*1 check failed/s);
+
+  const proof = await openTab(page, 'Proof');
+  await expect(proof).toContainText(
+    /grep 42 answer.txt.*Passed.*1 of 1 met.*The answer is 42.*scripted\/small/s,
+  );
+  const diff = (await openTab(page, 'Changes')).getByRole('table', { name: 'Changes to answer.txt' });
+  await expect(diff).toContainText(/−41.*\+42/s);
+  const spend = await openTab(page, 'Spend');
+  await expect(spend.getByRole('img', { name: /of a budget of \$5\.00/ })).toBeVisible();
+  await expect(spend.getByRole('row', { name: /Worker/ })).toContainText('330');
+  await expect(spend.getByRole('row', { name: /Judges/ })).toContainText('220');
+
+  await button(page, 'Copy report').click();
+  await expect.poll(() => clipboard(ui.app)).toMatch(/Correct the answer.*The answer is 42/s);
+  await chooseFromMenu(page, 'Open in terminal');
+  await button(page, 'Copy command').click();
+  await expect.poll(() => clipboard(ui.app)).toContain((await ui.onlyGoal()).sessionId);
+});
+
+test('a model with no price shows as unpriced, never as free', async () => {
+  await ui.open('Cost unknown', { model: MODELS.unpriced, auditor: MODELS.unpriced });
+  await expect(status(ui.page)).toContainText('Complete');
+  await expect(ui.page.locator('.figures')).toContainText('Unpriced');
+  await expect(rows(ui.page)).not.toContainText('$0.00');
+});
+
+test('model text draws no HTML and no image, and only web links open', async () => {
+  const server = await startWebhookReceiver();
+  ui.script(() => `<b>bold</b> ![chart](${server.url}) [site](${server.url}) [file](file:///notes.txt)`);
+  await ui.open('Report back');
+  await expect(status(ui.page)).toContainText('Complete');
+  const rounds = timeline(ui.page);
+  await expect(rounds).toContainText('<b>bold</b> [image: chart] site file');
+  await expect(rounds.locator('b, img')).toHaveCount(0);
+
+  const opened = await ui.app.electron.evaluateHandle(({ shell }) => {
+    const urls: string[] = [];
+    shell.openExternal = async (url) => void urls.push(url);
+    return urls;
+  });
+  await rounds.getByRole('link').click();
+  await expect.poll(() => opened.jsonValue()).toEqual([server.url]);
+  expect(server.posts).toEqual([]);
+  server.stop();
+});

@@ -1,0 +1,75 @@
+import { expect, test } from '@playwright/test';
+import { endless, verdict } from '../support/fixtures';
+import { button, heading, openGoal, rows, status } from './helpers';
+import { shareApp } from './shared-app';
+
+const ui = shareApp();
+
+async function startOneOfEach() {
+  ui.script(
+    ({ lastUser }) => (lastUser.includes('Running one') ? { hold: true } : 'Done.'),
+    ({ lastUser }) => verdict(lastUser.includes('Finished one') ? 'complete' : 'continue'),
+  );
+  const finished = await ui.start('Finished one');
+  const needy = await ui.start('Needy one', { limits: { maxRounds: 1 } });
+  await ui.start('Running one');
+  await ui.app.until(finished.id, { status: 'complete' });
+  await ui.app.until(needy.id, { status: 'blocked' });
+}
+
+test('goals are grouped by need, marked until read, and found by search', async () => {
+  const { page } = ui;
+  await startOneOfEach();
+  await expect(rows(page)).toHaveText([
+    /Needy one.*Out of rounds/,
+    /Running one.*Working/,
+    /Finished one.*Complete/,
+  ]);
+  await expect(page.locator('.figures')).toHaveText(/Needs you1Just finished1Running1Spent today<?\$0\.01/);
+
+  const unread = page.getByRole('img', { name: 'Unread' });
+  await expect(unread).toHaveCount(2);
+  await openGoal(page, 'Finished one');
+  await expect(unread).toHaveCount(1);
+
+  await page.getByRole('searchbox').fill('ONE rounds');
+  await expect(rows(page)).toHaveText([/Needy one/]);
+  await page.getByRole('searchbox').fill('nothing like it');
+  await button(page, 'Clear search').click();
+  await expect(rows(page)).toHaveCount(3);
+});
+
+test('keys and the command menu reach every goal and its controls', async () => {
+  const { page } = ui;
+  await startOneOfEach();
+  await expect(rows(page).first()).toContainText('Out of rounds');
+  await page.keyboard.press('ControlOrMeta+j');
+  await expect(heading(page)).toHaveText('Needy one');
+  await page.keyboard.press('j');
+  await expect(status(page)).toContainText('Working');
+  await page.keyboard.press('p');
+  await expect(status(page)).toContainText('Paused');
+
+  const choose = async (words: string) => {
+    await page.keyboard.press('ControlOrMeta+k');
+    await page.getByRole('combobox', { name: 'Command or goal' }).fill(words);
+    await page.keyboard.press('Enter');
+  };
+  await choose('resume');
+  await expect(status(page)).toContainText('Working');
+  await choose('finished one');
+  await expect(heading(page)).toHaveText('Finished one');
+});
+
+test('a queued goal says why it waits, and is moved by key and by dragging', async () => {
+  const { page } = ui;
+  ui.script(endless);
+  const { directory } = await ui.start('First');
+  await ui.start('Second', { directory });
+  await ui.open('Third', { directory });
+  await expect(status(page)).toContainText(/Queued.*folder/s);
+  await page.keyboard.press('Alt+ArrowUp');
+  await expect(rows(page)).toHaveText([/^First/, /^Third/, /^Second/]);
+  await rows(page).nth(2).dragTo(rows(page).nth(1));
+  await expect(rows(page)).toHaveText([/^First/, /^Second/, /^Third/]);
+});

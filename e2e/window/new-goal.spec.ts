@@ -1,0 +1,178 @@
+import { expect, test } from '@playwright/test';
+import { writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { MODELS } from '../../src/sample/offline-opencode';
+import { button, expand, heading, select, status, textbox } from './helpers';
+import { ownSession } from './own-session';
+import { roundOf, shareApp } from './shared-app';
+
+const ui = shareApp({ config: { command: { greet: { template: 'Greet $ARGUMENTS warmly' } } } });
+
+async function openForm(files: Record<string, string> = {}) {
+  const directory = ui.world.server.project(files);
+  await button(ui.page, 'New goal').click();
+  await ui.pick(directory);
+  await button(ui.page, 'Choose…').click();
+  await expect(textbox(ui.page, 'Folder')).toHaveValue(directory);
+  return directory;
+}
+
+const from = (source: string) => ui.page.getByRole('radiogroup').getByText(source).click();
+
+test('Enter starts a goal, but not the Enter that ends a composition', async () => {
+  await openForm();
+  const objective = textbox(ui.page, 'Objective');
+  await objective.fill('请求');
+  await objective.dispatchEvent('keydown', { key: 'Enter', isComposing: true, bubbles: true });
+  await objective.press('Shift+Enter');
+  await objective.pressSequentially('and more');
+  await objective.press('Enter');
+  await expect(status(ui.page)).toContainText('Complete');
+  expect(await ui.onlyGoal()).toMatchObject({ objective: '请求\nand more', proof: 'inspected' });
+});
+
+test('a draft survives closing the window, and bad input is refused in place with nothing lost', async () => {
+  await openForm();
+  await textbox(ui.page, 'Objective').fill('Tidy the parser');
+  await expand(ui.page, 'Limits');
+  await textbox(ui.page, 'Tokens').fill('lots');
+  await button(ui.page, 'Start goal').click();
+  await expect(ui.page.getByRole('alert')).toContainText(/^Tokens: .*lots/);
+  expect(await ui.app.execute('listGoals', {})).toEqual([]);
+
+  await ui.app.closeWindow();
+  await ui.app.openWindow();
+  await button(ui.page, 'New goal').click();
+  await expect(textbox(ui.page, 'Objective')).toHaveValue('Tidy the parser');
+});
+
+test('checks are suggested and tried, and all choices are remembered for the project', async () => {
+  const { page } = ui;
+  const directory = await openForm({ 'package.json': '{ "scripts": { "test": "exit 0" } }' });
+  await textbox(page, 'Objective').fill('Keep it green');
+  await button(page, 'npm test').click();
+  await button(page, 'Try').click();
+  await expect(page.getByRole('group', { name: 'Check 1' })).toContainText('It passes already');
+  await textbox(page, 'Add a check').fill('no-such-program');
+  await button(page, 'Add').click();
+  const second = page.getByRole('group', { name: 'Check 2' });
+  await button(second, 'Try').click();
+  await expect(second).toContainText('It cannot start');
+  await button(second, 'Remove check').click();
+
+  for (const group of ['Session and model', 'Limits', 'Guard']) await expand(page, group);
+  await select(page, 'Model').selectOption(MODELS.worker);
+  await select(page, 'Variant').selectOption('high');
+  await textbox(page, 'Tokens').fill('200k');
+  await textbox(page, 'Working time').fill('1h 30m');
+  await textbox(page, 'Protected files').fill('docs/**');
+  await button(page, 'Start goal').click();
+  await expect(status(page)).toContainText('Proven by your checks');
+  expect(await ui.onlyGoal()).toMatchObject({
+    checks: [{ command: 'npm test' }],
+    variant: 'high',
+    limits: { tokens: 200_000, timeMs: 5_400_000 },
+    protect: ['docs/**'],
+  });
+
+  await openForm();
+  await expect(textbox(page, 'Command')).toHaveCount(0);
+  await button(page, basename(directory)).click();
+  await expect(textbox(page, 'Command')).toHaveValue('npm test');
+  await expect(page.getByRole('button', { name: /^Guard/ })).toContainText('docs/**');
+});
+
+test('a plan file, as Windows saves it, becomes the objective', async () => {
+  const path = join(await openForm(), 'plan.md');
+  writeFileSync(path, '\uFEFF# Plan\r\nSplit the módule.', 'utf16le');
+  await from('Run a plan');
+  await ui.pick(path);
+  await button(ui.page, 'Open a plan file…').click();
+  await expect(textbox(ui.page, 'Objective')).toHaveValue('# Plan\nSplit the módule.');
+});
+
+test("the plan agent's reply is taken as the objective, or its session is forked", async () => {
+  const directory = ui.world.server.project();
+  ui.script((request) => (roundOf(request) === 0 ? 'Step 1: split the module.' : 'Done.'));
+  const planning = await ownSession(ui.world.server, directory, 'plan');
+  await planning.say('Make a plan.');
+  await expect.poll(async () => ui.app.execute('listAnswers', planning.session)).toHaveLength(1);
+
+  await button(ui.page, 'New goal').click();
+  await textbox(ui.page, 'Folder').fill(directory);
+  await from('Run a plan');
+  await select(ui.page, 'Or take the plan agent’s reply from').selectOption(planning.session.sessionId);
+  await button(ui.page, 'Use this plan').click();
+  await expect(textbox(ui.page, 'Objective')).toHaveValue('Step 1: split the module.');
+
+  await from('Fork a session');
+  await button(ui.page, 'Start goal').click();
+  await expect(status(ui.page)).toContainText('Complete');
+  const goal = await ui.onlyGoal();
+  expect([goal.agent, goal.sessionId === planning.session.sessionId]).toEqual(['build', false]);
+});
+
+test('a slash command runs as a goal', async () => {
+  await openForm();
+  await from('Slash command');
+  await select(ui.page, 'Command').selectOption('greet');
+  await textbox(ui.page, 'Objective').fill('the visitors');
+  await button(ui.page, 'Start goal').click();
+  await expect(heading(ui.page)).toContainText(/greet the visitors/i);
+});
+
+test('a drafted goal keeps only the checks that the person ticks', async () => {
+  const draft = {
+    outcome: 'Dates parse.',
+    criteria: [],
+    boundaries: [],
+    checks: ['true', 'false'],
+    protect: [],
+  };
+  ui.world.model.setScript(() => JSON.stringify(draft));
+  await openForm();
+  await textbox(ui.page, 'Objective').fill('dates');
+  await button(ui.page, 'Help me write it').click();
+  await ui.page.getByRole('checkbox', { name: 'true' }).check();
+  await button(ui.page, 'Use this draft').click();
+  await expect(textbox(ui.page, 'Objective')).toHaveValue(/Dates parse\./);
+  await expect(textbox(ui.page, 'Command')).toHaveValue('true');
+});
+
+test("a session under OpenCode's own /goal is taken over", async () => {
+  const directory = ui.world.server.project();
+  let release = () => {};
+  const hold = new Promise<void>((resolve) => (release = resolve));
+  ui.script((request) => (roundOf(request) === 0 ? { text: 'Working.', hold } : 'Done.'));
+  const theirs = await ownSession(ui.world.server, directory);
+  await theirs.runCommand('goal', 'Paint the fence');
+
+  await button(ui.page, 'New goal').click();
+  await textbox(ui.page, 'Folder').fill(directory);
+  await expand(ui.page, 'Session and model');
+  await select(ui.page, 'Session').selectOption(theirs.session.sessionId);
+  await button(ui.page, 'Take it over').click();
+  await expect.poll(() => ui.app.execute('getNativeGoal', theirs.session)).toBeNull();
+  release();
+  await expect(status(ui.page)).toContainText('Complete');
+  await expect(heading(ui.page)).toHaveText('Paint the fence');
+});
+
+test('a schedule shows its next runs, is saved, and is removed after asking', async () => {
+  const { page } = ui;
+  await openForm();
+  await textbox(page, 'Objective').fill('Update the dependencies');
+  await button(page, 'Schedule it').click();
+  await select(page, 'Repeat').selectOption('cron');
+  await textbox(page, 'Cron pattern').fill('whenever');
+  await expect(page.getByRole('alert')).toContainText('whenever');
+  await textbox(page, 'Cron pattern').fill('0 3 29 2 *');
+  await expect(page.getByRole('list', { name: 'Next runs' })).toContainText('Feb 29');
+  await button(page, 'Save schedule').click();
+  await expect(page.getByRole('list', { name: 'Schedules' })).toContainText('Update the dependencies');
+
+  await button(page, 'Remove schedule').click();
+  await button(page.getByRole('dialog'), 'Remove').click();
+  await expect(page.getByText('No schedules')).toBeVisible();
+  expect(await ui.app.execute('listSchedules', {})).toEqual([]);
+});
