@@ -1,7 +1,20 @@
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer, type TestSpecification } from 'vitest/node';
+
+/** Started last, one of these would run on alone. */
+const SLOW = /loop-recovery|contract\.|cli-goals|simulation\.test/;
+
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]) {
+    return (await super.sort(files)).toSorted((a, b) => +SLOW.test(b.moduleId) - +SLOW.test(a.moduleId));
+  }
+}
 
 export default defineConfig({
   test: {
+    // One more than CI has cores, since some files mostly wait.
+    maxWorkers: 3,
+    sequence: { sequencer: SlowFirst },
     projects: [
       {
         test: {
@@ -16,7 +29,6 @@ export default defineConfig({
           include: ['test/opencode/**/*.test.ts'],
           testTimeout: 240_000,
           hookTimeout: 180_000,
-          maxWorkers: 2,
           expect: { poll: { timeout: 60_000, interval: 50 } },
         },
       },

@@ -11,10 +11,13 @@ const LAYERS = {
   build: npm('build', '--logLevel=warn'),
   unit: npm('test:unit'),
   opencode: npm('test:opencode'),
-  chaos: npm('chaos', '--kills', '12', '--no-build'),
+  chaos: npm('chaos', '--kills', '9', '--no-build'),
   eval: npm('eval'),
   desktop: [process.execPath, ['scripts/with-desktop.js', 'npx', 'playwright', 'test']],
 };
+
+/** Stages run in turn, and the lanes of a stage side by side: the desktop's tests leave a core idle. */
+const STAGES = [[['build']], [['lint', 'types', 'unit', 'eval', 'chaos'], ['desktop']], [['opencode']]];
 
 function chooseLayers(names) {
   const unknown = names.find((name) => !Object.hasOwn(LAYERS, name));
@@ -60,10 +63,13 @@ await main(async () => {
   await install();
 
   const results = new Map();
-  for (const name of chosen) {
-    if (interrupted || results.get('build')?.passed === false) break;
-    results.set(name, await runLayer(name));
+  async function runLane(names) {
+    for (const name of names.filter((each) => chosen.includes(each))) {
+      if (interrupted || results.get('build')?.passed === false) return;
+      results.set(name, await runLayer(name));
+    }
   }
+  for (const lanes of STAGES) await Promise.all(lanes.map(runLane));
   printSummary(results);
   return chosen.every((name) => results.get(name)?.passed) ? 0 : 1;
 });

@@ -5,17 +5,10 @@ import { startVirtualDesktop } from '../../scripts/virtual-desktop.js';
 import { startScriptedModel } from '../../src/sample/scripted-model';
 import { startOpenCode } from '../../test/support/opencode';
 import { storeFinishedGoals } from '../../test/support/finished-goals';
+import type { Row } from '../row';
 import { measureLaunch } from './launch';
 import { GOALKEEPER } from './process';
 import { measureTray } from './tray';
-
-export interface Row {
-  figure: string;
-  value: number;
-  /** Null where the figure has none. */
-  baseline: number | null;
-  unit: string;
-}
 
 /** Measures the built app beside an empty one, on a virtual desktop of its own. A count of 0 leaves a part out. */
 export async function measureDesktop({ launches = 9, idleMs = 60_000 } = {}): Promise<Row[]> {

@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { setTimeout as delay } from 'node:timers/promises';
 import WebSocket from 'ws';
-import { EMPTY_APP, GOALKEEPER, median, startApp, type Started } from './process';
+import { median } from '../row';
+import { EMPTY_APP, GOALKEEPER, startApp, type Started } from './process';
 
 const GIVE_UP_MS = 60_000;
 /** Goalkeeper writes its caches soon after a first launch. */

@@ -61,5 +61,3 @@ export const memoryMb = ({ pid }: Started) =>
 
 export const cpuMs = ({ pid }: Started) =>
   sumOverTree(pid, (each) => (statOf(each)[11] + statOf(each)[12]) * TICK_MS || 0);
-
-export const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];

@@ -8,9 +8,7 @@ export type Rig = Awaited<ReturnType<typeof startRig>>;
 export type Run = ReturnType<Rig['newRun']>;
 
 const NATIVE_JUDGE = 'Decide whether the goal below has been met';
-const SUMMARY = ['Objective', 'Requirements', 'Decisions', 'Work State', 'Next Move']
-  .map((part) => `## ${part}\n- None.`)
-  .join('\n\n');
+const SUMMARY = '## Objective\n- None.';
 
 /** A real OpenCode whose model answers at once. In each round the worker changes a file, reads it and replies. */
 export async function startRig(major: 1 | 2, config = {}) {
@@ -22,7 +20,8 @@ export async function startRig(major: 1 | 2, config = {}) {
     },
     { record: false },
   );
-  const server = await startOpenCode({ major, modelUrl: model.url, config });
+  // With its whole compiler, as people run it: a slower OpenCode would flatter every ratio.
+  const server = await startOpenCode({ major, modelUrl: model.url, config, env: { BUN_JSC_useFTLJIT: '1' } });
 
   /** One supervisor's job of so many rounds. Its objective tells the model which job a request belongs to. */
   function newRun(directory: string, rounds: number) {

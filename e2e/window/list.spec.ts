@@ -25,7 +25,9 @@ test('goals are grouped by need, marked until read, and found by search', async 
     /Running one.*Working/,
     /Finished one.*Complete/,
   ]);
-  await expect(page.locator('.figures')).toHaveText(/Needs you1Just finished1Running1Spent today<?\$0\.01/);
+  await expect(page.locator('.figures')).toHaveText(
+    /Needs you1 Just finished1 Running1 Spent today<?\$0\.01/,
+  );
 
   const unread = page.getByRole('img', { name: 'Unread' });
   await expect(unread).toHaveCount(2);

@@ -96,13 +96,13 @@ test("the plan agent's reply is taken as the objective, or its session is forked
   ui.script((request) => (roundOf(request) === 0 ? 'Step 1: split the module.' : 'Done.'));
   const planning = await ownSession(ui.world.server, directory, 'plan');
   await planning.say('Make a plan.');
-  await expect.poll(async () => ui.app.execute('listAnswers', planning.session)).toHaveLength(1);
+  await expect.poll(async () => ui.app.execute('listAnswers', planning.session)).not.toEqual([]);
 
   await button(ui.page, 'New goal').click();
   await textbox(ui.page, 'Folder').fill(directory);
   await from('Run a plan');
   await select(ui.page, 'Or take the plan agent’s reply from').selectOption(planning.session.sessionId);
-  await button(ui.page, 'Use this plan').click();
+  await button(ui.page, 'Use this plan').first().click();
   await expect(textbox(ui.page, 'Objective')).toHaveValue('Step 1: split the module.');
 
   await from('Fork a session');

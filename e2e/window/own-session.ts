@@ -21,6 +21,5 @@ export async function ownSession({ endpoint }: TestOpenCode, directory: string, 
     session: { sessionId, directory },
     say: (text: string) => call(`/${sessionId}/prompt`, { text }),
     runCommand: (name: string, text: string) => call(`/${sessionId}/command`, { name, text }),
-    replyId: async () => (await call(`/${sessionId}/message?type=assistant&limit=1`))[0]?.id,
   };
 }

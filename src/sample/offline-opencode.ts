@@ -1,4 +1,4 @@
-import { mkdirSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const MODELS = {
@@ -43,6 +43,9 @@ const PROBING_PROVIDERS = ['ollama', 'lmstudio', 'vllm', 'opencode'];
 export function offlineEnv({ major, home, modelUrl, config = {} }: OfflineOptions): Record<string, string> {
   const temporary = join(home, 'tmp');
   mkdirSync(temporary, { recursive: true });
+  // OpenCode spends seconds in each new folder on its list of all providers, none of which is used here.
+  const noProviders = join(home, 'no-providers.json');
+  writeFileSync(noProviders, '{}');
   const inherited = INHERITED.filter((name) => process.env[name]).map((name) => [name, process.env[name]]);
   return {
     ...(Object.fromEntries(inherited) as Record<string, string>),
@@ -56,6 +59,9 @@ export function offlineEnv({ major, home, modelUrl, config = {} }: OfflineOption
     XDG_CACHE_HOME: join(home, '.cache'),
     // OpenCode installs its plugin package in the background, whatever the flags above say.
     npm_config_offline: 'true',
+    OPENCODE_MODELS_PATH: noProviders,
+    // The last tier of its JavaScript compiler costs a short-lived server more than it saves.
+    BUN_JSC_useFTLJIT: '0',
     SCRIPTED_API_KEY: SCRIPTED_KEY,
     OPENCODE_CONFIG_CONTENT: JSON.stringify(merge(offlineConfig(major, modelUrl), config)),
   };

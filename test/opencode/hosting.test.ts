@@ -83,6 +83,8 @@ describe('a server of our own', () => {
 
   test('sees a new sign-in, without cutting the turn that is running', async () => {
     const machine = newMachine(1, model.url, { enabled_providers: ['anthropic'], snapshot: false });
+    // This one needs OpenCode's list of real providers.
+    delete machine.env.OPENCODE_MODELS_PATH;
     const connections = machine.connections();
     const providers = async () => {
       const { models } = await (await connections.open('local')).opencode.catalog(machine.home);

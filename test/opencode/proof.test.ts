@@ -4,7 +4,7 @@ import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { AUDITOR_ROLE, DISTILLER_ROLE, VERIFIER_ROLE } from '../../src/main/proof/roles';
 import { SCRIPTED_KEY } from '../../src/sample/offline-opencode';
 import { startScriptedModel, type ScriptedModel, type Script } from '../../src/sample/scripted-model';
-import { startOpenCode, VERSIONS, type TestOpenCode } from '../support/opencode';
+import { startOpenCode, type TestOpenCode } from '../support/opencode';
 import { isAlive, pidsIn } from '../support/processes';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
 
@@ -22,7 +22,8 @@ const agent =
     return shell && !afterTool ? { calls: [{ shell }] } : 'Done.';
   };
 
-describe.each(VERSIONS)('proof on OpenCode %d', (major) => {
+// What differs between the versions here, judges and the remote shell, is in the contract suite.
+describe('proof', () => {
   let model: ScriptedModel;
   let server: TestOpenCode;
   let runtime: TestRuntime;
@@ -30,7 +31,7 @@ describe.each(VERSIONS)('proof on OpenCode %d', (major) => {
 
   beforeAll(async () => {
     model = await startScriptedModel(() => 'Done.');
-    server = await startOpenCode({ major, modelUrl: model.url, config: { snapshot: false } });
+    server = await startOpenCode({ major: 2, modelUrl: model.url, config: { snapshot: false } });
     runtime = await startTestRuntime({ server: server.endpoint });
     directory = server.project({
       'spec.txt': 'kept\n',

@@ -141,6 +141,9 @@ describe.each(VERSIONS)('on OpenCode %i', (major) => {
     });
   });
 
+  // None of this depends on the version.
+  if (major === 1) return;
+
   describe('many goals', () => {
     test('goals in one folder take turns, in the order that the person gives them', async () => {
       const release = holdWork();

@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, request, type IncomingMessage } from 'node:http';
-import type { AddressInfo } from 'node:net';
+import { connect, type AddressInfo } from 'node:net';
+import { pipeline } from 'node:stream';
 import type { Endpoint } from '../../src/main/opencode/api';
 
 /** Stands between Goalkeeper and a test's OpenCode. `mute` answers with headers and then says nothing. */
@@ -23,6 +24,14 @@ export async function startProxy(
     onward.on('error', () => response.destroy());
     response.on('close', () => onward.destroy());
     incoming.pipe(onward);
+  });
+  // OpenCode 1 runs commands over a WebSocket.
+  proxy.on('upgrade', ({ method, url, headers }, socket) => {
+    const { hostname, port } = new URL(target.url);
+    const onward = connect(Number(port), hostname);
+    const fields = Object.entries(headers).map(([name, value]) => `${name}: ${String(value)}`);
+    onward.write([`${method} ${url} HTTP/1.1`, ...fields, '', ''].join('\r\n'));
+    pipeline(socket, onward, socket, () => {});
   });
   await once(proxy.listen(0, '127.0.0.1'), 'listening');
   return {

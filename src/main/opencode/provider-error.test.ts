@@ -57,6 +57,7 @@ test.each<[number | null, Partial<ProviderFailure>]>([
   [1250, { message: 'Please try again in 1.25s. See the docs.' }],
   [7_380_000, { message: 'It will reset in 2 hours 3 minutes. To go on, pay.' }],
   [null, {}],
+  [7_200_000, { headers: { 'retry-after': '1' }, body: '{"resets_in_seconds":7200}' }],
   [null, { headers: { 'retry-after': 'soon' } }],
   [null, { headers: { 'retry-after': 'Mon, 31 Dec 2029 00:00:00 GMT' } }],
   [null, { status: 401, headers: { 'retry-after': '5' } }],

@@ -57,13 +57,14 @@ function resetTime({ at, retryAfterMs, headers = {} }: ProviderFailure, text: st
     .filter(([name]) => (header.get(name.replace('reset', 'remaining')) ?? '0') === '0')
     .filter(([name]) => (header.get(name.replace('reset', 'status')) ?? 'rejected') === 'rejected')
     .map(([, value]) => timeFrom(value, at) || 0);
+  // The body comes first: a usage limit of hours can come with a gateway's retry-after of seconds.
   const candidates = [
-    at + (retryAfterMs ?? Number(header.get('retry-after-ms'))),
-    timeFrom(header.get('retry-after'), at),
     timeFrom(
       /"(?:resets?_at|resets_in_seconds|retry_after|retryDelay)"\s*:\s*"?([^",}]+)/.exec(text)?.[1],
       at,
     ),
+    at + (retryAfterMs ?? Number(header.get('retry-after-ms'))),
+    timeFrom(header.get('retry-after'), at),
     Math.max(...spent),
     timeFrom(/(?:try again|retry|resets?) (?:in|after) ((?:\d[\d.]* ?[a-z]+,? ?){1,4})/i.exec(text)?.[1], at),
   ];

@@ -1,6 +1,8 @@
 import type { ReactNode } from 'react';
 import { formatCost, formatDuration, formatTokens } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
+import { describeStatus } from '../../shared/status';
+import { useNow } from '../state/use-now';
 import { Figure } from '../ui/figure';
 
 function Budgeted(props: {
@@ -17,6 +19,16 @@ function Budgeted(props: {
       {...(limit !== null && { of: `/ ${format(limit)}`, share: used / limit })}
     />
   );
+}
+
+/** The loop books working time now and then. A longer gap than this was a sleep, which is free. */
+const LONGEST_UNBOOKED_MS = 30_000;
+
+function WorkingTime({ goal }: { goal: Goal }): ReactNode {
+  const now = useNow(1_000);
+  const unbookedMs = describeStatus(goal).group === 'running' ? Math.max(0, now - goal.updatedAt) : 0;
+  const used = Math.round((goal.workingMs + Math.min(unbookedMs, LONGEST_UNBOOKED_MS)) / 1_000) * 1_000;
+  return <Budgeted label="Working time" used={used} limit={goal.limits.timeMs} format={formatDuration} />;
 }
 
 export function GoalFigures({ goal }: { goal: Goal }): ReactNode {
@@ -39,7 +51,7 @@ export function GoalFigures({ goal }: { goal: Goal }): ReactNode {
         <Budgeted label="Cost" used={usage.cost} limit={limits.cost} format={formatCost} />
       )}
       <Budgeted label="Tokens" used={usage.tokens} limit={limits.tokens} format={formatTokens} />
-      <Budgeted label="Working time" used={goal.workingMs} limit={limits.timeMs} format={formatDuration} />
+      <WorkingTime goal={goal} />
     </dl>
   );
 }
