@@ -61,7 +61,7 @@ function v2({ call }: Rig): Steps {
 /** The least that an outside loop can do: on idle, read the reply, audit it in a throw-away session, and prompt. */
 export async function startBareClient(rig: Rig) {
   const steps = rig.major === 1 ? v1(rig) : v2(rig);
-  const idle = new EventEmitter();
+  const idle = new EventEmitter().setMaxListeners(0);
   const closing = new AbortController();
   const path = rig.major === 1 ? '/global/event' : '/api/event';
   const response = await fetch(rig.server.endpoint.url + path, {

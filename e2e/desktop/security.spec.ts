@@ -8,7 +8,10 @@ test.beforeAll(async ({ world }) => void (app = await world.newApp().launch()));
 test.afterAll(() => app.dispose());
 
 const send = (name: string, input: unknown) =>
-  app.page.evaluate(([name, input]) => (window as any).goalkeeper[name as string](input), [name, input]);
+  app.page.evaluate(
+    ([name, input]) => (window as any).goalkeeper[name as string](input).then(JSON.parse),
+    [name, input],
+  );
 
 test('the page is sandboxed, and has named commands and nothing of Node or Electron', async () => {
   const preferences = await app.electron.evaluate(({ BrowserWindow }) =>
@@ -103,7 +106,9 @@ test('a command from any other window is refused', async () => {
     const preload = `${app.getAppPath()}/out/preload/index.cjs`;
     const other = new BrowserWindow({ show: false, webPreferences: { preload } });
     await other.loadURL('app://goalkeeper/index.html');
-    return other.webContents.executeJavaScript('goalkeeper.getSettings({})').finally(() => other.destroy());
+    return other.webContents
+      .executeJavaScript('goalkeeper.getSettings({}).then(JSON.parse)')
+      .finally(() => other.destroy());
   });
   expect(outcome).toMatchObject({ ok: false, error: { code: 'forbidden' } });
 });

@@ -6,6 +6,7 @@ test('a long list draws only the rows in view, and reaches its end by key and by
   storeFinishedGoals(app.dataDir, 500);
   const { page } = await app.launch();
   await expect(rows(page).first()).toContainText('module 499 ');
+  await expect(page.getByText('Finished 500')).toBeVisible();
   expect(await rows(page).count()).toBeLessThan(40);
   await rows(page).first().click();
   await page.keyboard.press('End');

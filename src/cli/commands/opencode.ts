@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { execa } from 'execa';
+import { loadExeca } from '../../main/opencode/hosting/load-execa';
 import type { Context } from '../context';
 import { EXIT } from '../exit-codes';
 import { addPlaceFlags, placeOf, type PlaceFlags } from '../input/place';
@@ -18,6 +18,7 @@ export function addOpenCodeCommand(program: Command, context: Context): void {
       return;
     }
     const shell = process.platform === 'win32' ? 'powershell.exe' : true;
+    const execa = await loadExeca();
     const { exitCode } = await execa(attachCommand, { shell, stdio: 'inherit', reject: false });
     context.exitCode = exitCode ?? EXIT.error;
   });

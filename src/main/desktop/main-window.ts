@@ -35,7 +35,7 @@ export class MainWindow {
   constructor() {
     const served = new Promise<Dispatch>((resolve) => (this.serve = resolve));
     ipcMain.handle(COMMAND_CHANNEL, async (event, name: unknown, input: unknown) =>
-      this.isSender(event) ? (await served)(name, input) : NOT_THE_WINDOW,
+      JSON.stringify(this.isSender(event) ? await (await served)(name, input) : NOT_THE_WINDOW),
     );
   }
 

@@ -11,6 +11,7 @@ import { settle } from '../goals/status';
 import { waitOut } from '../goals/trouble';
 import type { Link } from '../opencode/link';
 import { admit, begin } from './begin';
+import type { Memory } from './memory';
 import { observe, type Gone } from './observe';
 import type { Pass } from './pass';
 import { auditorOf, review, type Reviewed } from './review';
@@ -18,11 +19,17 @@ import { tidySession, windUp } from './tidy';
 
 /** Events can be lost, so a goal that the loop cares about is looked at this often in any case. */
 export const RESYNC_MS = 15_000;
-/** How soon a look follows where it is only for the figures, or to see that a prompt arrived. */
-export const ROUTINE_LOOK_MS = 1_000;
+const ROUTINE_LOOK_MS = 1_000;
+/** Routine looks take a server one part in so many of its time. */
+const READS_PER_ROUTINE_LOOK = 20;
 /** How soon to see what came of a claim or an abort, should no event say so first. */
 const FOLLOW_UP_MS = 250;
 const MAX_DECISIONS = 10;
+
+/** How soon a look follows where it is only for the figures, or to see that a prompt arrived. A slow server gets fewer. */
+export function routineDelayMs(memory: Memory | undefined): number {
+  return Math.min(RESYNC_MS, Math.max(ROUTINE_LOOK_MS, READS_PER_ROUTINE_LOOK * (memory?.readMs ?? 0)));
+}
 
 /** One look at one goal: read, decide, store, act. Resolves to the delay before the next, or null for none. */
 export async function look(pass: Pass): Promise<number | null> {
@@ -112,7 +119,7 @@ async function finish(pass: Pass, link: Link, seen: Observation, action: Action)
   if (action.type === 'again' || action.type === 'review') return 0;
   if (action.type === 'abort' || action.type === 'claim') return FOLLOW_UP_MS;
   if (!(await tidySession(pass, link, seen))) return FOLLOW_UP_MS;
-  if (action.type === 'send') return ROUTINE_LOOK_MS;
+  if (action.type === 'send') return routineDelayMs(pass.memory);
   const { goal } = pass;
   if (goal.status === 'active')
     return Math.max(0, Math.min(RESYNC_MS, (action.until ?? Infinity) - pass.parts.clock.now()));

@@ -4,7 +4,7 @@ import { holdsPlace, isQueued } from '../goals/queue';
 import { changed, withLoop, type Change, type GoalRecord } from '../goals/record';
 import type { ServerEvent } from '../opencode/api';
 import { afterFailedLook } from './failure';
-import { look, RESYNC_MS, ROUTINE_LOOK_MS } from './look';
+import { look, RESYNC_MS, routineDelayMs } from './look';
 import { newMemory, type Memory } from './memory';
 import { syncObjectiveFile } from './objective-file';
 import { Pass, Superseded, type LoopParts } from './pass';
@@ -144,7 +144,7 @@ export class Loop {
   private onChanged({ id, activity, limits }: GoalRecord, routine = false): void {
     const budget = limits.tokens ?? limits.cost ?? this.parts.settings.get().dailyCostBudget;
     if (routine && budget === null && activity?.kind === 'working')
-      this.queue.markWithin(id, ROUTINE_LOOK_MS);
+      this.queue.markWithin(id, routineDelayMs(this.memories.get(id)));
     else this.queue.mark(id);
   }
 

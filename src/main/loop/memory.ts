@@ -14,6 +14,8 @@ export interface Memory {
   /** The waking time at which the last prompt's request ended. */
   sentAt: number;
   catalog: { value: Catalog; at: number; revision: number } | null;
+  /** How long the last read of the session took. */
+  readMs: number;
   /** Reply text that OpenCode has streamed but not yet stored. */
   streaming: { messageId: string; text: string } | null;
 }
@@ -27,6 +29,7 @@ export function newMemory(awakeMs: number): Memory {
     workingSince: null,
     sentAt: awakeMs,
     catalog: null,
+    readMs: 0,
     streaming: null,
   };
 }

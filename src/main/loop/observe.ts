@@ -14,7 +14,9 @@ export interface Gone {
 
 /** Reads the session's present state. A failed read throws: it is never taken for a quiet session. */
 export async function observe(pass: Pass, link: Link, earlier?: Observation): Promise<Observation | Gone> {
+  const startedAt = pass.parts.clock.awakeMs();
   const session = await readSession(pass, link, earlier !== undefined);
+  pass.memory.readMs = pass.parts.clock.awakeMs() - startedAt;
   if ('gone' in session) return session;
 
   const { opencode } = link;

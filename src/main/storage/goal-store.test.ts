@@ -14,6 +14,7 @@ import { beforeEach, expect, test } from 'vitest';
 import { FakeClock } from '../../../test/fake/clock';
 import { newGoal, runningGoal } from '../../../test/fake/goal';
 import { clear } from '../goals/commands';
+import { dayOf } from '../goals/day';
 import { count } from '../goals/ledger';
 import { changed, withLoop } from '../goals/record';
 import { openConfStore } from './conf-store';
@@ -116,6 +117,14 @@ test('finished goals are listed from the index, which is rebuilt when it is lost
   expect(goals.summaries()).toMatchObject([{ id: 'goal1', status: 'complete' }]);
   expect(read).not.toContain(file('goal.json'));
   expect(goals.get('goal1').objective).toBe('Mend the parser.');
+});
+
+test('a torn line of the index loses no goal, and none of its cost', () => {
+  const today = { day: dayOf(clock.now()), cost: 2 };
+  open().goals.commit(changed(withLoop({ ...newGoal(), status: 'complete' }, { tidy: true, today })));
+  truncateSync(join(root, 'finished-index.jsonl'), 60);
+  expect(open().goals.costToday()).toBe(2);
+  expect(open().goals.summaries()).toMatchObject([{ id: 'goal1', status: 'complete' }]);
 });
 
 test('a finished goal that is cleared stays cleared, also before its folder is removed', () => {

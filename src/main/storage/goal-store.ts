@@ -1,38 +1,27 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { messageOf, parseInput, Refusal } from '../../shared/errors';
-import { goalIdSchema, goalSummarySchema, type GoalSummary } from '../../shared/goal';
+import { goalIdSchema, type GoalSummary } from '../../shared/goal';
 import { timelineEntrySchema, type TimelineEntry } from '../../shared/timeline';
 import { dayOf } from '../goals/day';
 import { goalRecordSchema, summaryOf, type Change, type GoalRecord } from '../goals/record';
 import type { Clock } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import type { DataFolder, Document } from './data-folder';
+import { FinishedIndex } from './finished-index';
 import { appendLines, readLines } from './json-lines';
-
-const archivedSchema = z.object({
-  summary: goalSummarySchema,
-  today: goalRecordSchema.shape.loop.shape.today,
-});
-type Archived = z.infer<typeof archivedSchema>;
-
-/** A row with no summary takes an earlier one back. */
-const indexRowSchema = z.union([archivedSchema, z.object({ reopened: z.string() })]);
 
 const clearedSchema = z.object({ day: z.string(), costs: z.record(z.string(), z.number()) });
 
 const isArchived = (goal: GoalRecord): boolean =>
   goal.status === 'complete' && goal.loop.tidy && !goal.loop.cleared && goal.notice?.told !== false;
 
-/**
- * All goals, one folder each. Those with nothing left to do are held only as summaries, from an index that
- * can be rebuilt, so that thousands of them cost little at start-up.
- */
+/** All goals, one folder each. Those with nothing left to do are held only as summaries, in an index that can be rebuilt. */
 export class GoalStore {
   /** `before` is null for a new goal, `after` for one that is removed. */
   readonly changed = new Emitter<{ before: GoalRecord | null; after: GoalRecord | null }>();
   private readonly open = new Map<string, GoalRecord>();
-  private readonly archived = new Map<string, Archived>();
+  private readonly archived: FinishedIndex;
   private readonly clearedDocument: Document<z.infer<typeof clearedSchema>>;
   /** Clearing a goal must not hand its cost back to the daily budget. */
   private cleared: z.infer<typeof clearedSchema>;
@@ -43,15 +32,20 @@ export class GoalStore {
   ) {
     this.clearedDocument = folder.document('cleared-today', clearedSchema);
     this.cleared = this.clearedDocument.load() ?? { day: '', costs: {} };
-    const index = new Map(
-      readLines(folder.disk, this.indexPath, indexRowSchema).map((row) =>
-        'reopened' in row ? [row.reopened, null] : [row.summary.id, row],
-      ),
+    const ids = new Set(folder.disk.list(folder.path('goals')));
+    const path = folder.path('finished-index.jsonl');
+    this.archived = new FinishedIndex(
+      {
+        disk: folder.disk,
+        path,
+        append: (rows) => this.appendOrReport(path, rows),
+        load: (id) => this.loadOrReport(id),
+      },
+      ids,
     );
-    for (const id of folder.disk.list(folder.path('goals'))) {
-      const row = index.get(id);
-      if (row) this.archived.set(id, row);
-      else if (goalIdSchema.safeParse(id).success) this.loadAtStart(id);
+    for (const id of ids) {
+      const goal = !this.archived.has(id) && goalIdSchema.safeParse(id).success && this.loadOrReport(id);
+      if (goal) this.hold(goal);
     }
   }
 
@@ -64,10 +58,10 @@ export class GoalStore {
     return this.unarchived().filter((goal) => goal.status !== 'complete' && !goal.loop.cleared);
   }
 
-  /** Newest first. */
-  summaries(): GoalSummary[] {
+  /** Newest first. Of the archived goals, it holds the `mostArchived` that changed last. */
+  summaries(mostArchived = Infinity): GoalSummary[] {
     const open = this.unarchived().filter((goal) => !goal.loop.cleared);
-    const archived = [...this.archived.values()].map((row) => row.summary);
+    const archived = this.archived.latest(mostArchived).map((row) => row.summary);
     return [...open.map(summaryOf), ...archived].sort((a, b) => b.createdAt - a.createdAt);
   }
 
@@ -103,8 +97,7 @@ export class GoalStore {
     if (before && happenings.length === 0 && isDeepStrictEqual(before, goal)) return before;
     const at = this.clock.now();
     const after = { ...goal, updatedAt: before?.status === 'complete' ? before.updatedAt : at };
-    if (this.archived.has(goal.id) && !isArchived(after))
-      this.appendOrReport(this.indexPath, [{ reopened: goal.id }]);
+    if (!isArchived(after)) this.archived.markReopened(goal.id);
     this.document(goal.id).save(after);
     this.hold(after);
     const entries = happenings.map((happening) => ({
@@ -129,7 +122,7 @@ export class GoalStore {
     this.folder.disk.remove(this.pathOf(goal.id, 'goal.last.json'));
     this.folder.disk.remove(this.pathOf(goal.id));
     this.open.delete(goal.id);
-    this.archived.delete(goal.id);
+    this.archived.forget(goal.id);
     this.changed.emit({ before: goal, after: null });
   }
 
@@ -140,7 +133,7 @@ export class GoalStore {
   costToday(): number {
     const day = dayOf(this.clock.now());
     const costs = new Map(this.cleared.day === day ? Object.entries(this.cleared.costs) : []);
-    for (const [id, { today }] of this.archived) if (today.day === day) costs.set(id, today.cost);
+    for (const { summary, today } of this.archived.spentOn(day)) costs.set(summary.id, today.cost);
     for (const [id, { loop }] of this.open) if (loop.today.day === day) costs.set(id, loop.today.cost);
     return [...costs.values()].reduce((sum, cost) => sum + cost, 0);
   }
@@ -149,31 +142,26 @@ export class GoalStore {
     return this.folder.path('goals', parseInput(goalIdSchema, id), ...file);
   }
 
-  private get indexPath(): string {
-    return this.folder.path('finished-index.jsonl');
-  }
-
   private document(id: string): Document<GoalRecord> {
     return this.folder.document(`goals/${parseInput(goalIdSchema, id)}/goal`, goalRecordSchema);
   }
 
-  private loadAtStart(id: string): void {
+  private loadOrReport(id: string): GoalRecord | null {
     try {
       const goal = this.document(id).load();
-      if (goal?.id === id) this.hold(goal);
+      return goal?.id === id ? goal : null;
     } catch (error) {
       this.folder.report(messageOf(error));
+      return null;
     }
   }
 
   private hold(goal: GoalRecord): void {
     if (isArchived(goal)) {
-      const row = { summary: summaryOf(goal), today: goal.loop.today };
       this.open.delete(goal.id);
-      this.archived.set(goal.id, row);
-      this.appendOrReport(this.indexPath, [row]);
+      this.archived.put(goal);
     } else {
-      this.archived.delete(goal.id);
+      this.archived.forget(goal.id);
       this.open.set(goal.id, goal);
     }
   }

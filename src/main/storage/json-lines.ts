@@ -6,13 +6,15 @@ export function appendLines(disk: Disk, path: string, values: unknown[]): void {
   if (values.length > 0) disk.append(path, values.map((value) => `\n${JSON.stringify(value)}`).join(''));
 }
 
-/** Passes over torn and unknown lines. */
+/** Null for a torn or unknown line. */
+export function parseLine<Value>(line: string, schema: z.ZodType<Value>): Value | null {
+  try {
+    return schema.parse(JSON.parse(line));
+  } catch {
+    return null;
+  }
+}
+
 export function readLines<Value>(disk: Disk, path: string, schema: z.ZodType<Value>): Value[] {
-  return (readText(disk, path) ?? '').split('\n').flatMap((line) => {
-    try {
-      return [schema.parse(JSON.parse(line))];
-    } catch {
-      return [];
-    }
-  });
+  return (readText(disk, path) ?? '').split('\n').flatMap((line) => parseLine(line, schema) ?? []);
 }

@@ -20,8 +20,8 @@ export async function send<Name extends BridgeName>(
   name: Name,
   input: InputOf<Name>,
 ): Promise<OutputOf<Name>> {
-  const command = window.goalkeeper[name] as (input: InputOf<Name>) => Promise<Outcome<OutputOf<Name>>>;
-  const outcome = await command(input);
+  const command = window.goalkeeper[name] as (input: InputOf<Name>) => Promise<string>;
+  const outcome = JSON.parse(await command(input)) as Outcome<OutputOf<Name>>;
   if (!outcome.ok) throw new CommandError(outcome.error);
   return outcome.value;
 }

@@ -1,3 +1,4 @@
+import type { Overview } from '../../shared/commands/goals';
 import type { ConnectionInfo } from '../../shared/connection';
 import type { Destination, WindowEvent } from '../../shared/events';
 import type { GoalSummary } from '../../shared/goal';
@@ -35,6 +36,8 @@ export const runtime = createStore<RuntimeState>({
   host: { version: '', platform: '', home: '' },
 });
 
+const FIRST_FINISHED = 100;
+
 /** Events that arrive during a load, which may be newer than its replies. */
 let held: WindowEvent[] | null = null;
 
@@ -43,24 +46,33 @@ export function followRuntime(): void {
   void loadRuntime();
 }
 
+/** A screenful comes first, so that a long history does not hold the window up. */
 export async function loadRuntime(): Promise<void> {
-  const events: WindowEvent[] = [];
-  held = events;
-  try {
-    const [{ destination, ...host }, { goals, ...totals }, settings, connections] = await Promise.all([
+  await holdingEvents(async () => {
+    const [{ destination, ...host }, overview, settings, connections] = await Promise.all([
       send('windowReady', {}),
-      send('getOverview', {}),
+      send('getOverview', { finished: FIRST_FINISHED }),
       send('getSettings', {}),
       send('listConnections', {}),
     ]);
-    const byId = new Map(goals.map((goal) => [goal.id, goal]));
-    runtime.set({ ...totals, ...withGoals(byId), host, settings, connections, loaded: true, failure: null });
+    runtime.set({ ...fromOverview(overview), host, settings, connections, loaded: true, failure: null });
     if (destination) goTo(destination);
-  } catch (error) {
-    runtime.set({ failure: asFailure(error).message });
-  }
+  });
+  if (runtime.get().grouped.finished.length < FIRST_FINISHED) return;
+  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 500 }));
+  await holdingEvents(async () => runtime.set(fromOverview(await send('getOverview', {}))));
+}
+
+async function holdingEvents(load: () => Promise<void>): Promise<void> {
+  const events: WindowEvent[] = [];
+  held = events;
+  await load().catch((error: unknown) => runtime.set({ failure: asFailure(error).message }));
   held = null;
   events.forEach(apply);
+}
+
+function fromOverview({ goals, ...totals }: Overview): Partial<RuntimeState> {
+  return { ...totals, ...withGoals(new Map(goals.map((goal) => [goal.id, goal]))) };
 }
 
 function withGoals(goals: Map<string, GoalSummary>): Pick<RuntimeState, 'goals' | 'grouped'> {

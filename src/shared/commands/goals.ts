@@ -65,7 +65,8 @@ export interface Overview {
 }
 
 export const goalQueries = {
-  getOverview: command<Overview>()(nothing),
+  /** With `finished`, only that many of the complete goals: those that changed last. */
+  getOverview: command<Overview>()(z.strictObject({ finished: z.number().int().min(0).optional() })),
   /** Whole goals, newest first. */
   listGoals: command<Goal[]>()(nothing),
   getGoal: command<Goal>()(byId),

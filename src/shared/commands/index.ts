@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { Outcome } from '../errors';
+
 import type { WindowEvent } from '../events';
 import { connectionCommands } from './connections';
 import type { ResultOf } from './define';
@@ -34,7 +34,10 @@ export type OutputOf<Name extends BridgeName> = ResultOf<AllCommands[Name]>;
 /** Runs a command, in this process or another. Rejects with a `Refusal`. */
 export type Execute = <Name extends CommandName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;
 
-/** `window.goalkeeper`: all that the preload gives the page. */
+/**
+ * `window.goalkeeper`: all that the preload gives the page. A command resolves with its `Outcome` as JSON,
+ * since the bridge copies an object field by field, which is slow for thousands of goals.
+ */
 export type Bridge = {
-  [Name in BridgeName]: (input: InputOf<Name>) => Promise<Outcome<OutputOf<Name>>>;
+  [Name in BridgeName]: (input: InputOf<Name>) => Promise<string>;
 } & { onEvent: (listener: (event: WindowEvent) => void) => () => void };

@@ -21,8 +21,8 @@ export function goalQueryHandlers(
     return { ...message, text: isAhead ? streaming.text : clip(message.text, LIVE_TEXT_CHARS) };
   };
   return {
-    getOverview: () => ({
-      goals: goals.summaries(),
+    getOverview: ({ finished }) => ({
+      goals: goals.summaries(finished),
       costToday: goals.costToday(),
       problems: folder.problems,
     }),

@@ -2,9 +2,9 @@ import { existsSync, realpathSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { homedir } from 'node:os';
 import { delimiter, dirname, join, sep } from 'node:path';
-import { execa } from 'execa';
 import which from 'which';
 import { OpenCodeError } from '../api';
+import { loadExeca } from './load-execa';
 
 export interface Binary {
   path: string;
@@ -84,6 +84,7 @@ export async function inspect(
   const known = versions.get(key);
   if (known) return { path, source, version: known };
   const options = { env, extendEnv: false, reject: false, timeout: VERSION_TIMEOUT_MS, cancelSignal: signal };
+  const execa = await loadExeca();
   const { stdout, failed } = await execa(path, ['--version'], { ...options, stdin: 'ignore' });
   signal?.throwIfAborted();
   const version = failed ? undefined : /\d+\.\d+\.\d+\S*/.exec(stdout)?.[0];

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import { execa } from 'execa';
 import { OpenCodeError } from '../api';
 import { supportedMajor, unsupportedVersion } from '../versions';
 import { bundledBinary, dataFolderOf, inspect, installedPaths, majorOf, type Binary } from './binaries';
+import { loadExeca } from './load-execa';
 
 /** Prints 1 where the database has the table that OpenCode 2 adds on first opening it. */
 const FIND_V2_TABLE =
@@ -51,6 +51,7 @@ function databaseOf(env: NodeJS.ProcessEnv): string {
 async function openedByV2({ path }: Binary, env: NodeJS.ProcessEnv): Promise<boolean> {
   const database = databaseOf(env);
   if (!existsSync(database)) return false;
+  const execa = await loadExeca();
   const { stdout } = await execa(path, ['-e', FIND_V2_TABLE], {
     env: { ...env, BUN_BE_BUN: '1', GOALKEEPER_DATABASE: database },
     extendEnv: false,

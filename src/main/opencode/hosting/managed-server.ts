@@ -3,7 +3,6 @@ import { once } from 'node:events';
 import { closeSync, openSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { stripVTControlCharacters } from 'node:util';
-import { execa } from 'execa';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/errors';
 import type { Document } from '../../storage/data-folder';
@@ -15,6 +14,7 @@ import { safeMessage } from '../provider-error';
 import { majorOf, type Binary } from './binaries';
 import { killTrees, listProcesses, sendSignal, type ProcessInfo } from './processes';
 import type { Found, HostingParts } from './source';
+import { loadExeca } from './load-execa';
 
 const HOST = '127.0.0.1';
 const POLL_MS = 40;
@@ -107,6 +107,7 @@ export class ManagedServer {
 
   private async start(record: ServerRecord, env: NodeJS.ProcessEnv, signal: AbortSignal): Promise<Found> {
     const { folder, log } = this.parts;
+    const execa = await loadExeca();
     signal.throwIfAborted();
     // Port and password stay the same from start to start, so an attached terminal finds the server again.
     const password = readText(folder.disk, this.passwordFile) || randomBytes(32).toString('base64url');

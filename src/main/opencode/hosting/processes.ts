@@ -1,6 +1,6 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { setTimeout as delay } from 'node:timers/promises';
-import { execa } from 'execa';
+import { loadExeca } from './load-execa';
 
 export interface ProcessInfo {
   pid: number;
@@ -16,6 +16,7 @@ const TIDY_UP_MS = 300;
 /** The living processes of this machine. A pid alone proves nothing, since pids are reused. */
 export async function listProcesses(): Promise<ProcessInfo[]> {
   if (process.platform === 'linux') return listFromProc();
+  const execa = await loadExeca();
   const { stdout } = await (process.platform === 'win32'
     ? execa(
         'powershell.exe',
@@ -84,6 +85,7 @@ export function sendSignal(pid: number, signal: NodeJS.Signals | 0): boolean {
 /** Ends the roots, with everything they started. */
 export async function killTrees(roots: ProcessInfo[]): Promise<void> {
   if (process.platform === 'win32') {
+    const execa = await loadExeca();
     // Windows keeps the id of a parent that has ended, so only it can tell the true children.
     for (const { pid } of roots)
       await execa('taskkill', ['/pid', String(pid), '/t', '/f'], { reject: false });

@@ -1,0 +1,86 @@
+import { z } from 'zod';
+import { goalSummarySchema } from '../../shared/goal';
+import { goalRecordSchema, summaryOf, type GoalRecord } from '../goals/record';
+import { readText, type Disk } from './disk';
+import { parseLine } from './json-lines';
+
+const rowSchema = z.object({ summary: goalSummarySchema, today: goalRecordSchema.shape.loop.shape.today });
+type Row = z.infer<typeof rowSchema>;
+
+/** A line is a row, or takes one back. Both begin with the goal's id. */
+const LINE_START = /^\{"(?:summary":\{"id|(reopened))":"([^"]+)"/;
+
+const rowOf = (goal: GoalRecord): Row => ({ summary: summaryOf(goal), today: goal.loop.today });
+
+interface Parts {
+  disk: Disk;
+  path: string;
+  append(values: unknown[]): void;
+  /** For a line that turns out to be damaged. */
+  load(id: string): GoalRecord | null;
+}
+
+/** Summaries of goals with nothing left to do. Lines are parsed on first use, so thousands cost little at start-up. */
+export class FinishedIndex {
+  /** In the order of their last change. */
+  private readonly entries = new Map<string, Row | string>();
+
+  constructor(
+    private readonly parts: Parts,
+    existing: ReadonlySet<string>,
+  ) {
+    for (const line of (readText(parts.disk, parts.path) ?? '').split('\n')) {
+      const [, reopened, id = ''] = LINE_START.exec(line) ?? [];
+      this.entries.delete(id);
+      if (!reopened && existing.has(id)) this.entries.set(id, line);
+    }
+  }
+
+  get size(): number {
+    return this.entries.size;
+  }
+
+  has(id: string): boolean {
+    return this.entries.has(id);
+  }
+
+  get(id: string): Row | null {
+    const entry = this.entries.get(id);
+    if (typeof entry !== 'string') return entry ?? null;
+    const parsed = parseLine(entry, rowSchema);
+    const goal = parsed ? null : this.parts.load(id);
+    const row = parsed ?? (goal && rowOf(goal));
+    if (row) this.entries.set(id, row);
+    return row;
+  }
+
+  latest(count: number): Row[] {
+    const ids = [...this.entries.keys()];
+    return ids.slice(Math.max(0, ids.length - count)).flatMap((id) => this.get(id) ?? []);
+  }
+
+  /** A whole line that does not name the day stays unparsed. */
+  spentOn(day: string): Row[] {
+    return [...this.entries]
+      .flatMap(([id, entry]) =>
+        typeof entry === 'string' && entry.endsWith('}}') && !entry.includes(day) ? [] : (this.get(id) ?? []),
+      )
+      .filter(({ today }) => today.day === day);
+  }
+
+  put(goal: GoalRecord): void {
+    const row = rowOf(goal);
+    this.entries.delete(goal.id);
+    this.entries.set(goal.id, row);
+    this.parts.append([row]);
+  }
+
+  /** Has the next start read the goal itself. */
+  markReopened(id: string): void {
+    if (this.has(id)) this.parts.append([{ reopened: id }]);
+  }
+
+  forget(id: string): void {
+    this.entries.delete(id);
+  }
+}
