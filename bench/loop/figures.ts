@@ -116,14 +116,15 @@ export const auditor = (major: 1 | 2) =>
 
 export const crowd = (major: 1 | 2) =>
   withClients(major, async ({ rig, app, bare }) => {
-    const seconds = [];
-    for (const client of [app, bare]) {
+    const seconds = async (client: Pick<Contender, 'drive'>, goals: number) => {
       const directory = rig.server.project();
-      await client.drive(rig.newRun(directory, 5));
-      const runs = Array.from({ length: 50 }, () => rig.newRun(directory, 5));
-      seconds.push((await elapsedMs(() => Promise.all(runs.map((run) => client.drive(run))))) / 1_000);
-    }
-    return [{ figure: '50 goals of 5 rounds at once', value: seconds[0], baseline: seconds[1], unit: 's' }];
+      const runs = Array.from({ length: goals }, () => rig.newRun(directory, 5));
+      return (await elapsedMs(() => Promise.all(runs.map((run) => client.drive(run))))) / 1_000;
+    };
+    // Whoever came first would otherwise pay for warming the server up.
+    for (const client of [app, bare]) await seconds(client, 8);
+    const [value, baseline] = [await seconds(app, 50), await seconds(bare, 50)];
+    return [{ figure: '50 goals of 5 rounds at once', value, baseline, unit: 's' }];
   });
 
 export const endurance = (major: 1 | 2) =>

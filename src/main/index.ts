@@ -6,6 +6,8 @@ import { parseLaunch } from './desktop/launch';
 import { MainWindow } from './desktop/main-window';
 import { registerPageScheme, servePage } from './desktop/page';
 
+const PAGE_HEAD_START_MS = 1_000;
+
 async function main(): Promise<void> {
   const launch = parseLaunch(process.argv.slice(1), process.env);
   if (!claimDataFolder(launch)) return app.exit();
@@ -19,8 +21,14 @@ async function main(): Promise<void> {
   await app.whenReady();
   servePage();
   const window = new MainWindow();
-  if (!launch.hidden) window.open();
-  // Loaded only now, so that the window's process starts up meanwhile.
+  if (!launch.hidden) {
+    window.open();
+    // Loading the runtime blocks this process, which serves the page. Afterwards the two work side by side.
+    await new Promise<void>((resolve) => {
+      window.asked.on(resolve);
+      setTimeout(resolve, PAGE_HEAD_START_MS);
+    });
+  }
   const { startDesktop } = await import('./desktop/desktop');
   await startDesktop(launch, window);
 }

@@ -1,5 +1,6 @@
 import { app, nativeTheme } from 'electron';
 import ElectronStore from 'electron-store';
+import { setImmediate } from 'node:timers/promises';
 import { Refusal } from '../../shared/errors';
 import type { Services } from '../control/services';
 import { startHost } from '../host';
@@ -42,6 +43,8 @@ export async function startDesktop(launch: Launch, window: MainWindow): Promise<
   followSettings(services);
   services.events.on((event) => window.send(event));
   window.serve(createDispatch(services, windowHandlers(services, window, log.path)));
+  // Lets the commands that have been waiting go first.
+  await setImmediate();
   installMenu(window, { log: log.path, data: launch.dataDir });
   installContextMenu();
   startTray(services, window);

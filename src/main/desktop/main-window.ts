@@ -24,6 +24,8 @@ const NOT_THE_WINDOW: Outcome<never> = {
 export class MainWindow {
   /** Emits why the page's process ended. */
   readonly crashed = new Emitter<string>();
+  /** Emits at each command of the page, before it is run. */
+  readonly asked = new Emitter<void>();
   private window: BrowserWindow | null = null;
   private listening = false;
   private destination: Destination | null = null;
@@ -34,9 +36,11 @@ export class MainWindow {
 
   constructor() {
     const served = new Promise<Dispatch>((resolve) => (this.serve = resolve));
-    ipcMain.handle(COMMAND_CHANNEL, async (event, name: unknown, input: unknown) =>
-      JSON.stringify(this.isSender(event) ? await (await served)(name, input) : NOT_THE_WINDOW),
-    );
+    ipcMain.handle(COMMAND_CHANNEL, async (event, name: unknown, input: unknown) => {
+      if (!this.isSender(event)) return JSON.stringify(NOT_THE_WINDOW);
+      this.asked.emit();
+      return JSON.stringify(await (await served)(name, input));
+    });
   }
 
   get current(): BrowserWindow | null {

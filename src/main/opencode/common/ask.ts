@@ -41,7 +41,7 @@ export const INTERRUPTED: ProviderError = {
 
 const MAX_STOPS = 40;
 const STOP_INTERVAL_MS = 250;
-const RETRY_POLL_MS = 1_000;
+const RETRY_POLL_MS = 3_000;
 /** One quick retry is cheaper than asking again. Anything longer is for the caller to wait out, on a stored timer. */
 const LONGEST_RETRY_WAIT_MS = 3_000;
 

@@ -7,6 +7,8 @@ export type Pager<Item> = (
   cursor: string | undefined,
 ) => Promise<{ newestFirst: Item[]; cursor: string | undefined }>;
 
+/** The first page of a transcript. */
+export const USUAL_ROUND = 6;
 /** OpenCode 2 refuses more. */
 const MAX_PAGE = 200;
 
@@ -42,7 +44,7 @@ export async function transcriptOf<Item extends { id: string }>(
 ): Promise<Message[]> {
   const messages: Message[] = [];
   if (limit <= 0) return messages;
-  for await (const item of backwards(page, 6)) {
+  for await (const item of backwards(page, USUAL_ROUND)) {
     if (item.id === after) break;
     const message = convert(item);
     if (message && messages.push(message) >= limit) break;

@@ -10,6 +10,7 @@ import { unlessMissing, type Http } from '../common/http';
 import { isSessionId, modelRef, newPromptIds } from '../common/identifiers';
 import { authorMetadata, isJudge, withOwnership } from '../common/metadata';
 import { Recent } from '../common/recent';
+import { SharedReads } from '../common/shared-reads';
 import { createRemoteShell } from '../common/remote-shell';
 import { readCatalog } from './catalog';
 import { at, createClient, dataOf, type Client } from './client';
@@ -30,6 +31,7 @@ export function createV1(http: Http, version: string): OpenCode {
   const reader = new Reader(client, witness);
   const judges = new JudgesV1(client, http);
   const send = sender(client);
+  const catalogs = new SharedReads((directory) => readCatalog(client, directory));
   return {
     version,
     traits: { cutTurnGraceMs: 2_000, mayRunElsewhere: true },
@@ -45,7 +47,7 @@ export function createV1(http: Http, version: string): OpenCode {
       }).finally(() => witness.lostTrack());
     },
 
-    catalog: (directory) => readCatalog(client, directory),
+    catalog: (directory) => catalogs.get(directory),
     async listSessions(directory) {
       const sessions = await dataOf(
         client.session.list({ directory, roots: true, limit: MAX_LISTED_SESSIONS }),

@@ -5,6 +5,7 @@ import { backwards, takeUntil } from '../common/history';
 import { unlessMissing } from '../common/http';
 import { ownershipIn } from '../common/metadata';
 import { Recent } from '../common/recent';
+import { SharedReads } from '../common/shared-reads';
 import { safeMessage } from '../provider-error';
 import { at, dataOf, type Client } from './client';
 import { pagerOf, type Entry } from './messages';
@@ -18,6 +19,9 @@ const MAX_TAIL = 40;
 export class Reader {
   private readonly families = new Families();
   private readonly delivered = new Recent<true>();
+  private readonly statusReads = new SharedReads((directory) =>
+    dataOf(this.client.session.status({ directory })),
+  );
 
   constructor(
     private readonly client: Client,
@@ -62,7 +66,7 @@ export class Reader {
 
   /** The sessions of a folder that are working or retrying. */
   async statuses(directory: string): Promise<Map<string, SessionStatus>> {
-    const all = await dataOf(this.client.session.status({ directory }));
+    const all = await this.statusReads.get(directory);
     return new Map(Object.entries(all).filter(([, { type }]) => type !== 'idle'));
   }
 

@@ -7,6 +7,8 @@ import { messageAfter, transcriptOf } from '../common/history';
 import { unlessMissing, type Http } from '../common/http';
 import { isSessionId, modelRef, newPromptIds } from '../common/identifiers';
 import { isJudge, withOwnership } from '../common/metadata';
+import { Recent } from '../common/recent';
+import { SharedReads } from '../common/shared-reads';
 import { createRemoteShell } from '../common/remote-shell';
 import { readCatalog } from './catalog';
 import { Client, sessionPath } from './client';
@@ -25,6 +27,8 @@ export function createV2(http: Http, version: string, processId: number | null):
   const client = new Client(http);
   const reader = new Reader(client);
   const judges = new JudgesV2(client);
+  const unsent = new Recent<true>();
+  const catalogs = new SharedReads((directory) => readCatalog(client, directory));
   return {
     version,
     processId,
@@ -46,7 +50,7 @@ export function createV2(http: Http, version: string, processId: number | null):
       });
     },
 
-    catalog: (directory) => readCatalog(client, directory),
+    catalog: (directory) => catalogs.get(directory),
     async listSessions(directory) {
       const query = { directory, parentID: 'null', limit: MAX_LISTED_SESSIONS };
       const sessions = await client.get<Session[]>('/session', query);
@@ -69,12 +73,16 @@ export function createV2(http: Http, version: string, processId: number | null):
 
     read: (session, promptId) => reader.read(session, promptId),
     transcript: ({ sessionId }, after, limit) =>
-      transcriptOf(pagerOf(client, sessionId), toMessage, after, limit),
+      transcriptOf(reader.pager(sessionId), toMessage, after, limit),
     // 2.x keeps no list of things to do.
     todos: () => Promise.resolve([]),
 
-    newPromptIds,
-    send: (session, prompt) => send(client, reader, session, prompt),
+    newPromptIds() {
+      const ids = newPromptIds();
+      unsent.set(ids.messageId, true);
+      return ids;
+    },
+    send: (session, prompt) => send(client, reader, session, prompt, unsent.delete(prompt.ids.messageId)),
     abort: (session) => abort(client, reader, session),
     answer: (_session, request, given) => answer(client, request, given),
     async writeOwnership({ sessionId }, ownership) {

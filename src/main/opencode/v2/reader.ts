@@ -1,11 +1,12 @@
 import type { Driver, PromptState, SessionMember, SessionRef, SessionState } from '../../../shared/session';
 import { OpenCodeError } from '../api';
 import { Families, worker, workingIds } from '../common/family';
-import { backwards, takeUntil } from '../common/history';
+import { backwards, takeUntil, USUAL_ROUND, type Pager } from '../common/history';
 import { unlessMissing } from '../common/http';
 import { modelName, variantOf } from '../common/identifiers';
 import { ownershipIn } from '../common/metadata';
 import { Recent } from '../common/recent';
+import { SharedReads } from '../common/shared-reads';
 import { safeMessage } from '../provider-error';
 import { located, sessionPath, type Client, type Page } from './client';
 import { pagerOf } from './messages';
@@ -15,9 +16,25 @@ import type { Entry, InboxItem, Reply, Session, ShellInfo } from './types';
 
 const CHILDREN_PAGE = 200;
 
+/** A transcript or a prompt follows a read of a quiet session at once, and need not ask for the same again. */
+const JUST_READ_MS = 50;
+
+interface JustRead {
+  info: Session;
+  inbox: InboxItem[];
+  newest: Awaited<ReturnType<Pager<Entry>>>;
+}
+
 export class Reader {
   private readonly families = new Families();
   private readonly delivered = new Recent<true>();
+  private readonly justRead = new Map<string, JustRead>();
+  /** The newest message of each quiet session when it was found to have no `/goal`. Starting one adds a message. */
+  private readonly withoutGoalAt = new Recent<string>();
+  private readonly activeReads = new SharedReads(() => this.client.get<object>('/session/active'));
+  private readonly shellReads = new SharedReads((directory) =>
+    unlessMissing(this.client.get<ShellInfo[]>('/shell', located(directory))),
+  );
 
   constructor(private readonly client: Client) {}
 
@@ -28,22 +45,37 @@ export class Reader {
       unlessMissing(this.inbox(sessionId)),
       this.shells(directory),
     ]);
-    const [info, tail, descendants, nativeGoal] = await Promise.all([
+    const busy = active.has(sessionId);
+    const pageSize = busy ? 3 : USUAL_ROUND;
+    const [info, newest, descendants] = await Promise.all([
       unlessMissing(this.client.get<Session>(sessionPath(sessionId))),
-      unlessMissing(takeUntil(backwards(pagerOf(this.client, sessionId), 3), isDecisive)),
+      unlessMissing(pagerOf(this.client, sessionId)(pageSize, undefined)),
       this.descendants(sessionId, active),
-      this.nativeGoal({ sessionId, directory }),
     ]);
-    if (!info || !tail || !inbox) return null;
+    const tail =
+      newest &&
+      (await unlessMissing(takeUntil(backwards(this.pagerFrom(sessionId, newest), pageSize), isDecisive)));
+    if (!info || !newest || !tail || !inbox) return null;
     if (info.location.directory !== directory) return this.read({ sessionId, ...info.location }, promptId);
 
-    const busy = active.has(sessionId);
+    const quietAt = busy || inbox.length > 0 ? undefined : newest.newestFirst[0]?.id;
     const family = workingIds(sessionId, descendants);
-    const [requests, prompt, driver] = await Promise.all([
+    const [requests, prompt, driver, nativeGoal] = await Promise.all([
       liveRequests(this.client, directory, new Set([...family].filter((id) => active.has(id)))),
-      promptId === null ? null : this.promptState(sessionId, promptId, tail, inbox),
+      promptId === null
+        ? null
+        : this.promptState(sessionId, promptId, [...newest.newestFirst, ...tail], inbox),
       this.driver(info, tail),
+      quietAt && quietAt === this.withoutGoalAt.get(sessionId)
+        ? null
+        : this.nativeGoal({ sessionId, directory }),
     ]);
+    this.justRead.delete(sessionId);
+    if (quietAt && nativeGoal === null) {
+      this.withoutGoalAt.set(sessionId, quietAt);
+      this.justRead.set(sessionId, { info, inbox, newest });
+      setTimeout(() => this.justRead.delete(sessionId), JUST_READ_MS).unref();
+    }
     const retry = busy ? retryOf(tail.at(-1)) : undefined;
     return {
       members: [worker(info, busy), ...descendants],
@@ -61,8 +93,21 @@ export class Reader {
     };
   }
 
+  pager(sessionId: string): Pager<Entry> {
+    return this.pagerFrom(sessionId, this.justRead.get(sessionId)?.newest);
+  }
+
+  /** The session and its inbox, for a prompt that is about to change them. */
+  async beforePrompt(sessionId: string): Promise<[Session, InboxItem[]]> {
+    const known = this.justRead.get(sessionId);
+    this.justRead.delete(sessionId);
+    return known
+      ? [known.info, known.inbox]
+      : Promise.all([this.client.get<Session>(sessionPath(sessionId)), this.inbox(sessionId)]);
+  }
+
   async active(): Promise<Set<string>> {
-    return new Set(Object.keys(await this.client.get<object>('/session/active')));
+    return new Set(Object.keys(await this.activeReads.get('')));
   }
 
   inbox(sessionId: string): Promise<InboxItem[]> {
@@ -71,7 +116,7 @@ export class Reader {
 
   /** A folder that is gone has none. */
   async shells(directory: string): Promise<ShellInfo[]> {
-    return (await unlessMissing(this.client.get<ShellInfo[]>('/shell', located(directory)))) ?? [];
+    return (await this.shellReads.get(directory)) ?? [];
   }
 
   descendants(sessionId: string, busy: Set<string>): Promise<SessionMember[]> {
@@ -80,6 +125,11 @@ export class Reader {
 
   async inHistory(sessionId: string, messageId: string): Promise<boolean> {
     return (await unlessMissing(this.client.get(sessionPath(sessionId, 'message', messageId)))) !== null;
+  }
+
+  private pagerFrom(sessionId: string, newest: JustRead['newest'] | undefined): Pager<Entry> {
+    return (limit, cursor) =>
+      newest && !cursor ? Promise.resolve(newest) : pagerOf(this.client, sessionId)(limit, cursor);
   }
 
   private async children(parentID: string): Promise<Session[]> {

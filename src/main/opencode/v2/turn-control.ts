@@ -7,7 +7,7 @@ import { modelName, modelRef, variantOf } from '../common/identifiers';
 import { authorMetadata, isOurPrompt } from '../common/metadata';
 import { located, sessionPath, type Client } from './client';
 import type { Reader } from './reader';
-import type { InboxItem, Session } from './types';
+import type { InboxItem } from './types';
 
 /** The end of a sub-agent or a shell wakes its parent, which must then be stopped again. */
 const MAX_ABORT_PASSES = 5;
@@ -18,12 +18,12 @@ export async function send(
   reader: Reader,
   { sessionId }: SessionRef,
   prompt: Prompt,
+  isNew: boolean,
 ): Promise<void> {
   const { ids, text, driver, author } = prompt;
-  const [session, inbox, delivered] = await Promise.all([
-    client.get<Session>(sessionPath(sessionId)),
-    reader.inbox(sessionId),
-    reader.inHistory(sessionId, ids.messageId),
+  const [[session, inbox], delivered] = await Promise.all([
+    reader.beforePrompt(sessionId),
+    !isNew && reader.inHistory(sessionId, ids.messageId),
   ]);
   // A delivered id would run an empty turn, whose success hides how the real one ended.
   if (delivered) return;
