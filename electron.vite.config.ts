@@ -11,7 +11,11 @@ export default defineConfig({
       target: 'node20',
       minify: true,
       license,
-      rolldownOptions: { input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' } },
+      rolldownOptions: {
+        input: { index: 'src/main/index.ts', cli: 'src/cli/index.ts' },
+        // As ES modules, each import of Electron or Node would load all that they export, at every launch.
+        output: { format: 'cjs' },
+      },
     },
   },
   preload: {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { existsSync } from 'node:fs';
 
-const built = new URL('../out/main/cli.js', import.meta.url);
+const built = new URL('../out/main/cli.cjs', import.meta.url);
 if (existsSync(built)) {
   await import(built.href);
 } else {

@@ -63,13 +63,20 @@ test('the page runs no inline script, reaches no server, gets no permission and 
 });
 
 test("the page's scheme serves only the built page", async () => {
-  const paths = ['index.html', '..%2Fmain%2Findex.js', '../main/index.js', '..%5Cmain%5Cindex.js'];
-  const statuses = await app.electron.evaluate(
+  const paths = ['index.html', '..%2Fmain%2Findex.cjs', '../main/index.cjs', '..%5Cmain%5Cindex.cjs'];
+  const served = await app.electron.evaluate(
     ({ net }, paths) =>
-      Promise.all(paths.map(async (path) => (await net.fetch(`app://goalkeeper/${path}`)).status)),
+      Promise.all(
+        paths.map((path) =>
+          net.fetch(`app://goalkeeper/${path}`).then(
+            ({ ok }) => ok,
+            () => false,
+          ),
+        ),
+      ),
     paths,
   );
-  expect(statuses).toEqual([200, 404, 404, 404]);
+  expect(served).toEqual([true, false, false, false]);
 });
 
 test('commands are checked against their schema, and only web links open', async () => {

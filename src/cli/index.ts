@@ -8,9 +8,8 @@ for (const stream of [process.stdout, process.stderr]) stream.on('error', () => 
 // It makes a packaged app run this file. Passed on, it would break every Electron that a check starts.
 delete process.env.ELECTRON_RUN_AS_NODE;
 
-// This file is two folders down, as src/cli/index.ts and as out/main/cli.js.
+// This file is two folders down, as src/cli/index.ts and as out/main/cli.cjs.
 const root = resolve(fileURLToPath(import.meta.url), '../../..');
-// Not awaited at the top level: the runtime's chunk imports this one, and would wait for it for ever.
 void main(process.argv.slice(2), root).then(async (exitCode) => {
   await Promise.all(
     [process.stdout, process.stderr].map((stream) => new Promise((done) => stream.write('', done))),

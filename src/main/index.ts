@@ -1,4 +1,5 @@
 import { app, Menu } from 'electron';
+import { setTimeout as delay } from 'node:timers/promises';
 import { cacheCompiledCode } from './desktop/compile-cache';
 import { reportFailedStart } from './desktop/failure';
 import { claimDataFolder } from './desktop/instance';
@@ -19,15 +20,12 @@ async function main(): Promise<void> {
   app.on('window-all-closed', () => undefined);
 
   await app.whenReady();
-  servePage();
+  const pageServed = servePage();
   const window = new MainWindow();
   if (!launch.hidden) {
     window.open();
-    // Loading the runtime blocks this process, which serves the page. Afterwards the two work side by side.
-    await new Promise<void>((resolve) => {
-      window.asked.on(resolve);
-      setTimeout(resolve, PAGE_HEAD_START_MS);
-    });
+    // Loading the runtime blocks this process, which serves the page. From here on the two work side by side.
+    await Promise.race([pageServed, delay(PAGE_HEAD_START_MS)]);
   }
   const { startDesktop } = await import('./desktop/desktop');
   await startDesktop(launch, window);

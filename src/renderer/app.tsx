@@ -42,7 +42,8 @@ export function App(): ReactNode {
 }
 
 function Screen({ view }: { view: View }): ReactNode {
-  const loaded = useStore(runtime, (state) => state.loaded);
+  // The list is drawn first.
+  const loaded = useDeferredValue(useStore(runtime, (state) => state.loaded));
   const failure = useStore(runtime, (state) => state.failure);
   const hasGoals = useStore(runtime, (state) => state.goals.size > 0);
   if (failure)

@@ -1,6 +1,6 @@
 import { app, nativeTheme } from 'electron';
 import ElectronStore from 'electron-store';
-import { setImmediate } from 'node:timers/promises';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Refusal } from '../../shared/errors';
 import type { Services } from '../control/services';
 import { startHost } from '../host';
@@ -44,7 +44,7 @@ export async function startDesktop(launch: Launch, window: MainWindow): Promise<
   services.events.on((event) => window.send(event));
   window.serve(createDispatch(services, windowHandlers(services, window, log.path)));
   // Lets the commands that have been waiting go first.
-  await setImmediate();
+  await delay(10);
   installMenu(window, { log: log.path, data: launch.dataDir });
   installContextMenu();
   startTray(services, window);

@@ -24,8 +24,6 @@ const NOT_THE_WINDOW: Outcome<never> = {
 export class MainWindow {
   /** Emits why the page's process ended. */
   readonly crashed = new Emitter<string>();
-  /** Emits at each command of the page, before it is run. */
-  readonly asked = new Emitter<void>();
   private window: BrowserWindow | null = null;
   private listening = false;
   private destination: Destination | null = null;
@@ -38,7 +36,6 @@ export class MainWindow {
     const served = new Promise<Dispatch>((resolve) => (this.serve = resolve));
     ipcMain.handle(COMMAND_CHANNEL, async (event, name: unknown, input: unknown) => {
       if (!this.isSender(event)) return JSON.stringify(NOT_THE_WINDOW);
-      this.asked.emit();
       return JSON.stringify(await (await served)(name, input));
     });
   }

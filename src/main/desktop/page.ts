@@ -1,6 +1,4 @@
-import { app, protocol, session } from 'electron';
-import { readFile } from 'node:fs/promises';
-import { extname } from 'node:path';
+import { app, protocol, session, type ProtocolResponse } from 'electron';
 import { buildPath } from './paths';
 
 const SCHEME = 'app';
@@ -18,14 +16,7 @@ const CONTENT_SECURITY_POLICY = [
   "frame-ancestors 'none'",
 ].join('; ');
 
-const MEDIA_TYPES: Record<string, string> = {
-  '.html': 'text/html; charset=utf-8',
-  '.js': 'text/javascript; charset=utf-8',
-  '.css': 'text/css; charset=utf-8',
-  '.svg': 'image/svg+xml',
-  '.png': 'image/png',
-  '.woff2': 'font/woff2',
-};
+const FILE_NOT_FOUND = -6;
 
 /** Plain names only, so that no path leads out of the built page's folder. */
 const BUILT_FILE = /^(\/\w[\w.-]*)+$/;
@@ -36,19 +27,15 @@ export function registerPageScheme(): void {
   protocol.registerSchemesAsPrivileged([{ scheme: SCHEME, privileges }]);
 }
 
-async function respond(request: Request): Promise<Response> {
-  const { pathname } = new URL(request.url);
-  const type = MEDIA_TYPES[extname(pathname)];
-  const isBuilt = request.url.startsWith(`${PAGE_ORIGIN}/`) && BUILT_FILE.test(pathname);
-  const body = isBuilt ? await readFile(buildPath('renderer', pathname)).catch(() => null) : null;
-  if (!body || !type) return new Response(null, { status: 404 });
-  const headers = { 'content-type': type, 'content-security-policy': CONTENT_SECURITY_POLICY };
-  return new Response(new Uint8Array(body), { headers });
+function respond(url: string): ProtocolResponse {
+  const { pathname } = new URL(url);
+  if (!url.startsWith(`${PAGE_ORIGIN}/`) || !BUILT_FILE.test(pathname)) return { error: FILE_NOT_FOUND };
+  const headers = { 'content-security-policy': CONTENT_SECURITY_POLICY };
+  return { path: buildPath('renderer', pathname), headers };
 }
 
-/** Serves the built page, and denies it every permission, navigation and new window. */
-export function servePage(): void {
-  protocol.handle(SCHEME, respond);
+/** Serves the built page, and denies it every permission, navigation and new window. Resolves at its stylesheet, which it asks for last. */
+export function servePage(): Promise<void> {
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
   session.defaultSession.setPermissionCheckHandler(() => false);
   // Off macOS, the spell checker downloads its dictionaries from Google.
@@ -57,5 +44,12 @@ export function servePage(): void {
     contents.on('will-frame-navigate', (event) => event.preventDefault());
     contents.on('will-attach-webview', (event) => event.preventDefault());
     contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  });
+  return new Promise((resolve) => {
+    // Its successor, protocol.handle, streams through this process, and stalls while the runtime loads.
+    protocol.registerFileProtocol(SCHEME, ({ url }, answer) => {
+      answer(respond(url));
+      if (url.endsWith('.css')) resolve();
+    });
   });
 }
