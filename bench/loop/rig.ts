@@ -66,6 +66,7 @@ export async function startRig(major: 1 | 2, config = {}) {
   const headers = {
     authorization: `Basic ${btoa(`${username}:${password}`)}`,
     'content-type': 'application/json',
+    'accept-encoding': 'identity',
   };
   async function call(method: string, path: string, body?: object) {
     const response = await fetch(url + path, { method, headers, body: body && JSON.stringify(body) });

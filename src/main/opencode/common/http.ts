@@ -1,5 +1,6 @@
 import { messageOf } from '../../../shared/errors';
 import { OpenCodeError, type Endpoint } from '../api';
+import { isLoopback } from '../hosting/address';
 import { safeMessage } from '../provider-error';
 
 const REQUEST_TIMEOUT_MS = 30_000;
@@ -28,7 +29,11 @@ export class Http {
   constructor({ url, username, password }: Endpoint) {
     this.url = url.replace(/\/+$/, '');
     const credentials = Buffer.from(`${username}:${password}`).toString('base64');
-    this.headers = password === null ? {} : { authorization: `Basic ${credentials}` };
+    this.headers = {
+      ...(password !== null && { authorization: `Basic ${credentials}` }),
+      // On one machine, compressing a reply only costs both sides time.
+      ...(isLoopback(url) && { 'accept-encoding': 'identity' }),
+    };
   }
 
   /** The whole reply, within the time-out. */
