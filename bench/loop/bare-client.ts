@@ -81,8 +81,8 @@ export async function startBareClient(rig: Rig) {
     if (!closing.signal.aborted) throw error;
   });
   return {
-    async drive({ objective, directory, rounds }: Run) {
-      const id = await steps.create(directory);
+    async drive({ objective, directory, rounds }: Run, sessionId?: string) {
+      const id = sessionId ?? (await steps.create(directory));
       for (let round = 0; round < rounds; round++) {
         await Promise.all([once(idle, id), steps.prompt(id, directory, objective)]);
         await steps.audit(id, directory, `${objective} ${AUDIT_PADDING}`);

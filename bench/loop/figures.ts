@@ -67,18 +67,29 @@ export const gap = (major: 1 | 2) =>
       : rows;
   });
 
+/** The bare client's row shows how much of the growth is OpenCode's own. */
 export const history = (major: 1 | 2) =>
-  withClients(major, async ({ rig, app }) => {
+  withClients(major, async ({ rig, app, bare }) => {
     const directory = rig.server.project();
     const sessions = [
       await sessionWithHistory(rig, directory, 2_000),
       await sessionWithHistory(rig, directory, 20),
     ];
-    const [value, baseline] = await medianGaps(
+    const [value, baseline, bareValue, bareBaseline] = await medianGaps(
       rig,
-      sessions.map((id) => ({ directory, drive: (run) => app.drive(run, id) })),
+      [app, bare].flatMap((client) =>
+        sessions.map((id) => ({ directory, drive: (run: Run) => client.drive(run, id) })),
+      ),
     );
-    return [{ figure: 'Gap with 2,000 messages', value, baseline, unit: 'ms' }];
+    return [
+      { figure: 'Gap with 2,000 messages', value, baseline, unit: 'ms' },
+      {
+        figure: "The bare client's gap with 2,000 messages",
+        value: bareValue,
+        baseline: bareBaseline,
+        unit: 'ms',
+      },
+    ];
   });
 
 /** OpenCode's own snapshots are off here, since in a large repository they would be most of the figure. */
