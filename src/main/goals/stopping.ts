@@ -18,7 +18,7 @@ const LATE_PROMPT_MS = 5_000;
 /** A prompt dated further ahead than this comes from a server whose clock is fast, and may be old. */
 const CLOCK_SKEW_MS = 1_000;
 
-/** Pauses a goal whose turn the person stopped in OpenCode. Null if they did not. */
+/** Pauses a goal whose turn the person stopped in OpenCode, and ends sub-agents that outlive it. Null if they did not. */
 export function afterStop(goal: GoalRecord, seen: Observation): Change | null {
   const { session, now } = seen;
   if (
@@ -29,7 +29,7 @@ export function afterStop(goal: GoalRecord, seen: Observation): Change | null {
   )
     return null;
   return andThen(closeTurn(goal, seen), (closed) =>
-    settle(hasWorkUnderWay(seen) ? oweAbort(closed, now) : closed, 'stopped', goal.note, now),
+    settle(isBusy(session) ? oweAbort(closed, now) : closed, 'stopped', goal.note, now),
   );
 }
 
