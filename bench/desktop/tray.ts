@@ -49,7 +49,10 @@ export async function measureTray(
     await parkGoals(dataDir, server, model);
     await delay(SETTLE_MS);
     let diskWrites = 0;
-    const watcher = watch(dataDir, { recursive: true }, () => diskWrites++);
+    const watcher = watch(dataDir, { recursive: true }, (_event, file) => {
+      console.error(`Written while idle: ${file}`);
+      diskWrites++;
+    });
     const before = { calls: model.requests.length, ours: cpuMs(ours), empty: cpuMs(empty) };
     await delay(idleMs);
     watcher.close();

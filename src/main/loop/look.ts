@@ -19,6 +19,8 @@ import { tidySession, windUp } from './tidy';
 
 /** Events can be lost, so a goal that the loop cares about is looked at this often in any case. */
 export const RESYNC_MS = 15_000;
+/** A goal that is parked until a stored time expects no event, and may lie there all night. */
+const PARKED_RESYNC_MS = 60_000;
 const ROUTINE_LOOK_MS = 1_000;
 /** Routine looks take a server one part in so many of its time. */
 const READS_PER_ROUTINE_LOOK = 20;
@@ -121,8 +123,10 @@ async function finish(pass: Pass, link: Link, seen: Observation, action: Action)
   if (!(await tidySession(pass, link, seen))) return FOLLOW_UP_MS;
   if (action.type === 'send') return routineDelayMs(pass.memory);
   const { goal } = pass;
-  if (goal.status === 'active')
-    return Math.max(0, Math.min(RESYNC_MS, (action.until ?? Infinity) - pass.parts.clock.now()));
+  if (goal.status === 'active') {
+    const resyncMs = goal.loop.wait && !isBusy(seen.session) ? PARKED_RESYNC_MS : RESYNC_MS;
+    return Math.max(0, Math.min(resyncMs, (action.until ?? Infinity) - pass.parts.clock.now()));
+  }
   await windUp(pass, link);
   return goal.reason === 'needs-input' ? RESYNC_MS : null;
 }
