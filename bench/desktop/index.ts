@@ -11,7 +11,7 @@ import { GOALKEEPER } from './process';
 import { measureTray } from './tray';
 
 /** Measures the built app beside an empty one, on a virtual desktop of its own. A count of 0 leaves a part out. */
-export async function measureDesktop({ launches = 15, idleMs = 60_000 } = {}): Promise<Row[]> {
+export async function measureDesktop({ launches = 15, idleMs = 120_000 } = {}): Promise<Row[]> {
   if (process.platform !== 'linux')
     throw new Error('The desktop figures are read from /proc, and so need Linux.');
   const electron = await findElectron({ root: GOALKEEPER, env: process.env, say: console.error });

@@ -6,7 +6,8 @@ import type { TestOpenCode } from '../../test/support/opencode';
 import { cpuMs, EMPTY_APP, GOALKEEPER, memoryMb, startApp } from './process';
 
 const GOALS = 10;
-const SETTLE_MS = 30_000;
+/** Past Chromium's delayed start-up writes, and the look that books a discarded judge. */
+const SETTLE_MS = 75_000;
 const GIVE_UP_MS = 300_000;
 
 async function until<Value>(what: string, read: () => Promise<Value>) {
