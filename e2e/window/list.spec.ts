@@ -47,6 +47,7 @@ test('keys and the command menu reach every goal and its controls', async () => 
   await expect(rows(page).first()).toContainText('Out of rounds');
   await page.keyboard.press('ControlOrMeta+j');
   await expect(heading(page)).toHaveText('Needy one');
+  await expect(status(page)).toContainText('Out of rounds');
   await page.keyboard.press('j');
   await expect(status(page)).toContainText('Working');
   await page.keyboard.press('p');

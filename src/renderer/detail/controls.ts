@@ -48,7 +48,7 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
     icon: LucideIcon,
     keys: string[],
     work: () => Promise<unknown>,
-  ): GoalAction => local(label, icon, keys, () => task.run(work));
+  ): GoalAction => local(label, icon, keys, () => task.run(work, label));
   const move = (label: string, icon: LucideIcon, key: string, step: number): GoalAction | undefined => {
     const place = queueMove(grouped, id, (from) => from + step);
     return place

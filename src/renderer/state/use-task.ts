@@ -6,18 +6,18 @@ import { asFailure } from './bridge';
 export interface Task {
   busy: boolean;
   failure: Failure | null;
-  /** Does nothing while the last run is under way, so a double click acts once. */
-  run: (work: () => Promise<unknown>) => void;
+  /** Does nothing while a run of the same name is under way, so a double click acts once. */
+  run: (work: () => Promise<unknown>, name?: string) => void;
   dismiss: () => void;
 }
 
 export function useTask(): Task {
   const [busy, setBusy] = useState(false);
   const [failure, setFailure] = useState<Failure | null>(null);
-  const running = useRef(false);
+  const running = useRef(new Set<string>());
 
-  async function attempt(work: () => Promise<unknown>): Promise<void> {
-    running.current = true;
+  async function attempt(work: () => Promise<unknown>, name: string): Promise<void> {
+    running.current.add(name);
     setBusy(true);
     setFailure(null);
     try {
@@ -25,14 +25,14 @@ export function useTask(): Task {
     } catch (error) {
       setFailure(asFailure(error));
     }
-    running.current = false;
-    setBusy(false);
+    running.current.delete(name);
+    setBusy(running.current.size > 0);
   }
 
   return {
     busy,
     failure,
-    run: (work) => void (running.current || attempt(work)),
+    run: (work, name = '') => void (running.current.has(name) || attempt(work, name)),
     dismiss: () => setFailure(null),
   };
 }
