@@ -52,7 +52,8 @@ export async function measureTray(
     let diskWrites = 0;
     const watcher = watch(dataDir, { recursive: true }, (_event, file) => {
       console.error(`Written while idle: ${file}`);
-      diskWrites++;
+      // Chromium tends its own profile, which is no write of ours.
+      if (!file?.startsWith('electron')) diskWrites++;
     });
     const before = { calls: model.requests.length, ours: cpuMs(ours), empty: cpuMs(empty) };
     await delay(idleMs);
