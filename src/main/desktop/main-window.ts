@@ -34,10 +34,9 @@ export class MainWindow {
 
   constructor() {
     const served = new Promise<Dispatch>((resolve) => (this.serve = resolve));
-    ipcMain.handle(COMMAND_CHANNEL, async (event, name: unknown, input: unknown) => {
-      if (!this.isSender(event)) return JSON.stringify(NOT_THE_WINDOW);
-      return JSON.stringify(await (await served)(name, input));
-    });
+    ipcMain.handle(COMMAND_CHANNEL, async (event, name: unknown, input: unknown) =>
+      JSON.stringify(this.isSender(event) ? await (await served)(name, input) : NOT_THE_WINDOW),
+    );
   }
 
   get current(): BrowserWindow | null {

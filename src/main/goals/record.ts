@@ -11,7 +11,6 @@ export type Wait = z.infer<typeof waitSchema>;
 
 /** A prompt that is decided but not yet sent. */
 const dueSchema = z.object({ cause: promptCauseSchema, approved: z.boolean() });
-export type Due = z.infer<typeof dueSchema>;
 
 /** A prompt whose ids were stored before sending. It stays until the session shows what came of it. */
 const sendSchema = z.object({

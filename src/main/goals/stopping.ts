@@ -36,7 +36,7 @@ export function afterStop(goal: GoalRecord, seen: Observation): Change | null {
 /** Aborts until nothing of the goal's runs in its session, or can start there by itself. */
 export function whileAbortOwed(goal: GoalRecord, since: number, seen: Observation): Decision {
   const paid = changed(withLoop(goal, { abortOwedSince: null }));
-  if (isPersonsTurn(goal, since, seen)) return act('again', paid);
+  if (personSpokeSince(goal, since, seen)) return act('again', paid);
 
   const { turn, prompt } = seen.session;
   const mayYetArrive = goal.loop.send !== null && seen.sinceSendMs < LATE_PROMPT_MS;
@@ -51,8 +51,8 @@ function hasWorkUnderWay({ session }: Observation): boolean {
   return isBusy(session) || session.requests.length > 0 || session.shells.length > 0;
 }
 
-/** The person began it after the stop, or while Goalkeeper was closed. */
-function isPersonsTurn(goal: GoalRecord, since: number, seen: Observation): boolean {
+/** A turn that the person began after the stop, or while Goalkeeper was closed, is theirs. */
+function personSpokeSince(goal: GoalRecord, since: number, seen: Observation): boolean {
   return personsPrompts(newMessages(goal, seen)).some(
     ({ at }) => goal.reason === 'restart' || (at > since && at <= seen.now + CLOCK_SKEW_MS),
   );
