@@ -4,32 +4,36 @@ import { join, resolve } from 'node:path';
 import { execaNode } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 
-/** Without them the same seeds pass, so any broken promise is the planted bug's doing. */
 const BUGS = [
   {
     bug: 'no revision check after an await',
     file: 'src/main/loop/pass.ts',
     original: '!goal || goal.revision !== this.revision || this.signal.aborted',
     planted: '!goal',
+    caught: /done is proven|the person wins/,
+    // Earlier seeds show only a lesser fault of this bug.
+    flags: ['--keep-going'],
   },
   {
     bug: 'no look for the stored prompt before a resend',
     file: 'src/main/loop/observe.ts',
     original: 'goal.loop.send?.messageId ?? null',
     planted: 'pass.memory.stillness.look ? (goal.loop.send?.messageId ?? null) : null',
+    caught: /never twice/,
   },
   {
     bug: 'no start-up scan',
     file: 'src/main/loop/loop.ts',
     original: /this\.queue\.open\(\);\s+this\.markAll\(\);/,
     planted: 'this.queue.open();',
+    caught: /never stuck/,
   },
 ];
 
 test.each(BUGS)(
   'the simulation finds a planted bug: $bug',
   { timeout: 180_000 },
-  async ({ file, original, planted }) => {
+  async ({ file, original, planted, caught, flags = [] }) => {
     const copy = mkdtempSync(join(tmpdir(), 'goalkeeper-planted-'));
     onTestFinished(() => rmSync(copy, { recursive: true }));
     for (const part of ['package.json', 'src/main', 'src/shared', 'test/fake', 'test/simulation'])
@@ -43,9 +47,9 @@ test.each(BUGS)(
       cwd: copy,
       nodeOptions: ['--import', 'tsx'],
       reject: false,
-    })`test/simulation/main.ts --seeds 1000`;
+    })`test/simulation/main.ts --seeds 1000 ${flags}`;
 
-    expect(run.stdout).toMatch(/^Seed \d+: /);
+    expect(run.stdout).toMatch(caught);
     expect(run.exitCode).toBe(1);
     console.log(run.stdout.split('\n')[0]);
   },
