@@ -28,6 +28,7 @@ export const TEST_PACKAGES = [
   'fonts-noto-cjk',
   'ripgrep',
   'tmux',
+  'shellcheck',
 ];
 
 const succeeds = (program, ...args) => spawnSync(program, args).status === 0;
