@@ -1,5 +1,6 @@
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { commandsOn } from './src/shared/commands';
 
 /** The notices of the libraries that are bundled. */
 const license = { fileName: 'licenses.md' };
@@ -19,6 +20,7 @@ export default defineConfig({
     },
   },
   preload: {
+    define: { BRIDGE_COMMANDS: JSON.stringify(commandsOn('bridge')) },
     // A sandboxed preload must be one CommonJS file.
     build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs' } } },
   },

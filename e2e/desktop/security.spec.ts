@@ -25,9 +25,9 @@ test('the page is sandboxed, and has named commands and nothing of Node or Elect
   });
   expect(
     await app.page.evaluate(
-      '[typeof require, typeof process, typeof goalkeeper.invoke, typeof goalkeeper.getGoal]',
+      '[typeof require, typeof process, typeof goalkeeper.invoke, typeof goalkeeper.runGoalTool, typeof goalkeeper.getGoal]',
     ),
-  ).toEqual(['undefined', 'undefined', 'undefined', 'function']);
+  ).toEqual(['undefined', 'undefined', 'undefined', 'undefined', 'function']);
 });
 
 test('the page runs no inline script, reaches no server, gets no permission and goes nowhere', async () => {

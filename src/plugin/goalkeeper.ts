@@ -5,7 +5,7 @@
 import { readFile } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
-import type { InputOf, OutputOf } from '../shared/commands';
+import type { InputOf, NameFor, OutputOf } from '../shared/commands';
 import type { Caller, GoalToolCall, SlashCommand } from '../shared/commands/plugin';
 import type { Outcome } from '../shared/errors';
 import type { V1Context, V1Hooks, V2Context } from './host-types';
@@ -56,9 +56,7 @@ const TOOLS: { name: GoalToolCall['tool']; description: string; args: Record<str
   },
 ];
 
-type Request = 'runSlashCommand' | 'runGoalTool' | 'getCompactionContext';
-
-async function request<Name extends Request>(
+async function request<Name extends NameFor<'plugin'>>(
   command: Name,
   input: InputOf<Name>,
   timeoutMs = COMMAND_TIMEOUT_MS,

@@ -1,76 +1,12 @@
 import { contextBridge, ipcRenderer } from 'electron';
 import { COMMAND_CHANNEL, EVENT_CHANNEL } from '../shared/channels';
-import type { Bridge, BridgeName } from '../shared/commands';
+import type { Bridge } from '../shared/commands';
 import type { WindowEvent } from '../shared/events';
 
-/** Listed by hand, since the table of commands would bring its schemas along. The type demands every name. */
-const COMMANDS: Record<BridgeName, true> = {
-  getOverview: true,
-  listGoals: true,
-  getGoal: true,
-  getTimeline: true,
-  getLive: true,
-  getObjectiveFile: true,
-  dismissProblems: true,
-  startGoal: true,
-  pauseGoal: true,
-  resumeGoal: true,
-  editGoal: true,
-  clearGoal: true,
-  takeOverGoal: true,
-  approveRound: true,
-  acceptChanges: true,
-  moveGoal: true,
-  sendMessage: true,
-  answerRequest: true,
-  markRead: true,
-  pauseAll: true,
-  resumeAll: true,
-  getSettings: true,
-  updateSettings: true,
-  listConnections: true,
-  addConnection: true,
-  removeConnection: true,
-  reconnect: true,
-  getCatalog: true,
-  listSessions: true,
-  getAttachCommand: true,
-  diagnose: true,
-  startSampleGoal: true,
-  suggestChecks: true,
-  tryCheck: true,
-  getChanges: true,
-  getDiff: true,
-  getReport: true,
-  listAnswers: true,
-  getNativeGoal: true,
-  draftGoal: true,
-  getWorktree: true,
-  removeWorktree: true,
-  listSchedules: true,
-  previewSchedule: true,
-  addSchedule: true,
-  removeSchedule: true,
-  getPluginStatus: true,
-  installPlugin: true,
-  removePlugin: true,
-  getInterfaceCommand: true,
-  runSlashCommand: true,
-  runGoalTool: true,
-  getCompactionContext: true,
-  getWebhook: true,
-  setWebhook: true,
-  testWebhook: true,
-  windowReady: true,
-  pickFolder: true,
-  pickObjectiveFile: true,
-  copyText: true,
-  openLink: true,
-  openGoalFolder: true,
-  openLog: true,
-};
+/** Filled in by the build from the table of commands, since importing that would bring its schemas along. */
+declare const BRIDGE_COMMANDS: string[];
 
-const commands = Object.keys(COMMANDS).map((name) => [
+const commands = BRIDGE_COMMANDS.map((name) => [
   name,
   (input: unknown) => ipcRenderer.invoke(COMMAND_CHANNEL, name, input),
 ]);

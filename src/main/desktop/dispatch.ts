@@ -1,5 +1,5 @@
 import type { z } from 'zod';
-import type { CommandName } from '../../shared/commands';
+import { commandsOn, type CommandName } from '../../shared/commands';
 import type { Handlers } from '../../shared/commands/define';
 import { windowCommands } from '../../shared/commands/window';
 import { failureOf, parseInput, Refusal } from '../../shared/errors';
@@ -8,12 +8,15 @@ import type { Dispatch } from './main-window';
 
 type WindowHandlers = Handlers<typeof windowCommands>;
 
+const SERVED = new Set(commandsOn('bridge'));
+
 /** Runs a command from the page. Both tables validate its input before a handler sees it. */
 export function createDispatch(
   { execute, log }: Pick<Services, 'execute' | 'log'>,
   handlers: WindowHandlers,
 ): Dispatch {
   function run(name: string, input: unknown): unknown {
+    if (!SERVED.has(name)) throw new Refusal('forbidden', `The window may not call "${name}".`);
     if (!Object.hasOwn(windowCommands, name)) return execute(name as CommandName, input as never);
     const schema: z.ZodType = windowCommands[name as keyof WindowHandlers].input;
     return handlers[name as keyof WindowHandlers](parseInput(schema, input) as never);

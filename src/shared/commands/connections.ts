@@ -8,9 +8,9 @@ import { byId, inFolder, nothing } from './goals';
 const byConnection = z.object({ connectionId: z.string().default(LOCAL_CONNECTION) });
 
 export const connectionCommands = {
-  listConnections: command<ConnectionInfo[]>()(nothing),
+  listConnections: command<ConnectionInfo[]>('person')(nothing),
   /** Refused as `forbidden` where the password would cross the network in clear, unless `allowPlainHttp`. */
-  addConnection: command<ConnectionInfo>()(
+  addConnection: command<ConnectionInfo>('person')(
     z.object({
       url: z.string().trim().min(1).max(2_000),
       name: z.string().trim().max(100).optional(),
@@ -18,14 +18,14 @@ export const connectionCommands = {
       allowPlainHttp: z.boolean().default(false),
     }),
   ),
-  removeConnection: command<null>()(z.object({ connectionId: z.string() })),
+  removeConnection: command<null>('person')(z.object({ connectionId: z.string() })),
   /** Tries now, without waiting for the back-off. */
-  reconnect: command<ConnectionInfo>()(byConnection),
-  getCatalog: command<Catalog>()(inFolder),
-  listSessions: command<SessionInfo[]>()(inFolder),
+  reconnect: command<ConnectionInfo>('person')(byConnection),
+  getCatalog: command<Catalog>('person')(inFolder),
+  listSessions: command<SessionInfo[]>('person')(inFolder),
   /** The command that attaches OpenCode's own interface to the goal's session. It holds no password. */
-  getAttachCommand: command<string>()(byId),
-  diagnose: command<Diagnosis[]>()(byConnection.extend({ directory: z.string().optional() })),
+  getAttachCommand: command<string>('person')(byId),
+  diagnose: command<Diagnosis[]>('person')(byConnection.extend({ directory: z.string().optional() })),
   /** Runs the sample repository through a private OpenCode and a scripted model. */
-  startSampleGoal: command<Goal>()(nothing),
+  startSampleGoal: command<Goal>('person')(nothing),
 };

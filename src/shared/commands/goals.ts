@@ -66,44 +66,44 @@ export interface Overview {
 
 export const goalQueries = {
   /** With `finished`, only that many of the complete goals: those that changed last. */
-  getOverview: command<Overview>()(z.strictObject({ finished: z.number().int().min(0).optional() })),
+  getOverview: command<Overview>('person')(z.strictObject({ finished: z.number().int().min(0).optional() })),
   /** Whole goals, newest first. */
-  listGoals: command<Goal[]>()(nothing),
-  getGoal: command<Goal>()(byId),
-  getTimeline: command<TimelineEntry[]>()(byId),
+  listGoals: command<Goal[]>('person')(nothing),
+  getGoal: command<Goal>('person')(byId),
+  getTimeline: command<TimelineEntry[]>('person')(byId),
   /** The newest messages of the goal's session, text in mid-stream included. */
-  getLive: command<Message[]>()(byId),
-  getObjectiveFile: command<string>()(byId),
-  dismissProblems: command<null>()(nothing),
+  getLive: command<Message[]>('person')(byId),
+  getObjectiveFile: command<string>('person')(byId),
+  dismissProblems: command<null>('person')(nothing),
 };
 
-export const startCommands = { startGoal: command<Goal>()(startGoalSchema) };
+export const startCommands = { startGoal: command<Goal>('person')(startGoalSchema) };
 
 export const goalCommands = {
-  pauseGoal: command<Goal>()(atRevision),
+  pauseGoal: command<Goal>('person')(atRevision),
   /** With an edit, such as a raised budget, both happen or neither. It takes the session from another supervisor. */
-  resumeGoal: command<Goal>()(atRevision.extend({ edit: goalEditSchema.optional() })),
-  editGoal: command<Goal>()(atRevision.extend(goalEditSchema.shape)),
+  resumeGoal: command<Goal>('person')(atRevision.extend({ edit: goalEditSchema.optional() })),
+  editGoal: command<Goal>('person')(atRevision.extend(goalEditSchema.shape)),
   /** Returns the goal as it last was. */
-  clearGoal: command<Goal>()(atRevision),
+  clearGoal: command<Goal>('person')(atRevision),
   /** Clears OpenCode's own `/goal` and resumes ours, with its objective if `adoptObjective`. */
-  takeOverGoal: command<Goal>()(atRevision.extend({ adoptObjective: z.boolean().default(false) })),
-  approveRound: command<Goal>()(atRevision),
+  takeOverGoal: command<Goal>('person')(atRevision.extend({ adoptObjective: z.boolean().default(false) })),
+  approveRound: command<Goal>('person')(atRevision),
   /** Accepts guard findings by id, or all the present ones. */
-  acceptChanges: command<Goal>()(atRevision.extend({ findings: z.array(z.string()).optional() })),
+  acceptChanges: command<Goal>('person')(atRevision.extend({ findings: z.array(z.string()).optional() })),
   /** Moves a queued goal ahead of another, or with null to the end. */
-  moveGoal: command<Goal>()(atRevision.extend({ before: goalIdSchema.nullable() })),
-  sendMessage: command<Goal>()(
+  moveGoal: command<Goal>('person')(atRevision.extend({ before: goalIdSchema.nullable() })),
+  sendMessage: command<Goal>('person')(
     byId.extend({ text: z.string().trim().min(1, 'The message is empty.').max(LIMITS.messageChars) }),
   ),
-  answerRequest: command<Goal>()(byId.extend({ requestId: z.string(), answer: answerSchema })),
-  markRead: command<null>()(z.object({ ids: z.array(goalIdSchema) })),
-  pauseAll: command<Goal[]>()(nothing),
+  answerRequest: command<Goal>('person')(byId.extend({ requestId: z.string(), answer: answerSchema })),
+  markRead: command<null>('person')(z.object({ ids: z.array(goalIdSchema) })),
+  pauseAll: command<Goal[]>('person')(nothing),
   /** Resumes the goals that the person or a restart paused. */
-  resumeAll: command<Goal[]>()(nothing),
+  resumeAll: command<Goal[]>('person')(nothing),
 };
 
 export const settingsCommands = {
-  getSettings: command<Settings>()(nothing),
-  updateSettings: command<Settings>()(settingsPatchSchema),
+  getSettings: command<Settings>('person')(nothing),
+  updateSettings: command<Settings>('person')(settingsPatchSchema),
 };

@@ -2,14 +2,14 @@ import type { z } from 'zod';
 
 import type { WindowEvent } from '../events';
 import { connectionCommands } from './connections';
-import type { ResultOf } from './define';
+import type { Audience, ResultOf } from './define';
 import { goalCommands, goalQueries, settingsCommands, startCommands } from './goals';
 import { pluginCommands } from './plugin';
 import { proofCommands } from './proof';
 import { scheduleCommands } from './schedules';
 import { sourceCommands } from './sources';
 import { webhookCommands } from './webhook';
-import type { windowCommands } from './window';
+import { windowCommands } from './window';
 
 /** The one table of commands. The window, the command line and the plugin all go through it. */
 export const commands = {
@@ -25,11 +25,30 @@ export const commands = {
   ...webhookCommands,
 };
 
-type AllCommands = typeof commands & typeof windowCommands;
+const allCommands = { ...commands, ...windowCommands };
+
+/** Whose commands each channel carries. The command line and the plugin share the socket, which cannot tell them apart. */
+const AUDIENCES = {
+  bridge: ['person', 'window'],
+  socket: ['person', 'cli', 'plugin'],
+} as const satisfies Record<string, Audience[]>;
+type Channel = keyof typeof AUDIENCES;
+
+export function commandsOn(channel: Channel): string[] {
+  const audiences: readonly Audience[] = AUDIENCES[channel];
+  return Object.entries(allCommands).flatMap(([name, { audience }]) =>
+    audiences.includes(audience) ? [name] : [],
+  );
+}
+
+type AllCommands = typeof allCommands;
+export type NameFor<For extends Audience> = {
+  [Name in keyof AllCommands]: AllCommands[Name]['audience'] extends For ? Name : never;
+}[keyof AllCommands];
 export type CommandName = keyof typeof commands;
-export type BridgeName = keyof AllCommands;
-export type InputOf<Name extends BridgeName> = z.input<AllCommands[Name]['input']>;
-export type OutputOf<Name extends BridgeName> = ResultOf<AllCommands[Name]>;
+export type BridgeName = NameFor<(typeof AUDIENCES.bridge)[number]>;
+export type InputOf<Name extends keyof AllCommands> = z.input<AllCommands[Name]['input']>;
+export type OutputOf<Name extends keyof AllCommands> = ResultOf<AllCommands[Name]>;
 
 /** Runs a command, in this process or another. Rejects with a `Refusal`. */
 export type Execute = <Name extends CommandName>(name: Name, input: InputOf<Name>) => Promise<OutputOf<Name>>;

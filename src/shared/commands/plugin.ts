@@ -39,17 +39,17 @@ const toolCallSchema = callerSchema.extend({
 export type GoalToolCall = z.infer<typeof toolCallSchema>;
 
 export const pluginCommands = {
-  getPluginStatus: command<PluginStatus>()(nothing),
-  installPlugin: command<PluginStatus>()(nothing),
-  removePlugin: command<PluginStatus>()(nothing),
+  getPluginStatus: command<PluginStatus>('person')(nothing),
+  installPlugin: command<PluginStatus>('person')(nothing),
+  removePlugin: command<PluginStatus>('person')(nothing),
   /** The command that opens OpenCode's own interface on a server that Goalkeeper can drive. */
-  getInterfaceCommand: command<string>()(inFolder.extend({ sessionId: z.string().min(1).optional() })),
+  getInterfaceCommand: command<string>('cli')(inFolder.extend({ sessionId: z.string().min(1).optional() })),
 
   // An installed plugin outlives updates of Goalkeeper, so it only passes these texts on.
   /** Returns what to show the person. */
-  runSlashCommand: command<string>()(slashCommandSchema),
+  runSlashCommand: command<string>('plugin')(slashCommandSchema),
   /** Returns what to tell the model. */
-  runGoalTool: command<string>()(toolCallSchema),
+  runGoalTool: command<string>('plugin')(toolCallSchema),
   /** Null where the session has no unfinished goal. */
-  getCompactionContext: command<string | null>()(callerSchema.pick({ sessionId: true })),
+  getCompactionContext: command<string | null>('plugin')(callerSchema.pick({ sessionId: true })),
 };

@@ -10,12 +10,12 @@ export interface SuggestedCheck {
 }
 
 export const proofCommands = {
-  suggestChecks: command<SuggestedCheck[]>()(inFolder),
-  tryCheck: command<CheckResult>()(inFolder.extend({ check: checkSchema })),
+  suggestChecks: command<SuggestedCheck[]>('person')(inFolder),
+  tryCheck: command<CheckResult>('person')(inFolder.extend({ check: checkSchema })),
   /** The workspace now, against the goal's start. */
-  getChanges: command<Inspection>()(byId),
+  getChanges: command<Inspection>('person')(byId),
   /** A unified diff of one changed file, cut if it is very long. */
-  getDiff: command<string>()(byId.extend({ path: z.string().min(1) })),
+  getDiff: command<string>('person')(byId.extend({ path: z.string().min(1) })),
   /** Markdown fit for a pull request. */
-  getReport: command<string>()(byId),
+  getReport: command<string>('person')(byId),
 };

@@ -7,8 +7,8 @@ import { nothing } from './goals';
 const timing = z.object({ when: recurrenceSchema, timeZone: z.string().max(100).optional() });
 
 export const scheduleCommands = {
-  listSchedules: command<Schedule[]>()(nothing),
-  previewSchedule: command<number[]>()(timing),
-  addSchedule: command<Schedule>()(timing.extend({ goal: scheduledGoalSchema })),
-  removeSchedule: command<Schedule>()(z.object({ id: z.string() })),
+  listSchedules: command<Schedule[]>('person')(nothing),
+  previewSchedule: command<number[]>('person')(timing),
+  addSchedule: command<Schedule>('person')(timing.extend({ goal: scheduledGoalSchema })),
+  removeSchedule: command<Schedule>('person')(z.object({ id: z.string() })),
 };

@@ -31,11 +31,13 @@ export interface WorktreeStatus {
 
 export const sourceCommands = {
   /** A session's latest answers, newest first, to fork at or to run as a plan. */
-  listAnswers: command<SessionAnswer[]>()(inFolder.extend({ sessionId: z.string() })),
+  listAnswers: command<SessionAnswer[]>('person')(inFolder.extend({ sessionId: z.string() })),
   /** The objective of OpenCode's own `/goal`, if that is active on the session. */
-  getNativeGoal: command<string | null>()(inFolder.extend({ sessionId: z.string() })),
-  draftGoal: command<Draft>()(inFolder.extend({ idea: objectiveSchema, model: modelNameSchema.optional() })),
-  getWorktree: command<WorktreeStatus>()(byId),
+  getNativeGoal: command<string | null>('person')(inFolder.extend({ sessionId: z.string() })),
+  draftGoal: command<Draft>('person')(
+    inFolder.extend({ idea: objectiveSchema, model: modelNameSchema.optional() }),
+  ),
+  getWorktree: command<WorktreeStatus>('person')(byId),
   /** Refused as `conflict` while it holds unmerged work, unless `force`. */
-  removeWorktree: command<Goal>()(byId.extend({ force: z.boolean().default(false) })),
+  removeWorktree: command<Goal>('person')(byId.extend({ force: z.boolean().default(false) })),
 };

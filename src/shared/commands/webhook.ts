@@ -9,8 +9,8 @@ export interface WebhookStatus {
 }
 
 export const webhookCommands = {
-  getWebhook: command<WebhookStatus>()(nothing),
+  getWebhook: command<WebhookStatus>('person')(nothing),
   /** Null turns it off. */
-  setWebhook: command<WebhookStatus>()(z.object({ url: z.string().trim().max(2_000).nullable() })),
-  testWebhook: command<WebhookStatus>()(nothing),
+  setWebhook: command<WebhookStatus>('person')(z.object({ url: z.string().trim().max(2_000).nullable() })),
+  testWebhook: command<WebhookStatus>('person')(nothing),
 };

@@ -11,13 +11,13 @@ export const windowCommands = {
     version: string;
     platform: string;
     home: string;
-  }>()(nothing),
-  pickFolder: command<string | null>()(nothing),
+  }>('window')(nothing),
+  pickFolder: command<string | null>('window')(nothing),
   /** Lets the person choose a plan or objective file, and returns its text. */
-  pickObjectiveFile: command<string | null>()(nothing),
-  copyText: command<null>()(z.object({ text: z.string() })),
+  pickObjectiveFile: command<string | null>('window')(nothing),
+  copyText: command<null>('window')(z.object({ text: z.string() })),
   /** Only http and https links open. */
-  openLink: command<null>()(z.object({ url: z.string().max(8_000) })),
-  openGoalFolder: command<null>()(byId),
-  openLog: command<null>()(nothing),
+  openLink: command<null>('window')(z.object({ url: z.string().max(8_000) })),
+  openGoalFolder: command<null>('window')(byId),
+  openLog: command<null>('window')(nothing),
 };

@@ -1,6 +1,6 @@
 import type { Socket } from 'node:net';
 import { z } from 'zod';
-import { commands, type CommandName } from '../../../shared/commands';
+import { commandsOn, type CommandName } from '../../../shared/commands';
 import { failureOf, parseInput, Refusal } from '../../../shared/errors';
 import type { Destination } from '../../../shared/events';
 import { clip } from '../../../shared/format';
@@ -19,6 +19,8 @@ export interface Served {
 
 /** A client that sends faster than it is served, or than it reads, is made to wait. */
 const MAX_REQUESTS_UNDER_WAY = 32;
+
+const SERVED = new Set(commandsOn('socket'));
 
 const requestSchema = z.object({
   id: z.union([z.number(), z.string().max(200)]),
@@ -75,7 +77,7 @@ class Client {
     const runtime = await this.served.runtime;
     if (command === 'subscribe') return this.subscribe(runtime);
     if (command === 'openWindow') return this.openWindow(input);
-    if (!Object.hasOwn(commands, command))
+    if (!SERVED.has(command))
       throw new Refusal(
         'not-found',
         `The running Goalkeeper has no command "${clip(command, 60)}". If you have just updated, restart it.`,
