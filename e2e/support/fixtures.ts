@@ -1,15 +1,11 @@
 import { test as base } from '@playwright/test';
-import { startScriptedModel, type ModelRequest, type Script } from '../../src/sample/scripted-model';
+import { startScriptedModel, type Script } from '../../src/sample/scripted-model';
 import { startOpenCode } from '../../test/support/opencode';
+import { isJudge, verdict } from '../../test/support/scripting';
 import { App } from './app';
 
 export { expect } from '@playwright/test';
-export { App };
-
-export const verdict = (verdict: string, note = 'As the evidence shows.') =>
-  JSON.stringify({ verdict, note });
-
-export const isJudge = ({ system }: ModelRequest) => system.includes("You are Goalkeeper's");
+export { App, isJudge, verdict };
 
 /** The agent says that it is done, and every judge agrees. */
 export const agreeable: Script = (request) => (isJudge(request) ? verdict('complete') : 'Done.');

@@ -3,7 +3,8 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { endless, verdict } from '../support/fixtures';
 import { button, chooseFromMenu, heading, rows, status, textbox, timeline } from './helpers';
-import { roundOf, shareApp } from './shared-app';
+import { shareApp } from './shared-app';
+import { roundOf } from '../../test/support/scripting';
 
 const ui = shareApp({ config: { permission: { bash: { '*': 'allow', 'touch*': 'ask' } } } });
 const dialog = () => ui.page.getByRole('dialog');

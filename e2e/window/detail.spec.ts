@@ -2,7 +2,8 @@ import { expect, test } from '@playwright/test';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startWebhookReceiver } from '../../test/support/webhook-receiver';
 import { button, chooseFromMenu, clipboard, openTab, rows, status, timeline } from './helpers';
-import { roundOf, shareApp } from './shared-app';
+import { shareApp } from './shared-app';
+import { roundOf } from '../../test/support/scripting';
 
 const ui = shareApp();
 

@@ -4,7 +4,8 @@ import { basename, join } from 'node:path';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { button, expand, heading, select, status, textbox } from './helpers';
 import { ownSession } from './own-session';
-import { roundOf, shareApp } from './shared-app';
+import { shareApp } from './shared-app';
+import { roundOf } from '../../test/support/scripting';
 
 const ui = shareApp({ config: { command: { greet: { template: 'Greet $ARGUMENTS warmly' } } } });
 

@@ -1,11 +1,8 @@
 import { expect, test } from '@playwright/test';
-import type { ModelRequest, Script } from '../../src/sample/scripted-model';
+import type { Script } from '../../src/sample/scripted-model';
 import type { InputOf } from '../../src/shared/commands';
 import { agreeable, isJudge, launchWorld, verdict, type World, type WorldOptions } from '../support/fixtures';
 import { openGoal } from './helpers';
-
-export const roundOf = ({ lastUser }: ModelRequest) =>
-  Number(/\[Goalkeeper round (\d+)/.exec(lastUser)?.[1] ?? 0);
 
 /** One app and one OpenCode for a file. Each test starts with no goals, no draft and an agreeable model. */
 export function shareApp(options: WorldOptions = {}) {

@@ -2,19 +2,15 @@ import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, type TestContext } from 'vitest';
 import type { Endpoint } from '../../src/main/opencode/api';
 import { connect } from '../../src/main/opencode/connect';
-import { AUDITOR_ROLE, VERIFIER_ROLE } from '../../src/main/proof/roles';
 import { startScriptedModel, type ModelRequest, type Script } from '../../src/sample/scripted-model';
 import type { InputOf } from '../../src/shared/commands';
 import { startOpenCode, type OpenCodeOptions, type TestOpenCode } from './opencode';
 import { personAt } from './person';
 import { startTestRuntime } from './runtime';
+import { isJudge, roundOf, verdict } from './scripting';
 
-export const verdict = (kind: string, rest = {}) =>
-  JSON.stringify({ verdict: kind, note: `Judged ${kind}.`, ...rest });
-export const roundOf = (request: ModelRequest) =>
-  Number(/\[Goalkeeper round (\d+)/.exec(request.lastUser)?.[1] ?? 0);
+export { roundOf, verdict };
 
-const isJudge = ({ system }: ModelRequest) => system.includes(AUDITOR_ROLE) || system.includes(VERIFIER_ROLE);
 /** By default the judges believe the word "Finished". */
 const believer: Script = ({ lastUser }) => verdict(lastUser.includes('Finished.') ? 'complete' : 'continue');
 

@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Option, type Command } from 'commander';
 import { Refusal } from '../../shared/errors';
 import type { Goal } from '../../shared/goal';
+import { openFindings } from '../../shared/review';
 import { changeGoal, changingCommand, type RevisionFlag, type Target } from '../change-goal';
 import type { Context } from '../context';
 import { answerOf, requestOf, type AnswerFlags } from '../input/answer';
@@ -57,7 +58,7 @@ export function addReplyCommands(program: Command, context: Context): void {
 }
 
 async function accept({ output }: Context, { execute, at }: Target, typed: string[]): Promise<Goal> {
-  const open = (await execute('getChanges', { id: at.id })).findings.filter(({ accepted }) => !accepted);
+  const open = openFindings(await execute('getChanges', { id: at.id }));
   const paths = typed.map((path) => posix.normalize(path.replaceAll('\\', '/')));
   const unknown = paths.find((path) => !open.some((finding) => finding.path === path));
   if (unknown !== undefined)

@@ -1,13 +1,13 @@
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { ChangedFile, Inspection } from '../../shared/proof';
+import { openFindings } from '../../shared/review';
 import { useQuery } from '../state/use-query';
 import { Disclosure } from '../ui/disclosure';
 import { Loaded } from '../ui/loaded';
 import { Notice } from '../ui/notice';
 import { plural } from '../ui/words';
 import { Diff } from './diff';
-import { workspaceReads } from './workspace-reads';
 
 const CHANGES: Record<ChangedFile['change'], string> = {
   added: 'Added',
@@ -18,7 +18,7 @@ const CHANGES: Record<ChangedFile['change'], string> = {
 const OPEN_UP_TO = 3;
 
 export function Changes({ goal }: { goal: Goal }): ReactNode {
-  const changes = useQuery('getChanges', { id: goal.id }, workspaceReads(goal));
+  const changes = useQuery('getChanges', { id: goal.id });
   return (
     <Loaded query={changes} waiting="Comparing with the goal’s start…">
       {(inspection) => <Files goal={goal} inspection={inspection} />}
@@ -27,7 +27,7 @@ export function Changes({ goal }: { goal: Goal }): ReactNode {
 }
 
 function Files({ goal, inspection }: { goal: Goal; inspection: Inspection }): ReactNode {
-  const { changedFiles, changedCount, findings, note } = inspection;
+  const { changedFiles, changedCount, note } = inspection;
   return (
     <div className="stack">
       {note && <Notice tone="attention">{note}</Notice>}
@@ -45,7 +45,7 @@ function Files({ goal, inspection }: { goal: Goal; inspection: Inspection }): Re
                 <code className="grow truncate" title={path}>
                   {from ? `${from} → ${path}` : path}
                 </code>
-                {findings.some((finding) => finding.path === path && !finding.accepted) && (
+                {openFindings(inspection).some((finding) => finding.path === path) && (
                   <span className="tag toned" data-tone="attention">
                     Guard finding
                   </span>

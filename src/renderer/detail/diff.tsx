@@ -5,13 +5,12 @@ import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { plural } from '../ui/words';
 import { diffLines, type DiffLine } from './diff-lines';
-import { workspaceReads } from './workspace-reads';
 
 const PAGE = 500;
 const SIGNS: Partial<Record<DiffLine['kind'], string>> = { added: '+', removed: '−' };
 
 export function Diff({ goal, path }: { goal: Goal; path: string }): ReactNode {
-  const diff = useQuery('getDiff', { id: goal.id, path }, workspaceReads(goal));
+  const diff = useQuery('getDiff', { id: goal.id, path });
   return (
     <Loaded query={diff} waiting="Comparing…">
       {(text) => <Lines text={text} path={path} />}

@@ -2,6 +2,7 @@ import { ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { Finding } from '../../shared/proof';
+import { isVetoing } from '../../shared/review';
 import { send } from '../state/bridge';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
@@ -30,9 +31,7 @@ export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }
             <Disclosure summary={<FindingSummary finding={finding} />}>
               <p className="muted">
                 {finding.detail}{' '}
-                {finding.vetoes &&
-                  !finding.accepted &&
-                  'The goal cannot complete until this is undone or you accept it.'}
+                {isVetoing(finding) && 'The goal cannot complete until this is undone or you accept it.'}
               </p>
               <Diff goal={goal} path={finding.path} />
             </Disclosure>

@@ -35,8 +35,8 @@ const chosen = createStore<{ tab: TabName }>({ tab: 'timeline' });
 
 export default function GoalDetail({ id }: { id: string }): ReactNode {
   const summary = useStore(runtime, ({ goals }) => goals.get(id));
-  const { data: goal, failure, refresh } = useQuery('getGoal', { id }, { version: summary });
-  const timeline = useQuery('getTimeline', { id }, { version: summary, restMs: 300 });
+  const { data: goal, failure, refresh } = useQuery('getGoal', { id });
+  const timeline = useQuery('getTimeline', { id });
   useMarkRead(id, summary?.unread ?? false);
   if (goal) return <Detail goal={goal} timeline={timeline} />;
   if (!failure) return <Page title={summary?.title ?? 'Goal'}>{null}</Page>;

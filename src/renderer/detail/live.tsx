@@ -1,5 +1,5 @@
 import { Check, LoaderCircle, X } from 'lucide-react';
-import { useEffect, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { clip, formatClockTime, oneLine } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { Message, ToolCall } from '../../shared/session';
@@ -19,13 +19,8 @@ const TOOL_STATES = {
   failed: { icon: X, tone: 'failed', label: 'Failed' },
 };
 
-function useLive({ id, activity, rounds }: Goal): Query<Message[]> {
-  const live = useQuery('getLive', { id }, { version: `${rounds} ${activity?.kind}`, restMs: 250 });
-  const { refresh } = live;
-  useEffect(
-    () => window.goalkeeper.onEvent((event) => event.type === 'live' && event.goalId === id && refresh()),
-    [id, refresh],
-  );
+function useLive({ id, activity }: Goal): Query<Message[]> {
+  const live = useQuery('getLive', { id });
   // The status says so already, and the last messages stay.
   return activity?.kind === 'offline' ? { ...live, data: live.data ?? [], failure: null } : live;
 }

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
+import { vetoingFindings } from '../../shared/review';
 import { describeStatus } from '../../shared/status';
 import { useNow } from '../state/use-now';
 import type { Task } from '../state/use-task';
@@ -28,7 +29,7 @@ export function StatusCard({
   const name = primaryControl(goal);
   const primary = name && controls[name];
   const { until, requests = [] } = goal.activity ?? {};
-  const vetoes = goal.review?.guard.findings.filter((finding) => finding.vetoes && !finding.accepted) ?? [];
+  const vetoes = goal.review ? vetoingFindings(goal.review) : [];
   return (
     <section className="status-card" data-tone={tone} aria-label="Now">
       <div className="status-head">

@@ -1,5 +1,6 @@
 import { formatClockTime } from '../../shared/format';
 import type { Review } from '../../shared/proof';
+import { failedChecks, vetoingFindings } from '../../shared/review';
 import { describeStatus } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
 import { addUsage, NO_USAGE, type Spend, type Usage } from '../../shared/usage';
@@ -56,9 +57,9 @@ export function timelineRows(entries: TimelineEntry[], spendNow: Spend): Timelin
 
 /** What held a round back, whatever the auditor said. Null if nothing did. */
 export function vetoOf(review: Review): string | null {
-  const failed = review.checks.filter(({ outcome }) => outcome !== 'passed').length;
+  const failed = failedChecks(review).length;
   if (failed > 0) return `${plural(failed, 'check')} failed`;
-  const guarded = review.guard.findings.filter(({ vetoes, accepted }) => vetoes && !accepted).length;
+  const guarded = vetoingFindings(review).length;
   if (guarded > 0) return plural(guarded, 'guarded change');
   return review.verification && review.verification.verdict !== 'complete' ? 'Refuted by the verifier' : null;
 }

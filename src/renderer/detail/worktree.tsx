@@ -12,7 +12,6 @@ import { Disclosure } from '../ui/disclosure';
 import { Loaded } from '../ui/loaded';
 import { Refused } from '../ui/notice';
 import { plural } from '../ui/words';
-import { workspaceReads } from './workspace-reads';
 
 export function WorktreeCard({
   goal,
@@ -51,7 +50,7 @@ function describeWork({ uncommittedFiles, unmergedCommits }: WorktreeStatus): st
 
 function Merging({ goal }: { goal: Goal }): ReactNode {
   const { id } = goal;
-  const status = useQuery('getWorktree', { id }, workspaceReads(goal));
+  const status = useQuery('getWorktree', { id });
   const task = useTask();
   const [atStake, setAtStake] = useState<string | null>(null);
 

@@ -18,8 +18,7 @@ import { describeRecurrence } from './timing';
 import { NextRuns } from './timing-fields';
 
 export default function Schedules(): ReactNode {
-  const version = useStore(runtime, (state) => state.schedulesVersion);
-  const query = useQuery('listSchedules', {}, { version });
+  const query = useQuery('listSchedules', {});
   return (
     <Page
       title="Schedules"

@@ -6,6 +6,7 @@ import type { Settings } from '../../shared/settings';
 import { groupGoals, nextNeedingMe, type Grouped } from '../list/grouping';
 import { asFailure, send } from './bridge';
 import { navigation, openGoalId, show, showGoal } from './navigation';
+import { invalidateFor } from './queries';
 import { createStore, useStore } from './store';
 
 /** The window's copy of what the runtime knows. Only the runtime's replies and events change it. */
@@ -18,8 +19,6 @@ interface RuntimeState {
   problems: string[];
   connections: ConnectionInfo[];
   settings: Settings | null;
-  /** Counts the changes to schedules. */
-  schedulesVersion: number;
   host: { version: string; platform: string; home: string };
 }
 
@@ -32,7 +31,6 @@ export const runtime = createStore<RuntimeState>({
   problems: [],
   connections: [],
   settings: null,
-  schedulesVersion: 0,
   host: { version: '', platform: '', home: '' },
 });
 
@@ -42,6 +40,7 @@ const FIRST_FINISHED = 100;
 let held: WindowEvent[] | null = null;
 
 export function followRuntime(): void {
+  window.goalkeeper.onEvent(invalidateFor);
   window.goalkeeper.onEvent((event) => (held ? held.push(event) : apply(event)));
   void loadRuntime();
 }
@@ -95,10 +94,9 @@ function apply(event: WindowEvent): void {
       return runtime.set({ settings: event.settings });
     case 'problems':
       return runtime.set({ problems: event.problems });
-    case 'schedules':
-      return runtime.set({ schedulesVersion: runtime.get().schedulesVersion + 1 });
     case 'navigate':
       return goTo(event.to);
+    case 'schedules':
     case 'live':
       return;
   }
