@@ -1,6 +1,9 @@
 import { expect, it } from 'vitest';
 import { runningGoal } from '../../../test/fake/goal';
-import { describeTray } from './tray-view';
+import { outgoingFor } from '../notify/outgoing';
+import * as tray from './tray-view';
+
+const describeTray = (goals) => tray.describeTray(goals, outgoingFor({}));
 
 const working = runningGoal({ id: 'working', title: 'Work' });
 const offline = runningGoal({ id: 'offline', activity: { kind: 'offline' } });
@@ -28,6 +31,11 @@ it('lists the goals that need the person first, and counts those beyond the list
     { id: 'stalled', active: false },
     { label: 'Working: Work', active: true },
   ]);
+});
+
+it('masks a key in a title', () => {
+  const { goals } = describeTray([runningGoal({ title: `Use sk-${'a'.repeat(80)}` })]);
+  expect(goals[0].label).toBe('Working: Use [redacted]');
 });
 
 it('offers only what would change a goal', () => {

@@ -1,5 +1,6 @@
 import type { GoalSummary } from '../../shared/goal';
 import { describeStatus, GROUPS, type Group } from '../../shared/status';
+import type { Outgoing } from '../notify/outgoing';
 import { headline } from '../notify/wording';
 
 export type TrayState = 'needs-you' | 'offline' | 'running' | 'idle';
@@ -28,7 +29,7 @@ function stateOf(goals: GoalSummary[]): TrayState {
   return goals.some(isActive) ? 'running' : 'idle';
 }
 
-export function describeTray(unfinished: GoalSummary[]): TrayView {
+export function describeTray(unfinished: GoalSummary[], line: Outgoing): TrayView {
   const count = (group: string): number => unfinished.filter((goal) => groupOf(goal) === group).length;
   const counts = Object.entries(GROUPS).flatMap(([group, name]) =>
     count(group) ? [`${name}: ${count(group)}`] : [],
@@ -43,7 +44,7 @@ export function describeTray(unfinished: GoalSummary[]): TrayView {
     needsYou: count('needs-you'),
     goals: listed.map((goal) => ({
       id: goal.id,
-      label: headline(goal, LABEL_CHARS),
+      label: headline(goal, line, LABEL_CHARS),
       active: isActive(goal),
     })),
     unlisted: unfinished.length - listed.length,

@@ -1,12 +1,13 @@
 import { app, Menu, nativeImage, Tray, type MenuItemConstructorOptions } from 'electron';
 import { isDeepStrictEqual } from 'node:util';
 import type { Services } from '../control/services';
+import { outgoingFor } from '../notify/outgoing';
 import { showFailure } from './failure';
 import type { MainWindow } from './main-window';
 import { resourcePath } from './paths';
 import { describeTray, type TrayState, type TrayView } from './tray-view';
 
-type Needs = Pick<Services, 'events' | 'execute' | 'goals'>;
+type Needs = Pick<Services, 'env' | 'events' | 'execute' | 'goals'>;
 
 /** macOS tints an image whose name ends in `Template` to suit its menu bar. */
 const iconPath = (state: TrayState): string =>
@@ -56,7 +57,9 @@ function showOverlay({ needsYou, summary }: TrayView, window: Electron.BrowserWi
 }
 
 export function startTray(services: Needs, window: MainWindow): void {
-  let shown = describeTray(services.goals.unfinished());
+  const line = outgoingFor(services.env);
+  const describe = (): TrayView => describeTray(services.goals.unfinished(), line);
+  let shown = describe();
   const tray = new Tray(iconPath(shown.state));
 
   function draw(): void {
@@ -73,7 +76,7 @@ export function startTray(services: Needs, window: MainWindow): void {
   if (process.platform !== 'darwin') tray.on('click', () => window.open());
   app.on('browser-window-created', (_event, created) => showOverlay(shown, created));
   services.events.on((event) => {
-    const view = event.type === 'goals' ? describeTray(services.goals.unfinished()) : shown;
+    const view = event.type === 'goals' ? describe() : shown;
     if (isDeepStrictEqual(view, shown)) return;
     if (view.state !== shown.state) tray.setImage(iconPath(view.state));
     shown = view;

@@ -31,7 +31,7 @@ function start({ files = new Map<string, string>(), passive = false } = {}) {
     shown.push(notice);
   };
   const log = { info: write, warn: write, error: write };
-  const services = { clock, goals, settings, log, secrets: createSecrets(folder, null) };
+  const services = { clock, env: {}, goals, settings, log, secrets: createSecrets(folder, null) };
   const announcements = startAnnouncements(services, { show }, { passive });
   const end = (id: string, reason: Reason | null = null, title = `Title of ${id}`) =>
     goals.commit(settle(runningGoal({ id, title, proof: 'checks' }), reason, 'The note.', clock.now()));
@@ -146,7 +146,7 @@ describe('announcements', () => {
     const { shown, end, later } = start();
     end('goal1', null, 'a\0b\r\nc\u001b[31m \ud800');
     await later();
-    expect(shown[0].title).toBe('Complete: a b c [31m \ufffd');
+    expect(shown[0].title).toBe('Complete: a b c \ufffd');
   });
 });
 

@@ -4,6 +4,7 @@ import { messageOf } from '../../shared/errors';
 import type { Services } from '../control/services';
 import { changed, type GoalRecord } from '../goals/record';
 import type { Notifier } from './notifier';
+import { outgoingFor } from './outgoing';
 import { createWebhook } from './webhook';
 import { noticeAbout } from './wording';
 
@@ -17,7 +18,7 @@ export interface Announcements {
   stop(): Promise<void>;
 }
 
-type Needs = Pick<Services, 'clock' | 'goals' | 'log' | 'secrets' | 'settings'>;
+type Needs = Pick<Services, 'clock' | 'env' | 'goals' | 'log' | 'secrets' | 'settings'>;
 
 /** Tells the person of each stored notice once, on the desktop and through the webhook. */
 export function startAnnouncements(
@@ -66,7 +67,7 @@ export function startAnnouncements(
     burst.clear();
     const news = ids.flatMap(take);
     if (news.length === 0) return;
-    const notice = noticeAbout(news);
+    const notice = noticeAbout(news, outgoingFor(services.env));
     const shown = notifier
       .show(notice)
       .catch((error: unknown) => log.warn(`Could not show a notification: ${messageOf(error)}`));

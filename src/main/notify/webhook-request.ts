@@ -11,6 +11,7 @@ export interface WebhookRequest {
 }
 
 type Style = Pick<Settings, 'webhookFormat' | 'webhookTitleOnly'>;
+type GoalState = Pick<GoalSummary, 'id' | 'title' | 'status' | 'reason'>;
 
 /** Takes `ntfy.sh/topic` as https. The refusal does not quote the address, which may be a secret. */
 export function parseWebhookAddress(text: string): URL {
@@ -40,20 +41,19 @@ function asNtfy({ title, body }: Notice, titleOnly: boolean): Omit<WebhookReques
 
 function asJson(
   { title, body }: Notice,
-  goals: GoalSummary[],
+  goals: GoalState[],
   titleOnly: boolean,
 ): Omit<WebhookRequest, 'url'> {
-  const states = goals.map(({ id, title, status, reason }) => ({ id, title, status, reason }));
   return {
     headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(titleOnly ? { title } : { title, body, goals: states }),
+    body: JSON.stringify(titleOnly ? { title } : { title, body, goals }),
   };
 }
 
 export function webhookRequest(
   address: string,
   notice: Notice,
-  goals: GoalSummary[],
+  goals: GoalState[],
   { webhookFormat, webhookTitleOnly }: Style,
 ): WebhookRequest {
   const { headers, body } =

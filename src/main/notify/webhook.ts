@@ -4,7 +4,9 @@ import { messageOf, Refusal } from '../../shared/errors';
 import type { GoalSummary } from '../../shared/goal';
 import type { Services } from '../control/services';
 import type { Notice } from './notifier';
+import { outgoingFor } from './outgoing';
 import { parseWebhookAddress, webhookRequest, type WebhookRequest } from './webhook-request';
+import { TITLE_CHARS } from './wording';
 
 const SECRET_NAME = 'webhook';
 const TIMEOUT_MS = 10_000;
@@ -20,7 +22,7 @@ export interface Webhook {
   post(notice: Notice, goals: GoalSummary[]): Promise<void>;
 }
 
-type Needs = Pick<Services, 'clock' | 'log' | 'secrets' | 'settings'>;
+type Needs = Pick<Services, 'clock' | 'env' | 'log' | 'secrets' | 'settings'>;
 
 /** Its errors name the host only, since the rest of the address may be a secret. */
 async function send({ url, headers, body }: WebhookRequest, { clock }: Needs): Promise<void> {
@@ -48,6 +50,7 @@ async function send({ url, headers, body }: WebhookRequest, { clock }: Needs): P
 
 export function createWebhook(services: Needs): Webhook {
   const { log, secrets, settings } = services;
+  const line = outgoingFor(services.env);
   let lastProblem: string | null = null;
 
   async function status(): Promise<WebhookStatus> {
@@ -58,7 +61,13 @@ export function createWebhook(services: Needs): Webhook {
   async function post(notice: Notice, goals: GoalSummary[]): Promise<void> {
     try {
       const address = await secrets.get(SECRET_NAME);
-      if (address) await send(webhookRequest(address, notice, goals, settings.get()), services);
+      const states = goals.map(({ id, title, status, reason }) => ({
+        id,
+        title: line(title, TITLE_CHARS),
+        status,
+        reason,
+      }));
+      if (address) await send(webhookRequest(address, notice, states, settings.get()), services);
       lastProblem = null;
     } catch (error) {
       lastProblem = messageOf(error);
