@@ -53,6 +53,7 @@ export const activitySchema = z.object({
   /** `request`: answer `requests`. `approval`: send `approveRound`. `silent`: the turn seems hung. */
   need: z.enum(['request', 'approval', 'silent']).optional(),
   requests: z.array(pendingRequestSchema).optional(),
+  cause: z.enum(['provider']).optional(),
 });
 export type Activity = z.infer<typeof activitySchema>;
 

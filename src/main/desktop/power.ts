@@ -1,8 +1,11 @@
 import { powerMonitor, powerSaveBlocker } from 'electron';
-import { describeStatus } from '../../shared/status';
 import type { Services } from '../control/services';
+import { needsMachineAwake } from './keep-awake';
 
-/** Keeps the machine, but not its screen, awake while a goal works, and has all goals looked at after sleep. */
+/** Linux has no event for a change of power source. */
+const POWER_SOURCE_POLL_MS = 60_000;
+
+/** Keeps the machine, but not its screen, awake while a goal needs it, and has all goals looked at after sleep. */
 export function watchPower({
   events,
   goals,
@@ -12,8 +15,9 @@ export function watchPower({
   let blocker: number | null = null;
 
   function update(): void {
+    const onBattery = powerMonitor.isOnBatteryPower();
     const wanted =
-      settings.get().keepAwake && goals.unfinished().some((goal) => describeStatus(goal).group === 'running');
+      settings.get().keepAwake && goals.unfinished().some((goal) => needsMachineAwake(goal, onBattery));
     if (wanted) blocker ??= powerSaveBlocker.start('prevent-app-suspension');
     else if (blocker !== null) {
       powerSaveBlocker.stop(blocker);
@@ -23,5 +27,6 @@ export function watchPower({
 
   update();
   events.on(({ type }) => (type === 'goals' || type === 'settings') && update());
+  setInterval(update, POWER_SOURCE_POLL_MS).unref();
   powerMonitor.on('resume', () => woke.emit());
 }

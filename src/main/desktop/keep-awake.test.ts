@@ -1,0 +1,15 @@
+import { expect, it } from 'vitest';
+import { runningGoal } from '../../../test/fake/goal';
+import { needsMachineAwake } from './keep-awake';
+
+it.each([
+  [{ kind: 'working' }, true, true],
+  [{ kind: 'auditing' }, true, true],
+  [{ kind: 'waiting', cause: 'provider' }, true, false],
+  [{ kind: 'waiting' }, false, false],
+  [{ kind: 'queued' }, false, false],
+  [{ kind: 'needs-you' }, false, false],
+] as const)('%j keeps the machine awake: plugged in %s, on battery %s', (activity, pluggedIn, onBattery) => {
+  const goal = { ...runningGoal(), activity };
+  expect([needsMachineAwake(goal, false), needsMachineAwake(goal, true)]).toEqual([pluggedIn, onBattery]);
+});
