@@ -15,3 +15,6 @@ export function findElectron(options: ElectronOptions): Promise<string>;
 export function appCommand(
   options: ElectronOptions & { args: string[] },
 ): Promise<{ command: string; args: string[]; env: NodeJS.ProcessEnv }>;
+
+/** The command that lets Chromium's sandbox start, as on Ubuntu 24.04. Null if Electron ended for another cause. */
+export function sandboxRemedy(electronSaid: string): string | null;

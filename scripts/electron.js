@@ -66,3 +66,13 @@ export async function appCommand(options) {
   const switches = process.getuid?.() === 0 ? ['--no-sandbox'] : [];
   return { command: await findElectron(options), args: [...switches, options.root, ...options.args], env };
 }
+
+export function sandboxRemedy(electronSaid) {
+  const helper = /make sure that (.+) is owned by root and has mode 4755/.exec(electronSaid)?.[1];
+  if (!helper) return null;
+  const path = `'${helper.replaceAll("'", String.raw`'\''`)}'`;
+  return `This system restricts user namespaces, so the window's sandbox needs its helper set up. Run this once, then start Goalkeeper again:
+
+    sudo chown root ${path} && sudo chmod 4755 ${path}
+`;
+}

@@ -1,5 +1,6 @@
+import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { appCommand, hasDisplay } from './electron.js';
+import { appCommand, hasDisplay, sandboxRemedy } from './electron.js';
 import { root, run, say } from './run.js';
 import { APP_PACKAGES, requireSystemPackages } from './system-packages.js';
 
@@ -16,7 +17,19 @@ export async function openApp(args, env) {
   if (!app) return null;
   say('Opening Goalkeeper. Quit from its tray icon, or with Ctrl+C here.');
   // Chromium reports every missing system service on the terminal. Level 3 leaves only what is fatal.
-  return run(app.command, [...app.args, '--log-level=3'], { env: app.env });
+  const code = await run(app.command, [...app.args, '--log-level=3'], { env: app.env });
+  const remedy = code !== 0 && sandboxRemedy(complaintOf(app));
+  if (!remedy) return code;
+  say(`${remedy}\n  Until then, Goalkeeper runs without its window.`);
+  return null;
+}
+
+/** The app's own output went to the terminal. A sandbox that cannot start ends even `--version`. */
+function complaintOf({ command, args, env }) {
+  const switches = args.slice(0, args.indexOf(root));
+  return (
+    spawnSync(command, [...switches, '--version'], { env, encoding: 'utf8', timeout: 10_000 }).stderr ?? ''
+  );
 }
 
 export function runCommandLine(args, env) {

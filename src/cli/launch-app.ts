@@ -4,7 +4,7 @@ import { closeSync, mkdirSync, openSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { appCommand } from '../../scripts/electron.js';
+import { appCommand, sandboxRemedy } from '../../scripts/electron.js';
 import { connectToHost, type HostClient } from '../main/control/socket/client';
 import type { Endpoint } from '../main/opencode/api';
 import { messageOf, Refusal } from '../shared/errors';
@@ -42,8 +42,9 @@ export async function launchApp(context: Context, server: Endpoint | null): Prom
     const client = await connectToHost(dataDir);
     if (client) return client;
   }
-  const said = tailOf(readFileSync(logPath, 'utf8').trim(), 1_000);
-  throw new Refusal('unavailable', `The app did not start. ${WITHOUT_WINDOW}\n${said}`.trim());
+  const said = readFileSync(logPath, 'utf8').trim();
+  const cause = sandboxRemedy(said) ?? tailOf(said, 1_000);
+  throw new Refusal('unavailable', `The app did not start. ${WITHOUT_WINDOW}\n${cause}`.trim());
 }
 
 async function commandFor({ root, env, output }: Context, args: string[]): ReturnType<typeof appCommand> {

@@ -10,7 +10,7 @@ function entryName(dataDir: string): string {
   return `goalkeeper-${createHash('sha256').update(dataDir).digest('hex').slice(0, 8)}`;
 }
 
-function apply(wanted: boolean, { root, disk }: DataFolder): void {
+function apply(wanted: boolean, { root, disk }: DataFolder, platform: NodeJS.Platform): void {
   const name = entryName(root);
   // An AppImage's own path lies in a mount that is gone after it quits.
   const program = (app.isPackaged && process.env.APPIMAGE) || process.execPath;
@@ -21,28 +21,20 @@ function apply(wanted: boolean, { root, disk }: DataFolder): void {
     '--data-dir',
     root,
   ];
-  if (process.platform === 'win32') {
-    // Electron joins the arguments with spaces, unquoted.
-    return app.setLoginItemSettings({
-      name,
-      openAtLogin: wanted,
-      path: program,
-      args: args.map((arg) => `"${arg}"`),
-    });
-  }
+  // Electron quotes the path and each argument itself.
+  if (platform === 'win32')
+    return app.setLoginItemSettings({ name, openAtLogin: wanted, path: program, args });
   const command = [program, ...args];
   const { path, text } =
-    process.platform === 'darwin'
-      ? launchAgentEntry(name, command)
-      : autostartEntry(name, command, process.env);
+    platform === 'darwin' ? launchAgentEntry(name, command) : autostartEntry(name, command, process.env);
   if (!wanted) disk.remove(path);
   // An entry that still starts this app is left alone: the desktop may have marked it as turned off.
   else if (!readText(disk, path)?.startsWith(text)) disk.write(path, text);
 }
 
-export function setStartAtLogin(wanted: boolean, folder: DataFolder): void {
+export function setStartAtLogin(wanted: boolean, folder: DataFolder, platform = process.platform): void {
   try {
-    apply(wanted, folder);
+    apply(wanted, folder, platform);
   } catch (error) {
     folder.report(`Could not change whether Goalkeeper starts at login: ${messageOf(error)}`);
   }

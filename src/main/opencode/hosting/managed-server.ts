@@ -12,7 +12,7 @@ import { OpenCodeError } from '../api';
 import { connect } from '../connect';
 import { safeMessage } from '../provider-error';
 import { majorOf, type Binary } from './binaries';
-import { killTrees, listProcesses, sendSignal, type ProcessInfo } from './processes';
+import { canDetach, killTrees, listProcesses, sendSignal, type ProcessInfo } from './processes';
 import type { Found, HostingParts } from './source';
 import { loadExeca } from './load-execa';
 
@@ -126,7 +126,7 @@ export class ManagedServer {
       extendEnv: false,
       // execa passes any descriptor on, though its types name only the first few.
       stdio: ['ignore', output as 1, output as 2],
-      detached: true,
+      detached: canDetach(record.binary.path, process.platform),
       cleanup: false,
       reject: false,
     });

@@ -58,6 +58,14 @@ function readOfProcess(pid: string, file: string): Promise<string> {
   });
 }
 
+/**
+ * npm installs a batch file on Windows. Detached, that has no console, so Windows gives the program behind it a
+ * new one, and the program's output goes there in place of the file that it was given.
+ */
+export function canDetach(program: string, platform: NodeJS.Platform): boolean {
+  return platform !== 'win32' || !/\.(cmd|bat)$/i.test(program);
+}
+
 /** The environment that a process started with. Only Linux tells it. */
 export async function environmentOf(pid: number): Promise<NodeJS.ProcessEnv | null> {
   if (process.platform !== 'linux') return null;

@@ -47,3 +47,12 @@ test.each([
     commands,
   );
 });
+
+test.each([
+  ['linux', false, './gradlew test'],
+  ['win32', false, String.raw`.\gradlew.bat test`],
+  ['win32', true, './gradlew test'],
+] as const)('on %s, with remote %s, Gradle is run as %s', async (platform, remote, command) => {
+  const { shell, root } = guardedFolder({ gradlew: '', 'gradlew.bat': '' }, ':');
+  expect(await suggestChecks({ shell, remote }, root, platform)).toMatchObject([{ command }]);
+});

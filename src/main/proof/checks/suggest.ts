@@ -17,12 +17,17 @@ const PYTEST_FILES = ['pytest.ini', 'conftest.py', 'tests/conftest.py'];
 const BY_PRESENCE = {
   'Cargo.toml': ['cargo test', 'cargo clippy -- -D warnings'],
   'go.mod': ['go test ./...', 'go vet ./...'],
-  gradlew: ['./gradlew test'],
   'pom.xml': ['mvn test'],
 };
+const ON_POSIX = { ...BY_PRESENCE, gradlew: ['./gradlew test'] };
+/** Checks run in cmd.exe there. */
+const ON_WINDOWS = { ...BY_PRESENCE, 'gradlew.bat': ['.\\gradlew.bat test'] };
 
 const READ = ['package.json', ...MAKEFILE_NAMES, ...PYTEST_HINTS];
-const PROBED = [...PYTEST_FILES, ...Object.keys({ ...PACKAGE_MANAGERS, ...PYTHON_RUNNERS, ...BY_PRESENCE })];
+const PROBED = [
+  ...PYTEST_FILES,
+  ...Object.keys({ ...PACKAGE_MANAGERS, ...PYTHON_RUNNERS, ...ON_POSIX, ...ON_WINDOWS }),
+];
 
 /** Prints name and content of each file that exists. The content of a probed one is left out. */
 const READ_FILES = String.raw`
@@ -39,13 +44,15 @@ type Files = Map<string, string>;
 export async function suggestChecks(
   place: { shell: Shell; remote: boolean },
   directory: string,
+  platform = process.platform,
 ): Promise<SuggestedCheck[]> {
   const options = { cwd: directory, timeoutMs: 30_000, maxOutputChars: 2_000_000 };
   const { output } = await runScript(place, READ_FILES, [], options);
   const files: Files = new Map(
     [...output.matchAll(/([^\0]+)\0([^\0]*)\0/gy)].map(([, name = '', text = '']) => [name, text]),
   );
-  const byPresence = Object.entries(BY_PRESENCE).flatMap(([source, commands]) =>
+  const onWindows = platform === 'win32' && !place.remote;
+  const byPresence = Object.entries(onWindows ? ON_WINDOWS : ON_POSIX).flatMap(([source, commands]) =>
     files.has(source) ? commands.map((command) => ({ command, source })) : [],
   );
   return [...fromPackage(files), ...fromMakefile(files), ...byPresence, ...fromPython(files)];
