@@ -14,9 +14,27 @@ export interface Driver {
   variant: string | null;
 }
 
+export type ProviderErrorCause =
+  | 'rate-limit'
+  /** A plan's or a day's allowance is used up, and comes back. */
+  | 'usage-limit'
+  | 'outage'
+  | 'sign-in'
+  | 'billing'
+  | 'model-missing'
+  /** One request is over a per-minute limit or the plan's context, or the model does not fit in memory. */
+  | 'too-large'
+  /** OpenCode's free tier refuses the request. */
+  | 'free-tier'
+  /** The provider refuses the request itself, so the same history is likely to fail again. */
+  | 'bad-request'
+  | 'timeout'
+  | 'unknown';
+
 export interface ProviderError {
-  /** `transient` passes with time (overload, rate or usage limit, network). No retry mends `fatal`. */
+  /** `transient` passes with time (overload, rate or usage limit, network). No retry fixes `fatal`. */
   kind: 'transient' | 'fatal' | 'other';
+  cause: ProviderErrorCause;
   message: string;
   /** The provider's reset time, where it gave one. */
   retryAt: number | null;
@@ -54,15 +72,26 @@ export interface SessionMember {
   /** A sub-agent at any depth, or a throw-away session of Goalkeeper's. */
   role: 'worker' | 'subagents' | 'judges';
   busy: boolean;
+  /** The model that it is set to now. Its usage may come from earlier ones too. */
+  model: string | null;
   /** OpenCode's running total for this session alone, compaction included. */
   usage: Usage;
+}
+
+/** OpenCode is itself waiting to try the provider again. */
+export interface Retry {
+  /** OpenCode's next try. The provider's reset, `error.retryAt`, can be much later. */
+  at: number;
+  message: string;
+  /** 1.x tells only the message while it retries. The rest comes with the failed turn, after five retries. */
+  error: ProviderError;
 }
 
 export interface SessionState {
   /** The root first, then all its descendants. */
   members: SessionMember[];
-  /** OpenCode is itself waiting to try the provider again. */
-  retry: { at: number; message: string } | null;
+  /** Of the root, or else of a sub-agent. */
+  retry: Retry | null;
   /** Background shells that are still running. */
   shells: { id: string; command: string }[];
   /** Live requests of the root and its descendants. */
@@ -76,6 +105,10 @@ export interface SessionState {
   ownership: Ownership | null;
   /** The objective of OpenCode's own `/goal`, while that is active here. */
   nativeGoal: string | null;
+  /** The person has undone messages in OpenCode, and can still redo them. A prompt would delete them for good. */
+  undone: boolean;
+  /** Hidden from OpenCode's lists. It still takes prompts. */
+  archived: boolean;
 }
 
 export interface ToolCall {
@@ -84,6 +117,8 @@ export interface ToolCall {
   summary: string;
   /** Short, and equal for calls that do the same thing, whatever the model wrote to describe them. */
   fingerprint: string;
+  /** Short, and equal for calls with the same whole output and exit code. */
+  resultFingerprint: string;
   /** `failed` covers a command that exited with another code than 0. */
   status: 'running' | 'succeeded' | 'failed';
   exitCode: number | null;

@@ -1,7 +1,15 @@
 import type { ServerEvent } from '../../src/main/opencode/api';
 import { Emitter } from '../../src/main/system/emitter';
 import type { Answer, PendingRequest } from '../../src/shared/request';
-import type { Driver, Message, Ownership, ProviderError, ToolCall, Turn } from '../../src/shared/session';
+import type {
+  Driver,
+  Message,
+  Ownership,
+  ProviderError,
+  Retry,
+  ToolCall,
+  Turn,
+} from '../../src/shared/session';
 import { addUsage, NO_USAGE, type Usage } from '../../src/shared/usage';
 
 /** One step of the model. Without a tool, a request or a sub-agent it ends the turn. */
@@ -31,6 +39,11 @@ export interface FakeSession {
   run: object | null;
   request: (PendingRequest & { settle: (answer: Answer) => void }) | null;
   finished: Promise<void>;
+  retry: Retry | null;
+  /** The first message that a pending undo covers. */
+  undoneFrom: string | null;
+  archived: boolean;
+  allowedDirectories: Set<string>;
 }
 
 export interface ModelCall {
@@ -38,12 +51,16 @@ export interface ModelCall {
   prompt: Extract<Message, { kind: 'prompt' }>;
   /** 0 for the first step that answers this prompt. */
   step: number;
+  /** Shows the session as waiting to try the provider again `at`, until the model answers or the turn is aborted. */
+  retry: (error: ProviderError, at: number) => void;
 }
 
 /** Sessions and turns as OpenCode keeps and runs them, in memory. */
 export class Engine {
   readonly sessions = new Map<string, FakeSession>();
   readonly events = new Emitter<ServerEvent>();
+  /** A turn on one of these fails before it reaches the model, and the catalog leaves them out. */
+  readonly withdrawnModels = new Set<string>();
   private ids = 0;
 
   constructor(
@@ -55,7 +72,19 @@ export class Engine {
 
   create(given: Pick<FakeSession, 'directory' | 'title' | 'parentId' | 'role'>) {
     const empty = { entries: [], usage: NO_USAGE, driver: null, ownership: null, run: null, request: null };
-    const session: FakeSession = { id: this.newId('ses'), ...given, ...empty, finished: Promise.resolve() };
+    const unmarked = {
+      retry: null,
+      undoneFrom: null,
+      archived: false,
+      allowedDirectories: new Set<string>(),
+    };
+    const session: FakeSession = {
+      id: this.newId('ses'),
+      ...given,
+      ...empty,
+      ...unmarked,
+      finished: Promise.resolve(),
+    };
     this.sessions.set(session.id, session);
     return session;
   }
@@ -70,6 +99,9 @@ export class Engine {
   }
 
   store(session: FakeSession, id: string, author: ModelCall['prompt']['author'], text: string) {
+    const undone = session.entries.findIndex((entry) => entry.id === session.undoneFrom);
+    if (undone >= 0) session.entries.splice(undone);
+    session.undoneFrom = null;
     if (!session.entries.some((entry) => entry.id === id))
       session.entries.push({ kind: 'prompt', id, at: this.now(), author, text });
     this.changed(session);
@@ -93,13 +125,31 @@ export class Engine {
     }
   }
 
-  /** Turns stay open, and requests vanish. */
-  kill() {
-    for (const session of this.sessions.values()) Object.assign(session, { run: null, request: null });
+  /** The person undoes the last turn, which stops it first. The next prompt deletes its messages. */
+  undo(session: FakeSession) {
+    this.abort(session);
+    session.undoneFrom = session.entries.findLast(({ kind }) => kind === 'prompt')?.id ?? null;
+    this.changed(session);
   }
 
-  changed({ id, parentId, role, run, request }: FakeSession) {
-    const routine = run !== null && request === null;
+  redo(session: FakeSession) {
+    session.undoneFrom = null;
+    this.changed(session);
+  }
+
+  archive(session: FakeSession, archived = true) {
+    session.archived = archived;
+    this.events.emit({ type: 'changed', sessionId: session.id });
+  }
+
+  /** Turns stay open, and requests vanish. */
+  kill() {
+    for (const session of this.sessions.values())
+      Object.assign(session, { run: null, request: null, retry: null });
+  }
+
+  changed({ id, parentId, role, run, request, retry }: FakeSession) {
+    const routine = run !== null && request === null && retry === null;
     if (role !== 'judges')
       this.events.emit({
         type: 'changed',
@@ -110,7 +160,7 @@ export class Engine {
   }
 
   private halt(session: FakeSession) {
-    Object.assign(session, { run: null, request: null });
+    Object.assign(session, { run: null, request: null, retry: null });
     this.changed(session);
   }
 
@@ -133,8 +183,19 @@ export class Engine {
       const step = this.newStep(session);
       entries.push(step);
       this.changed(session);
-      const move = await this.model({ session, prompt, step: entries.length - entries.indexOf(prompt) - 2 });
+      const retry = (error: ProviderError, at: number) => {
+        if (!alive()) return;
+        session.retry = { at, message: error.message, error };
+        this.changed(session);
+      };
+      const move = await this.callModel({
+        session,
+        prompt,
+        step: entries.length - entries.indexOf(prompt) - 2,
+        retry,
+      });
       if (!alive()) return;
+      session.retry = null;
       Object.assign(step, { text: move.text ?? '', tools: move.tool ? [move.tool] : [], error: move.error });
       session.usage = addUsage(session.usage, move.usage ?? NO_USAGE);
       const end = await this.carryOut(session, move);
@@ -145,6 +206,13 @@ export class Engine {
       const hasQueuedPrompt = entries.at(-1)!.kind === 'prompt';
       if (end !== 'open' && !(end === 'finished' && hasQueuedPrompt)) return this.halt(session);
     }
+  }
+
+  private callModel(call: ModelCall): Promise<Move> {
+    const model = call.session.driver?.model ?? '';
+    if (!this.withdrawnModels.has(model)) return this.model(call);
+    const message = `Model not found: ${model}.`;
+    return Promise.resolve({ error: { kind: 'fatal', cause: 'model-missing', message, retryAt: null } });
   }
 
   private async carryOut(session: FakeSession, move: Move): Promise<Turn['state']> {
@@ -160,6 +228,7 @@ export class Engine {
         parentId: session.id,
         role: 'subagents',
       });
+      child.driver = session.driver;
       this.store(child, this.newId('msg'), 'person', move.subagent.prompt);
       this.start(child);
       if (!move.subagent.background) await child.finished;

@@ -54,7 +54,10 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
     forkSession: unsupported,
     listSessions: unsupported,
     clearNativeGoal: unsupported,
-    catalog: async () => CATALOG,
+    catalog: async () => ({
+      ...CATALOG,
+      models: CATALOG.models.filter(({ name }) => !engine.withdrawnModels.has(name)),
+    }),
     todos: async () => [],
     newPromptIds: () => ({ messageId: engine.newId('msg'), partId: engine.newId('prt') }),
     subscribe: (listener, signal) =>
@@ -81,17 +84,25 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
       if (!session) return null;
       const tree = engine.tree(session);
       return {
-        members: tree.map(({ id, role, run, usage }) => ({ id, role, busy: run !== null, usage })),
+        members: tree.map(({ id, role, run, driver, usage }) => ({
+          id,
+          role,
+          busy: run !== null,
+          model: driver?.model ?? null,
+          usage,
+        })),
         requests: tree
           .flatMap(({ request }) => request ?? [])
           .map(({ settle: _settle, ...request }) => request),
-        retry: null,
+        retry: tree.find(({ role, retry }) => retry && role !== 'judges')?.retry ?? null,
         shells: [],
         turn: turnOf(session),
         driver: session.driver,
         prompt: promptId === null ? null : promptStateOf(session, promptId),
         ownership: session.ownership,
         nativeGoal: null,
+        undone: session.undoneFrom !== null,
+        archived: session.archived,
       };
     },
     async transcript(ref, after, limit) {
@@ -120,12 +131,16 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
       if (request?.id !== id) throw new OpenCodeError('not-found', 'There is no such request.');
       request.settle(answer);
     },
+    async allowDirectories(ref, directories) {
+      for (const directory of directories) need(ref).allowedDirectories.add(directory);
+    },
     async writeOwnership(ref, ownership) {
       need(ref).ownership = ownership;
     },
-    async ask({ directory, parentId, prompt, system }, signal) {
+    async ask({ directory, parentId, model: judgeModel, prompt, system }, signal) {
       signal.throwIfAborted();
       const session = engine.create({ directory, title: system, parentId, role: 'judges' });
+      session.driver = { agent: 'explore', model: judgeModel, variant: null };
       engine.store(session, engine.newId('msg'), 'goalkeeper', prompt);
       engine.start(session);
       await new Promise((resolve, reject) => {
@@ -137,7 +152,15 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
       });
       const reply = session.entries.at(-1) as Entry & { text: string };
       if (reply.end === 'open') throw new OpenCodeError('unreachable', 'OpenCode stopped.');
-      return { sessionId: session.id, usage: session.usage, text: reply.text, error: reply.error ?? null };
+      const calls = session.entries.flatMap((entry) => (entry.kind === 'step' ? entry.tools : []));
+      const reads = reply.error ? 0 : calls.filter(({ status }) => status === 'succeeded').length;
+      return {
+        sessionId: session.id,
+        usage: session.usage,
+        text: reply.text,
+        reads,
+        error: reply.error ?? null,
+      };
     },
     async discard({ sessionId }) {
       const session = engine.sessions.get(sessionId);

@@ -28,7 +28,7 @@ export class Bench {
       ask: async (question) => {
         const { directory, sessionId } = this.pass.goal;
         const result = await this.ask({ ...question, model, directory, parentId: sessionId });
-        this.used.push({ id: result.sessionId, role: 'judges', busy: false, usage: result.usage });
+        this.used.push({ id: result.sessionId, role: 'judges', busy: false, model, usage: result.usage });
         return result;
       },
     };

@@ -40,7 +40,10 @@ export async function review(pass: Pass, link: Link, messages: Message[]): Promi
     auditor = bench.judge(prover.chooseAuditor(catalog, chosen, pass.goal.model));
   } catch (error) {
     if (error instanceof Refusal)
-      return { used, error: { kind: 'fatal', message: error.message, retryAt: null } };
+      return {
+        used,
+        error: { kind: 'fatal', cause: 'model-missing', message: error.message, retryAt: null },
+      };
     throw error;
   }
   pass.commit(changed(withActivity(pass.goal, { kind: 'auditing' })));
@@ -97,5 +100,5 @@ async function rule(pass: Pass, model: string, attempt: () => Promise<Ruling>): 
 /** Left to fail the look, a judge that OpenCode refuses would have the checks run again and again. */
 function refusalAsRuling(error: unknown): Ruling {
   if (!(error instanceof OpenCodeError) || error.kind !== 'refused') throw error;
-  return { error: { kind: 'other', message: error.message, retryAt: null } };
+  return { error: { kind: 'other', cause: 'unknown', message: error.message, retryAt: null } };
 }

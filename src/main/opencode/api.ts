@@ -38,7 +38,10 @@ export interface OpenCode {
 
   /** Null once the session is deleted. Its cost does not grow with the history. */
   read(session: SessionRef, promptId: string | null): Promise<SessionState | null>;
-  /** The newest `limit` messages that follow `after`, oldest first. A deleted `after` counts as null. */
+  /**
+   * The newest `limit` messages that follow `after`, oldest first. A deleted `after` counts as null.
+   * It works on a sub-agent's session too, and in mid-turn, where the last step is still growing.
+   */
   transcript(session: SessionRef, after: string | null, limit: number): Promise<Message[]>;
   todos(session: SessionRef): Promise<Todo[]>;
 
@@ -49,6 +52,11 @@ export interface OpenCode {
   /** Ends the work of the session and its sub-agents, and drops their requests and our parked prompts. */
   abort(session: SessionRef): Promise<void>;
   answer(session: SessionRef, request: PendingRequest, answer: Answer): Promise<void>;
+  /**
+   * The person's approval of folders outside the project, by their full paths on the server. It holds for this
+   * session and the sub-agents that it starts from now on. It only adds, and a repeat changes nothing.
+   */
+  allowDirectories(session: SessionRef, directories: string[]): Promise<void>;
   /** Writes or removes the `goalkeeper` key of the session's metadata, and keeps every other key. */
   writeOwnership(session: SessionRef, ownership: Ownership | null): Promise<void>;
   clearNativeGoal(session: SessionRef): Promise<void>;
@@ -69,7 +77,7 @@ export interface Traits {
 export type ServerEvent =
   /** The stream is open. Anything may have happened before. */
   | { type: 'connected' }
-  /** Worth a look: a step or turn began or ended, or a request, a child, a retry or an owner came or went. */
+  /** Worth a look: a step or turn began or ended, or a request, a child, a retry, an undo or an owner came or went. */
   /** With `routine`, a turn has only begun or taken a step, and is still running. */
   | { type: 'changed'; sessionId: string; parentId?: string; routine?: true }
   /** A sign of life that needs no look, such as tool output. `text` is a piece of the reply in mid-stream. */
@@ -80,11 +88,20 @@ export interface PromptIds {
   partId: string;
 }
 
+/** A picture, a PDF, or else text. */
+export interface Attachment {
+  name: string;
+  mime: string;
+  /** A `data:` URL. */
+  url: string;
+}
+
 export interface Prompt {
   ids: PromptIds;
   text: string;
   driver: Driver;
   author: 'goalkeeper' | 'person';
+  attachments?: Attachment[];
 }
 
 export interface AskRequest {
@@ -108,6 +125,8 @@ export interface AskResult {
   usage: Usage;
   /** The final reply; empty after an error. */
   text: string;
+  /** How many of the judge's tool calls succeeded. 0 after an error. */
+  reads: number;
   error: ProviderError | null;
 }
 

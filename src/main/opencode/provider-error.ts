@@ -1,89 +1,92 @@
 import { clip, oneLine } from '../../shared/format';
-import type { ProviderError } from '../../shared/session';
+import type { ProviderError, ProviderErrorCause } from '../../shared/session';
+import { resetTime, type ResetHints } from './reset-time';
 
 /** What either version of OpenCode tells of a failed model call. */
-export interface ProviderFailure {
+export interface ProviderFailure extends ResetHints {
   message: string;
   /** OpenCode's name for the error. */
   type?: string;
   status?: number;
-  headers?: Record<string, string>;
   body?: string;
-  retryAfterMs?: number;
   /** OpenCode thought it worth another try. */
   retryable?: boolean;
-  /** When it failed. Delays count from here, so every read gives the same reset time. */
-  at: number;
 }
 
 const MAX_TEXT_CHARS = 4_000;
-const USAGE_LIMIT = /usage.?limit|(hourly|daily|weekly|monthly|session) limit|limit (will )?resets?/i;
+
+const FREE_TIER = /FreeTierError|free tier can only be used/i;
+const TOO_LARGE =
+  /request too large for|(extra usage|credits?) (is|are) required for (long|1M) context|requires more (system |gpu )?memory|model.{0,40}out of memory|cudaMalloc failed/i;
+/** These read like a usage limit, but only the person can lift them. */
+const SPENDING_CAP = /key limit (exceeded|reached)|out of extra usage|quota exceeded.{0,200}limit: 0\b/i;
+const USAGE_LIMIT =
+  /usage.?limit|(hourly|daily|weekly|monthly|session) (limit|quota)|per.?day|(limit|quota) (will )?resets?|free usage exceeded|regain access/i;
 const BILLING =
-  /insufficient.?(quota|balance|credits?|funds)|credit balance|spend(ing)? limit|payment required|billing.?(error|hard)/i;
-const HOPELESS =
-  /ProviderAuthError|provider\.(auth|no-route)|(model|agent).?not.?found|unknown (model|agent)|(invalid|incorrect).{0,3}api.?key|api.?key (is )?(not valid|missing)/i;
-const PASSING =
-  /rate.?limit|too.?many.?requests|overloaded|at capacity|resource.?exhausted|provider\.(internal|transport|quota|timeout)|service.?unavailable|try again (later|in)/i;
+  /insufficient.?(quota|balance|credits?|funds)|credit balance|spend(ing)? limit|payment required|billing.?(error|hard)|usage_not_included/i;
+const SIGN_IN =
+  /ProviderAuthError|(invalid|incorrect).{0,3}api.?key|api.?key (is )?(not valid|missing)|token refresh failed/i;
+const MODEL_MISSING =
+  /provider\.no-route|model.?not.?(found|supported)|unknown model|not a valid model|model identifier is invalid|model is not supported|decommissioned/i;
+const AGENT_MISSING = /agent.?not.?found|unknown agent/i;
+const RATE_LIMIT =
+  /rate.?limit|too.?many.?requests|resource.?exhausted|provider\.quota|exceeded your current quota/i;
+const OUTAGE =
+  /overloaded|at capacity|provider\.(internal|transport)|service.?unavailable|internal server error|bad gateway|try again (later|in)/i;
 const NETWORK =
-  /\bE(CONN[A-Z]+|TIMEDOUT|NOTFOUND|AI_AGAIN|PIPE|(NET|HOST)UNREACH)\b|network|socket|fetch failed|(unable to|cannot) connect|connection.?(error|reset|refused|closed|lost)|timed.?out|timeout/i;
+  /\bE(CONN[A-Z]+|NOTFOUND|AI_AGAIN|PIPE|(NET|HOST)UNREACH)\b|network|socket|fetch failed|(unable to|cannot) connect|connection.?(error|reset|refused|closed|lost)/i;
+const TIMEOUT = /timed.?out|timeout/i;
+const REFUSED = /ContentFilterError|ContextOverflowError|provider\.(invalid-request|content-filter)/;
+
+/** `status` is 0 where there was no reply, or OpenCode does not tell it. */
+type Rule = [
+  ProviderError['kind'],
+  ProviderErrorCause,
+  (text: string, status: number, retryable: boolean) => boolean,
+];
+
+/** The first that matches wins. */
+const RULES: Rule[] = [
+  // Providers send these with any status from 400 to 500, so the words count first.
+  ['fatal', 'free-tier', (text) => FREE_TIER.test(text)],
+  ['fatal', 'too-large', (text) => TOO_LARGE.test(text)],
+  ['fatal', 'billing', (text) => SPENDING_CAP.test(text)],
+  ['transient', 'usage-limit', (text) => USAGE_LIMIT.test(text)],
+  ['fatal', 'billing', (text) => BILLING.test(text)],
+
+  ['transient', 'rate-limit', (_, status) => status === 429],
+  ['transient', 'timeout', (_, status) => status === 408],
+  ['transient', 'outage', (_, status) => status >= 500],
+  ['fatal', 'billing', (_, status) => status === 402],
+  ['fatal', 'sign-in', (text, status) => status === 401 || SIGN_IN.test(text)],
+  ['fatal', 'model-missing', (text) => MODEL_MISSING.test(text)],
+  ['fatal', 'unknown', (text) => AGENT_MISSING.test(text)],
+  ['transient', 'rate-limit', (text) => RATE_LIMIT.test(text)],
+  ['transient', 'outage', (text) => OUTAGE.test(text)],
+  ['fatal', 'sign-in', (text, status) => status === 403 || text.startsWith('provider.auth')],
+  ['fatal', 'model-missing', (_, status) => status === 404],
+
+  // A refusal can quote any word of the request, so these count only where there was none.
+  ['transient', 'timeout', (text, status) => status < 400 && TIMEOUT.test(text)],
+  ['transient', 'outage', (text, status) => status < 400 && NETWORK.test(text)],
+  ['transient', 'unknown', (_text, _status, retryable) => retryable],
+  ['other', 'bad-request', (text, status) => status >= 400 || REFUSED.test(text)],
+];
 
 export function classifyProviderError(failure: ProviderFailure): ProviderError {
+  const { type, body, status = 0, retryable = false } = failure;
   const message = failure.message.slice(0, MAX_TEXT_CHARS);
-  const text = [failure.type, message, failure.body?.slice(0, MAX_TEXT_CHARS)].join('\n');
-  const kind = kindOf(failure, text);
+  const text = [type, message, body?.slice(0, MAX_TEXT_CHARS)].join('\n');
+  const [kind, cause] = RULES.find(([, , matches]) => matches(text, status, retryable)) ?? [
+    'other',
+    'unknown',
+  ];
   return {
     kind,
+    cause,
     message: safeMessage(message) || 'The provider gave no reason.',
     retryAt: kind === 'transient' ? resetTime(failure, text) : null,
   };
-}
-
-function kindOf({ status = 0, retryable }: ProviderFailure, text: string): ProviderError['kind'] {
-  // Providers send both of these as 400, 402, 403 or 429, so the words count before the status.
-  if (USAGE_LIMIT.test(text)) return 'transient';
-  if (BILLING.test(text)) return 'fatal';
-  if (status === 408 || status === 429 || status >= 500) return 'transient';
-  if (status === 401 || HOPELESS.test(text)) return 'fatal';
-  if (PASSING.test(text)) return 'transient';
-  if (status >= 402 && status <= 404) return 'fatal';
-  return retryable || (status < 400 && NETWORK.test(text)) ? 'transient' : 'other';
-}
-
-function resetTime({ at, retryAfterMs, headers = {} }: ProviderFailure, text: string): number | null {
-  const header = new Map(Object.entries(headers).map(([name, value]) => [name.toLowerCase(), value]));
-  // Each limit has its own reset header, and only those that are used up matter.
-  const spent = [...header]
-    .filter(([name]) => /ratelimit.*reset/.test(name))
-    .filter(([name]) => (header.get(name.replace('reset', 'remaining')) ?? '0') === '0')
-    .filter(([name]) => (header.get(name.replace('reset', 'status')) ?? 'rejected') === 'rejected')
-    .map(([, value]) => timeFrom(value, at) || 0);
-  // The body comes first: a usage limit of hours can come with a gateway's retry-after of seconds.
-  const candidates = [
-    timeFrom(
-      /"(?:resets?_at|resets_in_seconds|retry_after|retryDelay)"\s*:\s*"?([^",}]+)/.exec(text)?.[1],
-      at,
-    ),
-    at + (retryAfterMs ?? Number(header.get('retry-after-ms'))),
-    timeFrom(header.get('retry-after'), at),
-    Math.max(...spent),
-    timeFrom(/(?:try again|retry|resets?) (?:in|after) ((?:\d[\d.]* ?[a-z]+,? ?){1,4})/i.exec(text)?.[1], at),
-  ];
-  const time = candidates.find((candidate) => Number.isFinite(candidate) && candidate > at);
-  return time === undefined ? null : Math.ceil(time);
-}
-
-const UNIT_MS: Record<string, number> = { ms: 1, mil: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
-
-/** Reads seconds to wait, a Unix time in seconds or milliseconds, a date, or a span such as `6m30s`. Else NaN. */
-function timeFrom(value: string | undefined, now: number): number {
-  if (value === undefined) return NaN;
-  const number = Number(value);
-  if (number > 1e12) return number;
-  if (number > 1e9) return number * 1000;
-  if (!Number.isNaN(number)) return now + number * 1000;
-  if (value.includes(':')) return Date.parse(value);
-  const spans = [...value.toLowerCase().matchAll(/([\d.]+) ?(ms|mil|s|m|h|d)/g)];
-  return spans.reduce((time, [, count, unit = '']) => time + Number(count) * (UNIT_MS[unit] ?? 0), now);
 }
 
 /** One short line without anything that looks like a key. Providers quote the key that they refuse. */

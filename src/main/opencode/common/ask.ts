@@ -1,20 +1,21 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatDuration } from '../../../shared/format';
-import type { ProviderError, SessionRef } from '../../../shared/session';
+import type { Message, ProviderError, Retry, SessionRef } from '../../../shared/session';
 import type { Usage } from '../../../shared/usage';
 import type { AskRequest, AskResult } from '../api';
 
+export type Reply = Pick<AskResult, 'text' | 'usage' | 'error'>;
+
 /** One version's way to run a throw-away session. */
 export interface Judges {
+  /** A retry shows the provider's whole reply, and not only its message. */
+  readonly retryShowsReply: boolean;
   create(request: AskRequest): Promise<SessionRef>;
   /** Sends the question, and resolves when the turn is over. */
-  converse(
-    session: SessionRef,
-    request: AskRequest,
-    signal: AbortSignal,
-  ): Promise<Omit<AskResult, 'sessionId'>>;
+  converse(session: SessionRef, request: AskRequest, signal: AbortSignal): Promise<Reply>;
   /** Set while OpenCode waits to try the provider again. */
-  retry(session: SessionRef): Promise<{ attempt: number; at: number; error: ProviderError } | null>;
+  retry(session: SessionRef): Promise<(Retry & { attempt: number }) | null>;
+  transcript(session: SessionRef, limit: number): Promise<Message[]>;
   usage(session: SessionRef): Promise<Usage>;
   stop(session: SessionRef): Promise<void>;
   discard(session: SessionRef): Promise<void>;
@@ -35,15 +36,19 @@ export function judgeRules(tools: AskRequest['tools']): [string, string, 'allow'
 
 export const INTERRUPTED: ProviderError = {
   kind: 'other',
+  cause: 'unknown',
   message: 'OpenCode ended the turn before the model had answered.',
   retryAt: null,
 };
 
 const MAX_STOPS = 40;
 const STOP_INTERVAL_MS = 250;
-const RETRY_POLL_MS = 3_000;
+const MAX_COUNTED_STEPS = 200;
+const RETRY_POLL_MS = 1_000;
 /** One quick retry is cheaper than asking again. Anything longer is for the caller to wait out, on a stored timer. */
-const LONGEST_RETRY_WAIT_MS = 3_000;
+const QUICK_RETRY_MS = 3_000;
+/** Longer than any back-off of OpenCode's own, and than the delay that comes with a per-minute limit. */
+const DISTANT_RESET_MS = 90_000;
 
 export async function ask(judges: Judges, request: AskRequest, signal: AbortSignal): Promise<AskResult> {
   signal.throwIfAborted();
@@ -59,10 +64,13 @@ export async function ask(judges: Judges, request: AskRequest, signal: AbortSign
       conversation,
       reasonToGiveUp(judges, session, request.timeoutMs, over.signal),
     ]);
-    if ('text' in outcome) return { sessionId, ...outcome };
+    if ('text' in outcome) {
+      const reads = request.tools === 'none' || outcome.error ? 0 : await countReads(judges, session);
+      return { sessionId, ...outcome, reads };
+    }
     cancel();
     await halt(judges, session, conversation);
-    return { sessionId, text: '', error: outcome, usage: await judges.usage(session) };
+    return { sessionId, text: '', reads: 0, error: outcome, usage: await judges.usage(session) };
   } catch (error) {
     cancel();
     // A child stays, so that its usage is found through its parent. Nobody could find any other.
@@ -74,6 +82,13 @@ export async function ask(judges: Judges, request: AskRequest, signal: AbortSign
     signal.removeEventListener('abort', cancel);
     cancel();
   }
+}
+
+async function countReads(judges: Judges, session: SessionRef): Promise<number> {
+  const messages = await judges.transcript(session, MAX_COUNTED_STEPS);
+  return messages
+    .flatMap((message) => (message.kind === 'step' ? message.tools : []))
+    .filter(({ status }) => status === 'succeeded').length;
 }
 
 /** A stop that overtakes the question does nothing, so the last one comes after the conversation has ended. */
@@ -92,17 +107,28 @@ async function reasonToGiveUp(
   timeoutMs: number,
   signal: AbortSignal,
 ): Promise<ProviderError> {
-  const deadline = performance.now() + timeoutMs;
+  let deadline = performance.now() + timeoutMs;
   for (let left = timeoutMs; left > 0; left = deadline - performance.now()) {
     await delay(Math.min(left, RETRY_POLL_MS), undefined, { signal });
     const retry = await judges.retry(session);
-    if (retry && (retry.attempt > 1 || retry.at - Date.now() > LONGEST_RETRY_WAIT_MS)) {
-      return { ...retry.error, kind: 'transient', retryAt: Math.max(retry.at, retry.error.retryAt ?? 0) };
-    }
+    if (!retry) continue;
+    const { error, at } = retry;
+    if (error.kind === 'fatal') return error;
+    if (!isWorthWaiting(retry, judges.retryShowsReply)) return { ...error, retryAt: error.retryAt ?? at };
+    // The time-out is for the model's answer. OpenCode ends its retries by itself.
+    deadline = performance.now() + Math.max(0, at - Date.now()) + timeoutMs;
   }
   return {
     kind: 'other',
+    cause: 'timeout',
     message: `The model gave no answer within ${formatDuration(timeoutMs)}.`,
     retryAt: null,
   };
+}
+
+function isWorthWaiting({ attempt, at, error }: Retry & { attempt: number }, showsReply: boolean): boolean {
+  const waitMs = Math.max(at, error.retryAt ?? 0) - Date.now();
+  // A limit's reset time is in the reply's body, which 1.x stores only once its last retry has failed.
+  const mayHideReset = !showsReply && error.cause !== 'outage' && error.cause !== 'timeout';
+  return mayHideReset ? waitMs <= DISTANT_RESET_MS : attempt === 1 && waitMs <= QUICK_RETRY_MS;
 }

@@ -1,6 +1,7 @@
-import type { SessionMember } from '../../../shared/session';
+import type { SessionMember, SessionState } from '../../../shared/session';
 import type { Usage } from '../../../shared/usage';
-import { isJudge, type Metadata } from './metadata';
+import { modelName, type ModelRef } from './identifiers';
+import { isJudge, ownershipIn, type Metadata } from './metadata';
 import { Recent } from './recent';
 
 /** The fields of a session that both versions share. */
@@ -9,7 +10,10 @@ export interface SessionRow {
   cost?: number;
   tokens?: { input: number; output: number; reasoning: number; cache: { read: number; write: number } };
   metadata?: Metadata;
-  time: { updated: number };
+  model?: ModelRef;
+  /** Set while an undo can still be redone. */
+  revert?: object;
+  time: { updated: number; archived?: number };
 }
 
 export function usageOf({ tokens, cost = 0 }: Pick<SessionRow, 'tokens' | 'cost'>): Usage {
@@ -43,7 +47,7 @@ export class Families {
   private async branch(child: SessionRow, source: FamilySource): Promise<SessionMember[]> {
     const { id } = child;
     const role = isJudge(child.metadata) ? 'judges' : 'subagents';
-    const member: SessionMember = { id, role, busy: source.busy.has(id), usage: usageOf(child) };
+    const member = memberOf(child, role, source.busy.has(id));
     if (role === 'judges') return [member];
 
     // A session gains children only in a turn, and a turn moves its time or its usage.
@@ -60,8 +64,17 @@ export class Families {
   }
 }
 
-export function worker(root: SessionRow, busy: boolean): SessionMember {
-  return { id: root.id, role: 'worker', busy, usage: usageOf(root) };
+export function memberOf(row: SessionRow, role: SessionMember['role'], busy: boolean): SessionMember {
+  return { id: row.id, role, busy, model: row.model ? modelName(row.model) : null, usage: usageOf(row) };
+}
+
+/** What the person, or a Goalkeeper, has marked the session with. */
+export function marksOf({
+  metadata,
+  revert,
+  time,
+}: SessionRow): Pick<SessionState, 'ownership' | 'undone' | 'archived'> {
+  return { ownership: ownershipIn(metadata), undone: Boolean(revert), archived: Boolean(time.archived) };
 }
 
 /** The root and its sub-agents: those whose work is the goal's. */

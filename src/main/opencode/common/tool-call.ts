@@ -14,6 +14,12 @@ export interface RawToolCall {
 const SUBJECTS = ['command', 'pattern', 'filePath', 'path', 'url', 'query', 'description'];
 /** Arguments that do not change what a call does. */
 const INCIDENTAL = new Set(['description', 'timeout']);
+/** OpenCode puts a new one in each result of a sub-agent, and in the name of the file that holds a long output. */
+const OPENCODE_ID = /\b[a-z]{2,5}_[\da-f]{12}[\dA-Za-z]{14}\b/g;
+
+function digest(value: unknown): string {
+  return createHash('sha256').update(JSON.stringify(value)).digest('base64url').slice(0, 12);
+}
 
 export function describeToolCall({ tool, input, status, exit, output }: RawToolCall): ToolCall {
   const exitCode = typeof exit === 'number' ? exit : null;
@@ -27,10 +33,8 @@ export function describeToolCall({ tool, input, status, exit, output }: RawToolC
   return {
     tool,
     summary: clip(oneLine((subject ?? JSON.stringify(input)).slice(0, 2_000)), 200),
-    fingerprint: createHash('sha256')
-      .update(JSON.stringify([tool, essence]))
-      .digest('base64url')
-      .slice(0, 12),
+    fingerprint: digest([tool, essence]),
+    resultFingerprint: digest([exitCode, output.replace(OPENCODE_ID, '')]),
     status: failed ? 'failed' : status === 'completed' ? 'succeeded' : 'running',
     exitCode,
     output: tailOf(output.trimEnd(), 400),

@@ -1,7 +1,7 @@
-import type { Session } from '@opencode-ai/sdk/v2/client';
+import type { FilePartInput, Session } from '@opencode-ai/sdk/v2/client';
 import type { SessionInfo } from '../../../shared/catalog';
 import type { SessionRef } from '../../../shared/session';
-import { OpenCodeError, type OpenCode, type Prompt } from '../api';
+import { OpenCodeError, type Attachment, type OpenCode, type Prompt } from '../api';
 import { ask } from '../common/ask';
 import { streamEvents } from '../common/event-stream';
 import { workingIds } from '../common/family';
@@ -18,7 +18,7 @@ import { EventTranslator } from './events';
 import { JudgesV1 } from './judges';
 import { pagerOf, toMessage } from './messages';
 import { Reader } from './reader';
-import { answer, listRequests } from './requests';
+import { allowDirectories, answer, listRequests } from './requests';
 import { runInTerminal } from './terminal';
 import { Witness } from './witness';
 
@@ -87,6 +87,7 @@ export function createV1(http: Http, version: string): OpenCode {
       witness.sawOurAbort(session.sessionId);
     },
     answer: ({ directory }, request, given) => answer(client, directory, request, given),
+    allowDirectories: (session, directories) => allowDirectories(client, session, directories),
     async writeOwnership(session, ownership) {
       const { metadata } = await dataOf(client.session.get(at(session)));
       await client.session.update({ ...at(session), metadata: withOwnership(metadata, ownership) });
@@ -102,7 +103,7 @@ export function createV1(http: Http, version: string): OpenCode {
 function sender(client: Client): (session: SessionRef, prompt: Prompt) => Promise<void> {
   const sentBefore = new Recent<string>();
   const knownAgents = new Recent<string[]>(200);
-  return async (session, { ids, text, driver, author }) => {
+  return async (session, { ids, text, driver, author, attachments = [] }) => {
     const { sessionId, directory } = session;
     const { agent, variant } = driver;
     // A prompt for an unknown agent is accepted and then dropped. A resend may mean that the agent has gone since.
@@ -125,9 +126,19 @@ function sender(client: Client): (session: SessionRef, prompt: Prompt) => Promis
       agent,
       model: { providerID, modelID },
       variant: variant ?? undefined,
-      parts: [{ id: ids.partId, type: 'text', text, metadata: authorMetadata(author) }],
+      parts: [
+        { id: ids.partId, type: 'text', text, metadata: authorMetadata(author) },
+        ...attachments.map((file, index) => toFilePart(file, `${ids.partId}_${index}`)),
+      ],
     });
   };
+}
+
+/** Its id is fixed, so that a resend adds no copy. */
+function toFilePart({ name, mime, url }: Attachment, id: string): FilePartInput {
+  // OpenCode puts only `text/plain` into the prompt. It passes any other type on, and providers refuse most.
+  const isMedia = /^(image\/(png|jpeg|gif|webp)|application\/pdf)$/.test(mime);
+  return { id, type: 'file', filename: name, mime: isMedia ? mime : 'text/plain', url };
 }
 
 async function abort(client: Client, reader: Reader, session: SessionRef): Promise<void> {

@@ -1,5 +1,6 @@
-import type { Event, Message } from '@opencode-ai/sdk/v2/client';
+import type { Event, Message, Session } from '@opencode-ai/sdk/v2/client';
 import type { ServerEvent } from '../api';
+import { marksOf } from '../common/family';
 import { Recent } from '../common/recent';
 import { Roster } from '../common/roster';
 import { providerErrorOf } from './turn';
@@ -20,6 +21,8 @@ export class EventTranslator {
   private readonly textParts = new Recent<string>();
   /** Sessions with a finished step that has caused no look yet. */
   private readonly unreported = new Recent<true>();
+  /** Whether each session was last seen undone and archived. */
+  private readonly marks = new Recent<string>();
 
   constructor(private readonly witness: Witness) {}
 
@@ -53,6 +56,7 @@ export class EventTranslator {
   reconnected(): ServerEvent[] {
     this.witness.lostTrack();
     this.statuses.clear();
+    this.marks.clear();
     return [{ type: 'connected' }];
   }
 
@@ -67,7 +71,7 @@ export class EventTranslator {
       case 'question.rejected':
         return 'changed';
       case 'session.updated':
-        return this.roster.ownerChanged(sessionId, event.properties.info.metadata) ? 'changed' : null;
+        return this.weighSession(event.properties.info);
       case 'session.status':
         return this.weighStatus(sessionId, event.properties.status.type);
       case 'session.error': {
@@ -88,6 +92,14 @@ export class EventTranslator {
       default:
         return null;
     }
+  }
+
+  /** OpenCode announces a session anew at every step. */
+  private weighSession(session: Session): Significance {
+    const { undone, archived } = marksOf(session);
+    const [before, marks] = [this.marks.get(session.id), `${undone} ${archived}`];
+    this.marks.set(session.id, marks);
+    return this.roster.ownerChanged(session.id, session.metadata) || marks !== before ? 'changed' : null;
   }
 
   private weighStatus(sessionId: string, status: string): Significance {

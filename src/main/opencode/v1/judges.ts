@@ -1,22 +1,23 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import type { SessionRef } from '../../../shared/session';
+import type { Message, SessionRef } from '../../../shared/session';
 import { NO_USAGE, type Usage } from '../../../shared/usage';
-import { OpenCodeError, type AskRequest, type AskResult } from '../api';
-import { INTERRUPTED, judgeRules, type Judges } from '../common/ask';
+import { OpenCodeError, type AskRequest } from '../api';
+import { INTERRUPTED, judgeRules, type Judges, type Reply } from '../common/ask';
 import { usageOf } from '../common/family';
+import { transcriptOf } from '../common/history';
 import { LONG_TIMEOUT_MS, TimeoutError, unlessMissing, type Http } from '../common/http';
 import { modelRef } from '../common/identifiers';
 import { JUDGE_METADATA, JUDGE_TITLE } from '../common/metadata';
-import { classifyProviderError } from '../provider-error';
 import { readCatalog } from './catalog';
 import { at, createClient, dataOf, type Client } from './client';
-import { pagerOf, textOf, type Entry } from './messages';
-import { endingOf } from './turn';
+import { pagerOf, textOf, toMessage, type Entry } from './messages';
+import { endingOf, retryOf } from './turn';
 
 /** Our system text is added to an agent's own. This one's is a seventh of the default agent's, and asks for no edits. */
 const JUDGE_AGENT = 'explore';
 
 export class JudgesV1 implements Judges {
+  readonly retryShowsReply = false;
   private readonly patientClient: Client;
 
   constructor(
@@ -42,11 +43,7 @@ export class JudgesV1 implements Judges {
     return { sessionId: id, directory };
   }
 
-  async converse(
-    session: SessionRef,
-    request: AskRequest,
-    signal: AbortSignal,
-  ): Promise<Omit<AskResult, 'sessionId'>> {
+  async converse(session: SessionRef, request: AskRequest, signal: AbortSignal): Promise<Reply> {
     let reply: Entry | undefined;
     try {
       reply = await this.prompt(session, request, JUDGE_AGENT, signal);
@@ -56,7 +53,11 @@ export class JudgesV1 implements Judges {
       const { models, defaultAgent } = await readCatalog(this.client, request.directory);
       if (!models.some(({ name }) => name === request.model)) {
         const message = `Model not found: ${request.model}. Choose one that OpenCode offers.`;
-        return { text: '', usage: NO_USAGE, error: { kind: 'fatal', message, retryAt: null } };
+        return {
+          text: '',
+          usage: NO_USAGE,
+          error: { kind: 'fatal', cause: 'model-missing', message, retryAt: null },
+        };
       }
       reply = await this.prompt(session, request, defaultAgent, signal);
     }
@@ -67,10 +68,11 @@ export class JudgesV1 implements Judges {
   }
 
   async retry({ sessionId, directory }: SessionRef): ReturnType<Judges['retry']> {
-    const status = (await dataOf(this.client.session.status({ directory })))[sessionId];
-    if (status?.type !== 'retry') return null;
-    const error = classifyProviderError({ message: status.message, at: Date.now() });
-    return { attempt: status.attempt, at: status.next, error };
+    return retryOf((await dataOf(this.client.session.status({ directory })))[sessionId]);
+  }
+
+  transcript(session: SessionRef, limit: number): Promise<Message[]> {
+    return transcriptOf(pagerOf(this.client, session), toMessage, null, limit);
   }
 
   async usage(session: SessionRef): Promise<Usage> {

@@ -1,16 +1,14 @@
 import type { SessionStatus } from '@opencode-ai/sdk/v2/client';
 import type { PromptState, SessionMember, SessionRef, SessionState, Turn } from '../../../shared/session';
-import { Families, worker, workingIds } from '../common/family';
+import { Families, marksOf, memberOf, workingIds } from '../common/family';
 import { backwards, takeUntil } from '../common/history';
 import { unlessMissing } from '../common/http';
-import { ownershipIn } from '../common/metadata';
 import { Recent } from '../common/recent';
 import { SharedReads } from '../common/shared-reads';
-import { safeMessage } from '../provider-error';
 import { at, dataOf, type Client } from './client';
 import { pagerOf, type Entry } from './messages';
 import { liveRequests } from './requests';
-import { driverOf, showsDriver, turnOf } from './turn';
+import { driverOf, retryOf, showsDriver, turnOf } from './turn';
 import type { Witness } from './witness';
 
 /** The tail is searched this far at most for a reply and a driver. */
@@ -50,17 +48,16 @@ export class Reader {
       promptId === null ? null : this.promptState(session, promptId, tail, turn),
     ]);
     if (prompt === 'overtaken') return this.read(session, promptId);
-    const retry = busyIds.map((id) => statuses.get(id)).find((status) => status?.type === 'retry');
     return {
-      members: [worker(info, busy), ...descendants],
-      retry: retry ? { at: retry.next, message: safeMessage(retry.message) } : null,
+      members: [memberOf(info, 'worker', busy), ...descendants],
+      retry: busyIds.map((id) => retryOf(statuses.get(id))).find((retry) => retry !== null) ?? null,
       shells: [],
       requests,
       turn,
       driver: driverOf(tail, info),
       prompt,
-      ownership: ownershipIn(info.metadata),
       nativeGoal: null,
+      ...marksOf(info),
     };
   }
 

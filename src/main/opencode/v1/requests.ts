@@ -1,7 +1,9 @@
 import type { Answer, PendingRequest } from '../../../shared/request';
+import type { SessionRef } from '../../../shared/session';
 import { OpenCodeError } from '../api';
+import { missingFolderPatterns, OUTSIDE_PROJECT } from '../common/allowed-folders';
 import { unlessMissing } from '../common/http';
-import { dataOf, type Client } from './client';
+import { at, dataOf, type Client } from './client';
 
 interface Listed {
   request: PendingRequest;
@@ -74,7 +76,25 @@ export async function answer(
   if (given.kind === 'allow')
     throw new OpenCodeError('refused', 'A question is either answered or rejected.');
   if (given.kind === 'reply') await client.question.reply({ ...where, answers: given.answers });
-  // A rejected question always ends the turn here, so the person's words go as the answer.
+  // A rejected question always ends the turn here, so the message goes as the answer.
   else if (given.message) await client.question.reply({ ...where, answers: [[given.message]] });
   else await client.question.reject(where);
+}
+
+export async function allowDirectories(
+  client: Client,
+  session: SessionRef,
+  directories: string[],
+): Promise<void> {
+  const { permission: rules = [] } = await dataOf(client.session.get(at(session)));
+  const allowed = rules
+    .filter(({ permission, action }) => permission === OUTSIDE_PROJECT && action === 'allow')
+    .map(({ pattern }) => pattern);
+  const added = missingFolderPatterns(directories, allowed).map((pattern) => ({
+    permission: OUTSIDE_PROJECT,
+    pattern,
+    action: 'allow' as const,
+  }));
+  // An update adds to the session's rules.
+  if (added.length > 0) await client.session.update({ ...at(session), permission: added });
 }

@@ -1,5 +1,5 @@
-import type { AssistantMessage, Part, Session } from '@opencode-ai/sdk/v2/client';
-import type { Driver, ProviderError, Turn } from '../../../shared/session';
+import type { AssistantMessage, Part, Session, SessionStatus } from '@opencode-ai/sdk/v2/client';
+import type { Driver, ProviderError, Retry, Turn } from '../../../shared/session';
 import { modelName, variantOf } from '../common/identifiers';
 import { classifyProviderError } from '../provider-error';
 import { isCompaction, isNotice, type Entry } from './messages';
@@ -59,6 +59,18 @@ export function providerErrorOf(error: StoredError, at: number): ProviderError {
     isRetryable: retryable,
   } = error.data;
   return classifyProviderError({ message, status, headers, body, retryable, at });
+}
+
+/** OpenCode's own back-off stays under this, so a longer wait is the provider's `retry-after`. */
+const LONGEST_BACKOFF_MS = 45_000;
+
+export function retryOf(status: SessionStatus | undefined): (Retry & { attempt: number }) | null {
+  if (status?.type !== 'retry') return null;
+  const { attempt, message, next } = status;
+  const now = Date.now();
+  const retryAfterMs = next - now > LONGEST_BACKOFF_MS ? next - now : undefined;
+  const error = classifyProviderError({ message, retryAfterMs, retryable: true, at: now });
+  return { attempt, at: next, message: error.message, error };
 }
 
 /** Whether a message shows who leads the session. A summary and a delegated command name other agents. */

@@ -28,7 +28,7 @@ test('a reload or an error that is announced after the idle changes the ending',
     return witness.amend('s', open);
   });
   reloaded.sawDisposal('/project');
-  failed.sawError('s', { kind: 'other', message: 'Broken.', retryAt: null });
+  failed.sawError('s', { kind: 'other', cause: 'unknown', message: 'Broken.', retryAt: null });
   expect((await Promise.all(endings)).map(({ state }) => state)).toEqual(['open', 'failed']);
 });
 

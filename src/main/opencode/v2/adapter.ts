@@ -16,7 +16,7 @@ import { EventTranslator } from './events';
 import { JudgesV2 } from './judges';
 import { pagerOf, toMessage } from './messages';
 import { Reader } from './reader';
-import { answer } from './requests';
+import { allowDirectories, answer } from './requests';
 import { runInShell } from './shell';
 import { abort, send } from './turn-control';
 import type { Session } from './types';
@@ -54,7 +54,7 @@ export function createV2(http: Http, version: string, processId: number | null):
     async listSessions(directory) {
       const query = { directory, parentID: 'null', limit: MAX_LISTED_SESSIONS };
       const sessions = await client.get<Session[]>('/session', query);
-      return sessions.filter(({ metadata }) => !isJudge(metadata)).map(toSessionInfo);
+      return sessions.filter(({ metadata, time }) => !isJudge(metadata) && !time.archived).map(toSessionInfo);
     },
     async findSession(sessionId) {
       const found = isSessionId(sessionId)
@@ -85,6 +85,7 @@ export function createV2(http: Http, version: string, processId: number | null):
     send: (session, prompt) => send(client, reader, session, prompt, unsent.delete(prompt.ids.messageId)),
     abort: (session) => abort(client, reader, session),
     answer: (_session, request, given) => answer(client, request, given),
+    allowDirectories: ({ sessionId }, directories) => allowDirectories(client, sessionId, directories),
     async writeOwnership({ sessionId }, ownership) {
       const { metadata } = await client.get<Session>(sessionPath(sessionId));
       await client.call('PATCH', sessionPath(sessionId), {

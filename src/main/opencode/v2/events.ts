@@ -17,7 +17,7 @@ export interface RawEvent {
 }
 
 const WORTH_A_LOOK =
-  /^(session\.(created|deleted|moved|execution\.|retry\.|inbox\.cancelled|compaction\.(ended|failed)|step\.failed|(agent|model)\.selected|revert\.)|permission\.|form\.|rpc\.opencode\.goal\.)/;
+  /^(session\.(created|deleted|moved|(un)?archived|execution\.|retry\.|inbox\.cancelled|compaction\.(ended|failed)|step\.failed|(agent|model)\.selected|revert\.)|permission\.|form\.|rpc\.opencode\.goal\.)/;
 const ROUTINE = /^session\.(execution\.started|inbox\.enqueued|step\.(started|ended))$/;
 const SIGN_OF_LIFE = /^session\.(text|reasoning|tool|step|compaction)\./;
 

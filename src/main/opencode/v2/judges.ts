@@ -1,19 +1,22 @@
-import type { SessionRef } from '../../../shared/session';
+import type { Message, SessionRef } from '../../../shared/session';
 import type { Usage } from '../../../shared/usage';
-import type { AskRequest, AskResult } from '../api';
-import { INTERRUPTED, judgeRules, type Judges } from '../common/ask';
+import type { AskRequest } from '../api';
+import { INTERRUPTED, judgeRules, type Judges, type Reply } from '../common/ask';
 import { usageOf } from '../common/family';
+import { transcriptOf } from '../common/history';
 import { LONG_TIMEOUT_MS, TimeoutError, unlessMissing } from '../common/http';
 import { modelRef } from '../common/identifiers';
 import { JUDGE_METADATA, JUDGE_TITLE } from '../common/metadata';
 import { sessionPath, type Client } from './client';
-import { pagerOf, textOf } from './messages';
-import { providerErrorOf, retryOf, turnOf } from './turn';
+import { pagerOf, textOf, toMessage } from './messages';
+import { retryOf, turnOf } from './turn';
 import { interrupt } from './turn-control';
 import type { Session } from './types';
 
 /** The route `generate/text` would be quicker, but it reports no usage, and judges count towards a budget. */
 export class JudgesV2 implements Judges {
+  readonly retryShowsReply = true;
+
   constructor(private readonly client: Client) {}
 
   async create({ directory, parentId, model, tools }: AskRequest): Promise<SessionRef> {
@@ -27,11 +30,7 @@ export class JudgesV2 implements Judges {
     return { sessionId: id, directory };
   }
 
-  async converse(
-    session: SessionRef,
-    request: AskRequest,
-    signal: AbortSignal,
-  ): Promise<Omit<AskResult, 'sessionId'>> {
+  async converse(session: SessionRef, request: AskRequest, signal: AbortSignal): Promise<Reply> {
     const { sessionId } = session;
     // A prompt has no system text here. Instructions that are there before the first step join the system prompt.
     const instructions = `/experimental${sessionPath(sessionId, 'instructions', 'entries', 'goalkeeper')}`;
@@ -51,8 +50,11 @@ export class JudgesV2 implements Judges {
   }
 
   async retry({ sessionId }: SessionRef): ReturnType<Judges['retry']> {
-    const retry = retryOf((await pagerOf(this.client, sessionId)(1, undefined)).newestFirst[0]);
-    return retry ? { ...retry, error: providerErrorOf(retry.error, Date.now()) } : null;
+    return retryOf((await pagerOf(this.client, sessionId)(1, undefined)).newestFirst[0]);
+  }
+
+  transcript({ sessionId }: SessionRef, limit: number): Promise<Message[]> {
+    return transcriptOf(pagerOf(this.client, sessionId), toMessage, null, limit);
   }
 
   async usage({ sessionId }: SessionRef): Promise<Usage> {

@@ -1,13 +1,18 @@
-import type { Driver, PromptState, SessionMember, SessionRef, SessionState } from '../../../shared/session';
+import type {
+  Driver,
+  PromptState,
+  Retry,
+  SessionMember,
+  SessionRef,
+  SessionState,
+} from '../../../shared/session';
 import { OpenCodeError } from '../api';
-import { Families, worker, workingIds } from '../common/family';
+import { Families, marksOf, memberOf, workingIds } from '../common/family';
 import { backwards, takeUntil, USUAL_ROUND, type Pager } from '../common/history';
 import { unlessMissing } from '../common/http';
 import { modelName, variantOf } from '../common/identifiers';
-import { ownershipIn } from '../common/metadata';
 import { Recent } from '../common/recent';
 import { SharedReads } from '../common/shared-reads';
-import { safeMessage } from '../provider-error';
 import { located, sessionPath, type Client, type Page } from './client';
 import { pagerOf } from './messages';
 import { liveRequests } from './requests';
@@ -19,11 +24,28 @@ const CHILDREN_PAGE = 200;
 /** A transcript or a prompt follows a read of a quiet session at once, and need not ask for the same again. */
 const JUST_READ_MS = 50;
 
-interface JustRead {
-  info: Session;
+/** A running turn is decided by its last few messages, and no transcript follows. */
+const BUSY_PAGE = 3;
+
+/** What is under way around a session. */
+interface Activity {
+  /** Every session on the server that runs a turn. */
+  active: Set<string>;
   inbox: InboxItem[];
-  newest: Awaited<ReturnType<Pager<Entry>>>;
+  /** Of the whole folder. */
+  shells: ShellInfo[];
 }
+
+/** What OpenCode has stored of a session. */
+interface Stored {
+  info: Session;
+  newest: Awaited<ReturnType<Pager<Entry>>>;
+  /** Newest first, back to the message that decides how the history ends. */
+  tail: Entry[];
+  descendants: SessionMember[];
+}
+
+type JustRead = Pick<Stored, 'info' | 'newest'> & Pick<Activity, 'inbox'>;
 
 export class Reader {
   private readonly families = new Families();
@@ -38,58 +60,41 @@ export class Reader {
 
   constructor(private readonly client: Client) {}
 
-  async read({ sessionId, directory }: SessionRef, promptId: string | null): Promise<SessionState | null> {
+  async read(session: SessionRef, promptId: string | null): Promise<SessionState | null> {
+    const { sessionId, directory } = session;
     // Work moves from a shell to the inbox, and from there to the history. Read in that order, none is missed.
-    const [active, inbox, shells] = await Promise.all([
-      this.active(),
-      unlessMissing(this.inbox(sessionId)),
-      this.shells(directory),
-    ]);
-    const busy = active.has(sessionId);
-    const pageSize = busy ? 3 : USUAL_ROUND;
-    const [info, newest, descendants] = await Promise.all([
-      unlessMissing(this.client.get<Session>(sessionPath(sessionId))),
-      unlessMissing(pagerOf(this.client, sessionId)(pageSize, undefined)),
-      this.descendants(sessionId, active),
-    ]);
-    const tail =
-      newest &&
-      (await unlessMissing(takeUntil(backwards(this.pagerFrom(sessionId, newest), pageSize), isDecisive)));
-    if (!info || !newest || !tail || !inbox) return null;
+    const activity = await unlessMissing(this.activity(session));
+    const stored = activity && (await unlessMissing(this.stored(sessionId, activity.active)));
+    if (!activity || !stored) return null;
+    const { active, inbox, shells } = activity;
+    const { info, newest, tail, descendants } = stored;
     if (info.location.directory !== directory) return this.read({ sessionId, ...info.location }, promptId);
 
+    const busy = active.has(sessionId);
+    const family = [...workingIds(sessionId, descendants)];
+    const busyIds = family.filter((id) => active.has(id));
+    const idleIds = family.filter((id) => !active.has(id));
     const quietAt = busy || inbox.length > 0 ? undefined : newest.newestFirst[0]?.id;
-    const family = workingIds(sessionId, descendants);
-    const [requests, prompt, driver, nativeGoal] = await Promise.all([
-      liveRequests(this.client, directory, new Set([...family].filter((id) => active.has(id)))),
-      promptId === null
-        ? null
-        : this.promptState(sessionId, promptId, [...newest.newestFirst, ...tail], inbox),
-      this.driver(info, tail),
-      quietAt && quietAt === this.withoutGoalAt.get(sessionId)
-        ? null
-        : this.nativeGoal({ sessionId, directory }),
+    const [requests, retry, prompt, driver, nativeGoal] = await Promise.all([
+      liveRequests(this.client, directory, new Set(busyIds)),
+      this.retry(stored, busyIds),
+      promptId === null ? null : this.promptState(promptId, stored, inbox),
+      this.driver(stored),
+      this.nativeGoal(session, quietAt),
     ]);
-    this.justRead.delete(sessionId);
-    if (quietAt && nativeGoal === null) {
-      this.withoutGoalAt.set(sessionId, quietAt);
-      this.justRead.set(sessionId, { info, inbox, newest });
-      setTimeout(() => this.justRead.delete(sessionId), JUST_READ_MS).unref();
-    }
-    const retry = busy ? retryOf(tail.at(-1)) : undefined;
+    if (quietAt && nativeGoal === null) this.rememberQuiet(quietAt, { info, inbox, newest });
+    else this.justRead.delete(sessionId);
+
     return {
-      members: [worker(info, busy), ...descendants],
-      retry: retry ? { at: retry.at, message: safeMessage(retry.error.message) } : null,
-      // The shell of a tool call that is still running is listed too.
-      shells: shells
-        .filter(({ metadata: { sessionID = '' } }) => family.has(sessionID) && !active.has(sessionID))
-        .map(({ id, command }) => ({ id, command })),
+      members: [memberOf(info, 'worker', busy), ...descendants],
+      retry,
+      shells: backgroundShells(shells, idleIds),
       requests,
       turn: turnOf(tail, inbox, busy),
       driver,
       prompt,
-      ownership: ownershipIn(info.metadata),
       nativeGoal,
+      ...marksOf(info),
     };
   }
 
@@ -127,9 +132,46 @@ export class Reader {
     return (await unlessMissing(this.client.get(sessionPath(sessionId, 'message', messageId)))) !== null;
   }
 
+  private async activity({ sessionId, directory }: SessionRef): Promise<Activity> {
+    const [active, inbox, shells] = await Promise.all([
+      this.active(),
+      this.inbox(sessionId),
+      this.shells(directory),
+    ]);
+    return { active, inbox, shells };
+  }
+
+  private async stored(sessionId: string, active: Set<string>): Promise<Stored> {
+    const pageSize = active.has(sessionId) ? BUSY_PAGE : USUAL_ROUND;
+    const [info, newest, descendants] = await Promise.all([
+      this.client.get<Session>(sessionPath(sessionId)),
+      pagerOf(this.client, sessionId)(pageSize, undefined),
+      this.descendants(sessionId, active),
+    ]);
+    const tail = await takeUntil(backwards(this.pagerFrom(sessionId, newest), pageSize), isDecisive);
+    return { info, newest, tail, descendants };
+  }
+
+  /** The root's wait, or else a sub-agent's. Only a session's newest message shows one. */
+  private async retry({ info, tail }: Stored, busyIds: string[]): Promise<Retry | null> {
+    const newest = busyIds.map(async (id) =>
+      id === info.id
+        ? tail.at(-1)
+        : (await unlessMissing(pagerOf(this.client, id)(1, undefined)))?.newestFirst[0],
+    );
+    return (await Promise.all(newest)).map(retryOf).find((retry) => retry !== null) ?? null;
+  }
+
   private pagerFrom(sessionId: string, newest: JustRead['newest'] | undefined): Pager<Entry> {
     return (limit, cursor) =>
       newest && !cursor ? Promise.resolve(newest) : pagerOf(this.client, sessionId)(limit, cursor);
+  }
+
+  private rememberQuiet(quietAt: string, read: JustRead): void {
+    const sessionId = read.info.id;
+    this.withoutGoalAt.set(sessionId, quietAt);
+    this.justRead.set(sessionId, read);
+    setTimeout(() => this.justRead.delete(sessionId), JUST_READ_MS).unref();
   }
 
   private async children(parentID: string): Promise<Session[]> {
@@ -145,7 +187,12 @@ export class Reader {
     }
   }
 
-  private async nativeGoal({ sessionId, directory }: SessionRef): Promise<string | null> {
+  /** `quietAt` is the newest message of a session in which nothing runs or waits. */
+  private async nativeGoal(
+    { sessionId, directory }: SessionRef,
+    quietAt: string | undefined,
+  ): Promise<string | null> {
+    if (quietAt && quietAt === this.withoutGoalAt.get(sessionId)) return null;
     const request = { query: located(directory), body: { input: { sessionID: sessionId } } };
     try {
       type Reply = { output?: { status: string; objective: string } | null };
@@ -162,7 +209,7 @@ export class Reader {
   }
 
   /** The session's own choice is what its next turn uses. Without one it follows the defaults, as its last reply did. */
-  private async driver({ id, agent, model }: Session, tail: Entry[]): Promise<Driver | null> {
+  private async driver({ info: { id, agent, model }, tail }: Stored): Promise<Driver | null> {
     if (!agent || !model) {
       const query = { type: 'assistant', limit: 1 };
       const reply =
@@ -175,11 +222,12 @@ export class Reader {
   }
 
   private async promptState(
-    sessionId: string,
     id: string,
-    tail: Entry[],
+    { info, newest, tail: decisive }: Stored,
     inbox: InboxItem[],
   ): Promise<PromptState> {
+    const sessionId = info.id;
+    const tail = [...newest.newestFirst, ...decisive];
     const key = `${sessionId} ${id}`;
     if (this.delivered.has(key)) return 'delivered';
     if (!tail.some((entry) => entry.id === id)) {
@@ -190,4 +238,11 @@ export class Reader {
     this.delivered.set(key, true);
     return 'delivered';
   }
+}
+
+/** OpenCode lists the shell of a running tool call too, so only those of idle sessions count. */
+function backgroundShells(shells: ShellInfo[], idleIds: string[]): SessionState['shells'] {
+  return shells
+    .filter(({ metadata }) => idleIds.includes(metadata.sessionID ?? ''))
+    .map(({ id, command }) => ({ id, command }));
 }

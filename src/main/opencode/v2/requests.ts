@@ -1,7 +1,9 @@
 import type { Answer, PendingRequest, Question } from '../../../shared/request';
 import { OpenCodeError } from '../api';
+import { missingFolderPatterns, OUTSIDE_PROJECT } from '../common/allowed-folders';
 import { unlessMissing } from '../common/http';
 import { located, sessionPath, type Client } from './client';
+import type { Session } from './types';
 
 interface Permission {
   id: string;
@@ -72,6 +74,25 @@ export async function answer(
     (field, index) => [field.key, toValue(field, given.answers[index] ?? [])] as const,
   );
   return client.call('POST', `${path}/reply`, { body: { answer: Object.fromEntries(values) } });
+}
+
+export async function allowDirectories(
+  client: Client,
+  sessionId: string,
+  directories: string[],
+): Promise<void> {
+  const { permissions: rules = [] } = await client.get<Session>(sessionPath(sessionId));
+  const allowed = rules
+    .filter(({ action, effect }) => action === OUTSIDE_PROJECT && effect === 'allow')
+    .map(({ resource }) => resource);
+  const added = missingFolderPatterns(directories, allowed).map((resource) => ({
+    action: OUTSIDE_PROJECT,
+    resource,
+    effect: 'allow',
+  }));
+  // An update replaces the session's rules.
+  if (added.length > 0)
+    await client.call('PATCH', sessionPath(sessionId), { body: { permissions: [...rules, ...added] } });
 }
 
 function shownFields({ fields }: Form): Field[] {

@@ -20,7 +20,7 @@ export async function send(
   prompt: Prompt,
   isNew: boolean,
 ): Promise<void> {
-  const { ids, text, driver, author } = prompt;
+  const { ids, text, driver, author, attachments = [] } = prompt;
   const [[session, inbox], delivered] = await Promise.all([
     reader.beforePrompt(sessionId),
     !isNew && reader.inHistory(sessionId, ids.messageId),
@@ -47,7 +47,8 @@ export async function send(
     const model = modelRef(driver.model, driver.variant);
     await client.call('POST', sessionPath(sessionId, 'model'), { body: { model } });
   }
-  const body = { id: ids.messageId, text, metadata: authorMetadata(author) };
+  const files = attachments.map(({ name, url }) => ({ name, uri: url }));
+  const body = { id: ids.messageId, text, files, metadata: authorMetadata(author) };
   await client.call('POST', sessionPath(sessionId, 'prompt'), { body });
 }
 

@@ -1,6 +1,5 @@
-import type { ProviderError, Turn } from '../../../shared/session';
+import type { ProviderError, Retry, Turn } from '../../../shared/session';
 import { classifyProviderError } from '../provider-error';
-
 import type { Entry, InboxItem, Reply, StoredError } from './types';
 
 /** OpenCode reports these as a shutdown. Only the tool's error tells that it was the person. */
@@ -59,12 +58,19 @@ function endingOf(
   return succeeded || finish === 'stop' ? 'finished' : 'open';
 }
 
-export function providerErrorOf(error: StoredError | undefined, at: number): ProviderError {
+function providerErrorOf(error: StoredError | undefined, at: number, retryable = false): ProviderError {
   const { type, message = '', status, response, retryAfterMs } = error ?? {};
-  return classifyProviderError({ type, message, status, body: response?.body, retryAfterMs, at });
+  return classifyProviderError({ type, message, status, body: response?.body, retryAfterMs, retryable, at });
 }
 
+/** OpenCode tries again after this long, whatever the provider asks for. */
+const LONGEST_RETRY_WAIT_MS = 900_000;
+
 /** The wait that a session is in, if its newest message is a reply that is to be tried again. */
-export function retryOf(entry: Entry | undefined): Reply['retry'] {
-  return entry?.type === 'assistant' && entry.time.completed === undefined ? entry.retry : undefined;
+export function retryOf(entry: Entry | undefined): (Retry & { attempt: number }) | null {
+  if (entry?.type !== 'assistant' || entry.time.completed !== undefined || !entry.retry) return null;
+  const { attempt, at, error: stored } = entry.retry;
+  const failedAt = Math.min(Date.now(), at - Math.min(stored.retryAfterMs ?? 0, LONGEST_RETRY_WAIT_MS));
+  const error = providerErrorOf(stored, failedAt, true);
+  return { attempt, at, message: error.message, error };
 }

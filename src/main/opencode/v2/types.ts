@@ -8,7 +8,7 @@ export interface Session extends SessionRow {
   parentID?: string;
   title?: string;
   agent?: string;
-  model?: ModelRef;
+  permissions?: { action: string; resource: string; effect: 'allow' | 'ask' | 'deny' }[];
   location: { directory: string };
 }
 

@@ -26,7 +26,7 @@ export async function rule(
   if (!parsed) {
     const said = text.trim() === '' ? 'Its reply was empty.' : `It said: ${clip(redact(oneLine(text)), 120)}`;
     const message = `The ${role} ${judge.model} gave no verdict of its own. ${said}`;
-    return { error: { kind: 'other', message, retryAt: null } };
+    return { error: { kind: 'other', cause: 'unknown', message, retryAt: null } };
   }
   const judgement = inKnownScripts(parsed, `${evidence.objective}\n${finalReply(evidence.messages)}`);
   // The verifier can only confirm or refute.
