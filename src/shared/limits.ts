@@ -2,6 +2,9 @@
 export const LIMITS = {
   objectiveChars: 100_000,
   messageChars: 100_000,
+  instructionChars: 8_000,
+  planItems: 250,
+  planLines: 3_000,
   checksPerGoal: 20,
   checkCommandChars: 4_000,
   checkOutputChars: 16_000,

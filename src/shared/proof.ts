@@ -54,8 +54,18 @@ export const inspectionSchema = z.object({
 });
 export type Inspection = z.infer<typeof inspectionSchema>;
 
-export const criterionSchema = z.object({ text: z.string(), met: z.boolean(), evidence: z.string() });
+export const criterionSchema = z.object({
+  /** Of the goal's criterion that this answers, if any. */
+  id: z.number().optional(),
+  text: z.string(),
+  met: z.boolean(),
+  evidence: z.string(),
+});
 export type Criterion = z.infer<typeof criterionSchema>;
+
+/** One requirement of a goal, fixed once, in the state that the judges last gave it. */
+export const goalCriterionSchema = criterionSchema.extend({ id: z.number() });
+export type GoalCriterion = z.infer<typeof goalCriterionSchema>;
 
 export const verdictSchema = z.object({
   verdict: z.enum(['continue', 'complete', 'blocked', 'wait']),
