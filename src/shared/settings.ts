@@ -20,6 +20,8 @@ const fields = {
   auditor: auditorSchema.nullable(),
   /** False: a goal without checks completes on the auditor's word, as `self-report`. */
   verifier: z.boolean(),
+  /** For the auditor's answer. The verifier gets three times as long. */
+  judgeTimeoutMs: z.number().int().min(1_000, 'A judge needs at least 1 second.').max(86_400_000),
   keepAwake: z.boolean(),
   startAtLogin: z.boolean(),
   theme: z.enum(['system', 'light', 'dark']),
@@ -48,6 +50,7 @@ export const DEFAULT_SETTINGS: Settings = {
   notifyOnCompletion: true,
   auditor: null,
   verifier: true,
+  judgeTimeoutMs: 10 * 60_000,
   keepAwake: true,
   startAtLogin: false,
   theme: 'system',

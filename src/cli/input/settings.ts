@@ -30,6 +30,10 @@ export const SETTINGS: { [Name in SettingName]: { parse: Parser<Settings[Name]>;
   autoContinue: { parse: parseSwitch, about: 'Send each round without asking' },
   minRoundIntervalMs: { parse: parseMilliseconds, about: 'Least time from the start of a round to the next' },
   quietMs: { parse: parseMilliseconds, about: 'How long a session must be quiet before it is judged' },
+  judgeTimeoutMs: {
+    parse: parseMilliseconds,
+    about: 'How long the auditor may take; the verifier gets 3 times that',
+  },
   maxConcurrentGoals: { parse: parseCount, about: 'Goals that run at once' },
   afterRestart: {
     parse: oneOf(afterRestart.options),

@@ -1,5 +1,7 @@
 import type { Catalog } from '../../shared/catalog';
-import type { Check, CheckResult, Inspection, Judgement } from '../../shared/proof';
+import type { FileDiff } from '../../shared/checkpoint';
+import type { Instruction } from '../../shared/instructions';
+import type { Check, CheckResult, GoalCriterion, Inspection, Judgement } from '../../shared/proof';
 import type { Message, ProviderError, Todo } from '../../shared/session';
 import type { Claim } from '../goals/record';
 import type { AskRequest, AskResult } from '../opencode/api';
@@ -31,17 +33,36 @@ export interface Evidence {
   claim: Claim | null;
   /** The verifier's last refusal, so that a later round is held to the same bar. */
   refuted: Judgement | null;
+  /** Empty until a plan or the auditor's first list fixes them. */
+  criteria?: GoalCriterion[];
+  instructions?: Instruction[];
+  /** How each check ended before any work. */
+  baseline?: Pick<CheckResult, 'command' | 'outcome'>[];
+  /** With secrets masked. Null where git is missing. */
+  diff?: { round: FileDiff[]; whole: FileDiff[] } | null;
+  /** Questions and permissions that were put off for the person. */
+  deferred?: string[];
+  /** A few lines on the metric's baseline, best value and target. */
+  metric?: string | null;
 }
 
 /** One model in one throw-away session. The loop counts the usage and discards the session. */
 export interface Judge {
   model: string;
   contextTokens: number | null;
+  /** For one answer. The verifier gets a multiple. */
+  timeoutMs?: number;
   ask(question: Pick<AskRequest, 'system' | 'prompt' | 'tools' | 'timeoutMs'>): Promise<AskResult>;
 }
 
 /** A reply that holds no verdict is an error of the kind `other`. */
-export type Ruling = { judgement: Judgement } | { error: ProviderError };
+export type Ruling =
+  | {
+      judgement: Judgement;
+      /** The judge was shown the whole change, or read files with success. */
+      inspected?: boolean;
+    }
+  | { error: ProviderError };
 
 /** All that the loop needs to tell whether work is done. */
 export interface Prover {

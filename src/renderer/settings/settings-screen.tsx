@@ -114,6 +114,12 @@ function GoalSettings(): ReactNode {
           quantity={DELAY}
         />
         <NumberSetting
+          name="judgeTimeoutMs"
+          label="Judge time-out"
+          hint="How long the auditor may take. The verifier gets three times as long."
+          quantity={DURATION}
+        />
+        <NumberSetting
           name="maxConsecutiveErrors"
           label="Errors in a row"
           hint="Then the goal stops. Rate limits and outages are waited out, and do not count."

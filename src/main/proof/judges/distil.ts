@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { delimit } from '../../../shared/delimit';
 import { clipMiddle, headOf, oneLine } from '../../../shared/format';
+import { DEFAULT_SETTINGS } from '../../../shared/settings';
 import type { Judge } from '../prover';
 import { DISTILLER_INSTRUCTIONS } from './instructions';
 import { jsonObjectsIn } from './json-objects';
 import { charsThatFit, objectiveRoom } from './room';
 
-const TIMEOUT_MS = 3 * 60_000;
 const MAX_PARTS = 12;
 
 const criterion = z.union([z.string(), z.object({ text: z.string() }).transform(({ text }) => text)]);
@@ -21,16 +21,16 @@ export async function fitObjective(objective: string, judge: Judge): Promise<str
 
 /** Null unless every part was distilled: criteria with a gap would pass for the whole. */
 async function distil(objective: string, room: number, judge: Judge): Promise<string | null> {
-  const parts = split(objective, charsThatFit(objective, judge.contextTokens));
+  const parts = split(objective, charsThatFit(objective, judge.contextTokens, 0.5));
   if (parts.length > MAX_PARTS) return null;
   const criteria: string[] = [];
   for (const [index, part] of parts.entries()) {
-    const size = `Use at most ${Math.floor(Math.min(room * 0.8, 12_000) / parts.length)} characters.`;
+    const size = `Use at most ${Math.floor((room * 0.8) / parts.length)} characters.`;
     const { text, error } = await judge.ask({
       system: DISTILLER_INSTRUCTIONS,
       prompt: `Part ${index + 1} of ${parts.length}:\n${delimit('objective', part)}\n\n${size}`,
       tools: 'none',
-      timeoutMs: TIMEOUT_MS,
+      timeoutMs: judge.timeoutMs ?? DEFAULT_SETTINGS.judgeTimeoutMs,
     });
     const answer = answerSchema.safeParse(jsonObjectsIn(text).at(-1));
     if (error || !answer.success) return null;

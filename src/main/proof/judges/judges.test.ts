@@ -10,6 +10,8 @@ import { chooseAuditor } from './model-choice';
 import { rule } from './rule';
 
 const redact = redactorFor({});
+const promptOf = (evidence: Evidence, contextTokens: number | null = null) =>
+  presentEvidence('auditor', evidence, contextTokens, redact).prompt;
 
 function judgeSaying(text: string, contextTokens: number | null = 200_000) {
   const prompts: string[] = [];
@@ -66,7 +68,7 @@ function evidenceOf(size: number): Evidence {
 }
 
 test('the evidence holds each kind of fact, and output cannot pass for a result', () => {
-  const prompt = presentEvidence(evidenceOf(2), null, redact);
+  const prompt = promptOf(evidenceOf(2));
   const facts = [
     'Mend the parser.',
     '[failed, exit code 2] bash step-1',
@@ -80,10 +82,10 @@ test('the evidence holds each kind of fact, and output cannot pass for a result'
 });
 
 test('the evidence stops growing, keeps the newest, and shrinks for a small context', () => {
-  const [long, longer] = [500, 5000].map((size) => presentEvidence(evidenceOf(size), null, redact));
+  const [long, longer] = [500, 5000].map((size) => promptOf(evidenceOf(size)));
   expect(longer.length).toBeLessThan(Math.min(30_000, long.length * 1.02));
   expect(longer).toMatch(/THE END\n<\/reply>[^]*step-4999/);
-  expect(presentEvidence(evidenceOf(500), 8000, redact).length).toBeLessThan(10_000);
+  expect(promptOf(evidenceOf(500), 8000).length).toBeLessThan(14_000);
 });
 
 test('a reply with no verdict is an error that names the model, and a verifier can only confirm or refute', async () => {
@@ -96,10 +98,10 @@ test('a reply with no verdict is an error that names the model, and a verifier c
   });
 });
 
-test('an objective goes verbatim up to 30,000 characters, and is distilled past that', async () => {
+test('an objective goes verbatim up to 12,000 characters, and is distilled past that', async () => {
   const { judge, prompts } = judgeSaying('{"criteria":["src/a.ts exists",{"text":"npm test passes"}]}');
-  expect(await fitObjective('x'.repeat(30_000), judge)).toBeNull();
-  expect(await fitObjective('x'.repeat(30_001), judge)).toBe('- src/a.ts exists\n- npm test passes');
+  expect(await fitObjective('x'.repeat(12_000), judge)).toBeNull();
+  expect(await fitObjective('x'.repeat(12_001), judge)).toBe('- src/a.ts exists\n- npm test passes');
   expect(prompts).toHaveLength(1);
 });
 
@@ -116,7 +118,7 @@ test.each(['{"criteria":["cut off', '{"criteria":[]}', 'Sorry.'])(
   async (reply) => {
     const fitted = await fitObjective(`HEAD${'x'.repeat(90_000)}TAIL`, judgeSaying(reply).judge);
     expect(fitted).toMatch(/^HEADx+\n.*left out.*\nx+TAIL$/);
-    expect(fitted?.length).toBeLessThanOrEqual(30_000);
+    expect(fitted?.length).toBeLessThanOrEqual(12_000);
   },
 );
 

@@ -1,28 +1,30 @@
 import { clip, oneLine } from '../../../shared/format';
+import { DEFAULT_SETTINGS } from '../../../shared/settings';
 import { finalReply } from '../../goals/observation';
 import type { Evidence, Judge, Ruling } from '../prover';
 import type { Redact } from '../redact';
 import { presentEvidence } from './evidence';
-import { AUDITOR_INSTRUCTIONS, VERIFIER_INSTRUCTIONS } from './instructions';
+import { JUDGE_INSTRUCTIONS } from './instructions';
 import { inKnownScripts } from './language';
+import type { Role } from './room';
 import { parseVerdict } from './verdict';
 
+/** The verifier reads files, so it takes several steps. */
 const ROLES = {
-  auditor: { system: AUDITOR_INSTRUCTIONS, tools: 'none', timeoutMs: 2 * 60_000 },
-  verifier: { system: VERIFIER_INSTRUCTIONS, tools: 'read-only', timeoutMs: 10 * 60_000 },
+  auditor: { tools: 'none', timeouts: 1 },
+  verifier: { tools: 'read-only', timeouts: 3 },
 } as const;
 
-export async function rule(
-  role: keyof typeof ROLES,
-  evidence: Evidence,
-  judge: Judge,
-  redact: Redact,
-): Promise<Ruling> {
-  const prompt = presentEvidence(evidence, judge.contextTokens, redact);
-  const { text, error } = await judge.ask({ ...ROLES[role], prompt });
+export async function rule(role: Role, evidence: Evidence, judge: Judge, redact: Redact): Promise<Ruling> {
+  const { prompt, showsWholeChange } = presentEvidence(role, evidence, judge.contextTokens, redact);
+  const { tools, timeouts } = ROLES[role];
+  const timeoutMs = timeouts * (judge.timeoutMs ?? DEFAULT_SETTINGS.judgeTimeoutMs);
+  const result = await judge.ask({ system: JUDGE_INSTRUCTIONS[role], prompt, tools, timeoutMs });
+  const { text, error } = result;
+  const reads = 'reads' in result ? Number(result.reads) : 0;
   if (error) return { error };
 
-  const parsed = parseVerdict(text, prompt);
+  const parsed = parseVerdict(text, prompt, evidence.criteria);
   if (!parsed) {
     const said = text.trim() === '' ? 'Its reply was empty.' : `It said: ${clip(redact(oneLine(text)), 120)}`;
     const message = `The ${role} ${judge.model} gave no verdict of its own. ${said}`;
@@ -33,5 +35,6 @@ export async function rule(
   const refutes = role === 'verifier' && judgement.verdict !== 'complete';
   return {
     judgement: { ...judgement, verdict: refutes ? 'continue' : judgement.verdict, model: judge.model },
+    inspected: showsWholeChange || reads > 0,
   };
 }

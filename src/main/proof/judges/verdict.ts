@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { clip, oneLine } from '../../../shared/format';
-import { verdictSchema, type Verdict } from '../../../shared/proof';
+import { verdictSchema, type GoalCriterion, type Verdict } from '../../../shared/proof';
 import { jsonObjectsIn } from './json-objects';
 
 const MAX_CRITERIA = 40;
@@ -19,6 +19,7 @@ const answerSchema = z.object({
     .array(
       z
         .object({
+          id: z.coerce.number().int().positive().optional().catch(undefined),
           text,
           evidence: text,
           met: lowerCase.catch('').transform((met) => met === 'true' || met === 'yes'),
@@ -31,11 +32,11 @@ const answerSchema = z.object({
 type Answer = z.infer<typeof answerSchema>;
 
 /** Null where the reply holds no verdict of the judge's own. `shown` is the data that the judge was given. */
-export function parseVerdict(reply: string, shown: string): Verdict | null {
+export function parseVerdict(reply: string, shown: string, fixed: GoalCriterion[] = []): Verdict | null {
   const verdicts = jsonObjectsIn(reply)
     .flatMap((object) => answerSchema.safeParse(object).data ?? [])
     .filter((answer) => answer.verdict === 'continue' || !isQuoted(answer, shown))
-    .map(verdictOf);
+    .map((answer) => verdictOf(answer, fixed));
   // A judge that says two things has not said "complete".
   return verdicts.findLast(({ verdict }) => verdict !== 'complete') ?? verdicts.at(-1) ?? null;
 }
@@ -46,12 +47,17 @@ function isQuoted({ verdict, note }: Answer, shown: string): boolean {
   return data.includes(`verdict:${verdict}`) && (note === '' || data.includes(`note:${bare(note)}`));
 }
 
-function verdictOf(answer: Answer): Verdict {
+function verdictOf(answer: Answer, fixed: GoalCriterion[]): Verdict {
   const short = (words: string, maxChars: number): string => clip(oneLine(words), maxChars);
-  const all = answer.criteria.filter((criterion) => criterion !== null);
+  const all = answer.criteria
+    .filter((criterion) => criterion !== null)
+    .map((one) => {
+      const known = fixed.find((each) => (one.id ? each.id === one.id : each.text === one.text));
+      return { ...one, id: known?.id, text: known?.text ?? one.text };
+    });
+  const most = MAX_CRITERIA + fixed.length;
   const unmet = all.filter(({ met }) => !met);
-  const kept =
-    all.length > MAX_CRITERIA ? [...unmet, ...all.filter(({ met }) => met)].slice(0, MAX_CRITERIA) : all;
+  const kept = all.length > most ? [...unmet, ...all.filter(({ met }) => met)].slice(0, most) : all;
   const overruled = answer.verdict === 'complete' && unmet.length > 0;
   const { waitSeconds } = answer;
   return {
@@ -60,6 +66,7 @@ function verdictOf(answer: Answer): Verdict {
     ...(answer.next.trim() !== '' && { next: short(answer.next, 600) }),
     ...(answer.verdict === 'wait' && waitSeconds && { waitSeconds: Math.min(waitSeconds, MAX_WAIT_SECONDS) }),
     criteria: kept.map((one) => ({
+      ...(one.id && { id: one.id }),
       text: short(one.text, 300),
       met: one.met,
       evidence: short(one.evidence, 500),
