@@ -4,7 +4,7 @@ export const LIMITS = {
   messageChars: 100_000,
   instructionChars: 8_000,
   planItems: 250,
-  planLines: 3_000,
+  planLines: 2_000,
   checksPerGoal: 20,
   checkCommandChars: 4_000,
   checkOutputChars: 16_000,

@@ -28,19 +28,21 @@ const PLAN = `# Release 2
 -->
 `;
 
-test.each([PLAN, `\uFEFF${PLAN.replaceAll('\n', '\r\n')}`, PLAN.replaceAll('[ ] ', '[\u00A0]\u00A0')])(
-  'checkboxes are read as people write them (%#)',
-  (text) => {
-    expect(readPlan(text)?.title).toBe('Release 2');
-    expect(itemsOf(text)).toEqual([
-      '-Fix `src/__init__.py` on both platforms',
-      '+Nested',
-      '-Under a tab',
-      '+First',
-      '-Second',
-    ]);
-  },
-);
+test.each([
+  PLAN,
+  PLAN.replace('- [ ] Fix', '\u001B[32m- [ ] Fix\u001B[0m'),
+  `\uFEFF${PLAN.replaceAll('\n', '\r\n')}`,
+  PLAN.replaceAll('[ ] ', '[\u00A0]\u00A0'),
+])('checkboxes are read as people write them (%#)', (text) => {
+  expect(readPlan(text)?.title).toBe('Release 2');
+  expect(itemsOf(text)).toEqual([
+    '-Fix `src/__init__.py` on both platforms',
+    '+Nested',
+    '-Under a tab',
+    '+First',
+    '-Second',
+  ]);
+});
 
 test('a plan with no heading is named by its first line, without the box', () => {
   expect(readPlan('- [ ] One\n- [ ] Two')?.title).toBe('One');
@@ -59,6 +61,8 @@ test('stories are items, and the title is the best that the file has', () => {
   ];
   const json = (more: object) => JSON.stringify({ ...more, userStories }, null, 2);
   expect(itemsOf(json({}))).toEqual(['+US-1: Store it (A column; Types pass)', '-Show it']);
+  for (const saved of [`// Plan\n${json({})}`, `\`\`\`json\n${json({})}\n\`\`\`\n`])
+    expect(itemsOf(saved)).toEqual(itemsOf(json({})));
   const files = [{ project: 'App', description: 'Task priorities. Three levels.' }, { project: 'App' }, {}];
   expect(files.map((more) => readPlan(json(more))?.title)).toEqual(['Task priorities', 'App', 'Store it']);
 });

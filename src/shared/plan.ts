@@ -1,4 +1,4 @@
-import { parse, printParseErrorCode, type ParseError } from 'jsonc-parser';
+import { parse, printParseErrorCode, stripComments, type ParseError } from 'jsonc-parser';
 import type { Nodes } from 'mdast';
 import { fromMarkdown } from 'mdast-util-from-markdown';
 import { toString } from 'mdast-util-to-string';
@@ -20,12 +20,18 @@ export interface Plan {
 
 const TITLE_CHARS = 120;
 const ITEM_CHARS = 1000;
+const COLOUR = /[^\P{Cc}\s]\[[\d;]+m/gu;
 
 /** The checkboxes of Markdown, or the stories of a JSON list. Null where the objective has neither. */
 export function readPlan(objective: string): Plan | null {
-  const text = objective.replace(/^\uFEFF/, '').replace(/\r\n?/g, '\n');
-  const plan =
-    /^\s*\{/.test(text) && text.includes('"userStories"') ? readStories(text) : readChecklist(text);
+  const text = objective
+    .replace(/^\uFEFF/, '')
+    .replace(/\r\n?/g, '\n')
+    .replace(COLOUR, '');
+  // A model's answer is often saved with its fence. Its lines stay, so that an error names the right one.
+  const json = text.trimEnd().replace(/^(\s*)```\w*(\n[^]*\n)```$/, '$1$2');
+  const isStories = json.includes('"userStories"') && stripComments(json).trimStart().startsWith('{');
+  const plan = isStories ? readStories(json) : readChecklist(text);
   if (!plan || plan.items.length === 0) return null;
   if (plan.items.length > LIMITS.planItems)
     throw tooLarge(`${plan.items.length} items, and the most is ${LIMITS.planItems}`);

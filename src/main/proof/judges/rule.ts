@@ -19,9 +19,12 @@ export async function rule(role: Role, evidence: Evidence, judge: Judge, redact:
   const { prompt, showsWholeChange } = presentEvidence(role, evidence, judge.contextTokens, redact);
   const { tools, timeouts } = ROLES[role];
   const timeoutMs = timeouts * (judge.timeoutMs ?? DEFAULT_SETTINGS.judgeTimeoutMs);
-  const result = await judge.ask({ system: JUDGE_INSTRUCTIONS[role], prompt, tools, timeoutMs });
-  const { text, error } = result;
-  const reads = 'reads' in result ? Number(result.reads) : 0;
+  const { text, error, reads } = await judge.ask({
+    system: JUDGE_INSTRUCTIONS[role],
+    prompt,
+    tools,
+    timeoutMs,
+  });
   if (error) return { error };
 
   const parsed = parseVerdict(text, prompt, evidence.criteria);
