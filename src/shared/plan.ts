@@ -6,6 +6,7 @@ import { z } from 'zod';
 import { parseInput, Refusal } from './errors';
 import { clip, oneLine } from './format';
 import { LIMITS } from './limits';
+import { withoutColours } from './text';
 
 export interface PlanItem {
   text: string;
@@ -20,14 +21,12 @@ export interface Plan {
 
 const TITLE_CHARS = 120;
 const ITEM_CHARS = 1000;
-const COLOUR = /[^\P{Cc}\s]\[[\d;]+m/gu;
 
 /** The checkboxes of Markdown, or the stories of a JSON list. Null where the objective has neither. */
 export function readPlan(objective: string): Plan | null {
-  const text = objective
+  const text = withoutColours(objective)
     .replace(/^\uFEFF/, '')
-    .replace(/\r\n?/g, '\n')
-    .replace(COLOUR, '');
+    .replace(/\r\n?/g, '\n');
   // A model's answer is often saved with its fence. Its lines stay, so that an error names the right one.
   const json = text.trimEnd().replace(/^(\s*)```\w*(\n[^]*\n)```$/, '$1$2');
   const isStories = json.includes('"userStories"') && stripComments(json).trimStart().startsWith('{');

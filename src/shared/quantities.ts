@@ -81,6 +81,15 @@ export function parseCount(typed: string): number {
   return positive(wholeNumber(reading, 'a number'), reading);
 }
 
+/** Any number, zero and negative ones too. `examples` go into the message of a refusal. */
+export function parseNumber(typed: string, examples: string): number {
+  const unsigned = typed.replace(/^\s*[-−+](?=[\d.])/, '');
+  const reading = read(unsigned, examples);
+  const [digits = '', exponent = '0'] = reading.text.split(/e(?=[-+]?\d{1,2}$)/);
+  const number = numberOf(digits) ?? reading.refuse('is not a number');
+  return (/^\s*[-−]/.test(typed) ? -1 : 1) * Number((number * 10 ** Number(exponent)).toPrecision(15));
+}
+
 /** In US dollars, the currency of OpenCode's prices. */
 export function parseCost(typed: string): number {
   const reading = read(typed, '5, $5 or $0.50');

@@ -15,3 +15,9 @@ export function decodeText(bytes: Uint8Array): string {
   if (text.includes('\0')) throw new Refusal('invalid', NOT_TEXT);
   return text;
 }
+
+/** Without a terminal's codes for colours and the cursor. */
+export function withoutColours(text: string): string {
+  // oxlint-disable-next-line no-control-regex -- The escape character is what is looked for.
+  return text.replace(/\u001B\[[\d;:?]*[A-Za-z]/g, '');
+}
