@@ -69,14 +69,14 @@ test("the page's scheme serves only the built page", async () => {
       Promise.all(
         paths.map((path) =>
           net.fetch(`app://goalkeeper/${path}`).then(
-            ({ ok }) => ok,
-            () => false,
+            ({ status }) => status,
+            (error) => error.message,
           ),
         ),
       ),
     paths,
   );
-  expect(served).toEqual([true, false, false, false]);
+  expect(served).toEqual([200, ...paths.slice(1).map(() => 'net::ERR_FILE_NOT_FOUND')]);
 });
 
 test('commands are checked against their schema, and only web links open', async () => {

@@ -24,6 +24,20 @@ export interface AppOptions {
   dataDir?: string;
 }
 
+/**
+ * Playwright evaluates through the inspector, which interrupts the main process wherever it is, even halfway
+ * through loading Node's `fetch`. So a test's function waits for a turn of the event loop, as the app's own do.
+ */
+function evaluateBetweenTasks(electron: ElectronApplication) {
+  const evaluate = electron.evaluate.bind(electron);
+  electron.evaluate = async (code: unknown, arg?: unknown) => {
+    const call = typeof code === 'string' ? code : `(${String(code)})(electron, arg)`;
+    const deferred = `return new Promise((turn) => setImmediate(turn)).then(() => ${call})`;
+    // oxlint-disable-next-line typescript/no-implied-eval -- Playwright sends a function as its source text.
+    return evaluate(new Function('electron', 'arg', deferred) as never, arg) as never;
+  };
+}
+
 /** The built app in a real Electron, on one data folder across any number of launches. */
 export class App {
   readonly dataDir: string;
@@ -52,6 +66,7 @@ export class App {
       colorScheme: null,
       timeout: POLL.timeout,
     });
+    evaluateBetweenTasks(this.electron);
     const exited = once(this.electron.process(), 'exit').then(([code]) => code);
     this.running = { pid: this.electron.process().pid!, exited };
     // On Windows, Playwright's process is a shell around the app.
