@@ -89,6 +89,8 @@ async function startOwn(context: Context, { otherwise, server = null }: Need): P
   const { startHeadless } = await import('./headless');
   const passive = otherwise === 'passive';
   const runtime = await startHeadless(context, { kind: 'run', passive, server });
+  // An unknown key in settings.json may be the budget that this goal was meant to have.
+  if (!passive) for (const problem of runtime.services.folder.problems) context.output.note(problem);
   return {
     kind: passive ? 'passive' : 'own',
     execute: runtime.execute,

@@ -63,7 +63,10 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const announcements = startAnnouncements(services, options.notifier, { passive });
   const schedules = startSchedules(services, { passive });
   const handlers: Handlers<typeof commands> = {
-    startGoal: (input) => startGoal(services, input),
+    startGoal(input) {
+      settings.requireReadable();
+      return startGoal(services, input);
+    },
     ...goalQueryHandlers(services, loop),
     ...goalHandlers(services, loop),
     ...settingsHandlers(services),
@@ -78,6 +81,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     keepGoalsWithTheirServer(services, server);
     loop.start();
   }
+  const unwatchSettings = settings.watch(clock);
   woke.on(() => {
     connections.wake();
     loop.markAll();
@@ -87,6 +91,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     services,
     execute,
     async stop() {
+      unwatchSettings();
       schedules.stop();
       await Promise.all([loop.stop(), connections.stop(), announcements.stop()]);
       clock.stop();
