@@ -1,8 +1,9 @@
-import { mkdir, readFile, rename, rm, rmdir, writeFile } from 'node:fs/promises';
+import { readFile, rm, rmdir } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import type { PluginStatus } from '../../shared/commands/plugin';
 import { messageOf, Refusal } from '../../shared/errors';
+import { writeWhole } from '../system/write-whole';
 
 /** How each of the plugin's files begins, in every version. */
 const SIGNATURE = "// Goalkeeper's plugin for OpenCode";
@@ -27,8 +28,8 @@ export function installPlugin(env: NodeJS.ProcessEnv, dataDir: string): Promise<
     // The bundler embeds these as text, so they are there in a packaged app too.
     const { default: server } = await import('../../plugin/goalkeeper.ts?raw');
     const { default: toast } = await import('../../plugin/toast.ts?raw');
-    await writeWhole(toastPath, toast);
-    await writeWhole(
+    writeWhole(toastPath, toast);
+    writeWhole(
       serverPath,
       server.replace("'{{dataDir}}'", () => JSON.stringify(resolve(dataDir))),
     );
@@ -64,13 +65,6 @@ async function changePlugin(
     );
   });
   return pluginStatus(env);
-}
-
-/** OpenCode 2 loads a plugin the moment that it appears. */
-async function writeWhole(path: string, text: string): Promise<void> {
-  await mkdir(dirname(path), { recursive: true });
-  await writeFile(`${path}.new`, text);
-  await rename(`${path}.new`, path);
 }
 
 async function authorOf(path: string): Promise<'goalkeeper' | 'other' | null> {

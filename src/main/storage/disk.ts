@@ -1,13 +1,6 @@
-import {
-  appendFileSync,
-  mkdirSync,
-  readdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
+import { writeWhole } from '../system/write-whole';
 
 /** All calls are synchronous, so that nothing can come between a revision check and its write. */
 export interface Disk {
@@ -49,10 +42,7 @@ function inFolder(path: string): string {
 export function createDisk(openStore: OpenStore): Disk {
   return {
     read: (path) => unlessMissing(() => readFileSync(path), null),
-    write(path, text) {
-      writeFileSync(inFolder(`${path}.new`), text, { mode: PRIVATE_FILE });
-      renameSync(`${path}.new`, path);
-    },
+    write: writeWhole,
     writeStore(path, value) {
       const cwd = dirname(inFolder(path));
       const name = basename(path, '.json');

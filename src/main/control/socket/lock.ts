@@ -1,12 +1,13 @@
 import { randomBytes, randomInt } from 'node:crypto';
 import { once } from 'node:events';
-import { chmodSync, mkdirSync, readdirSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { createServer, type Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { messageOf, Refusal } from '../../../shared/errors';
+import { writeWhole } from '../../system/write-whole';
 import { addressFile, readAddress, type HostAddress } from './address';
 import { dial } from './dial';
 
@@ -138,9 +139,4 @@ function removeClaim(claim: string, socket: string): void {
   if (basename(dirname(socket)) === SPARE_FOLDER_PREFIX + id)
     rmSync(dirname(socket), { recursive: true, force: true });
   rmSync(claim, { force: true });
-}
-
-function writeWhole(path: string, text: string): void {
-  writeFileSync(`${path}.new`, text, { mode: 0o600 });
-  renameSync(`${path}.new`, path);
 }
