@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdirSync, readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
+import { mkdirSync, readdirSync, readFileSync, realpathSync, rmSync, statSync, symlinkSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
@@ -137,6 +137,10 @@ test.each(VERSIONS)(
     await expect(
       runtime.execute('startGoal', { ...passing, connectionId, directory: `${directory}-gone` }),
     ).rejects.toThrow('on that server');
+    symlinkSync(directory, `${directory} link`);
+    const link = await runtime.services.connections.open(connectionId);
+    expect(await link.realPath(`${directory} link/`)).toBe(realpathSync(directory));
+    expect(await link.realPath(`${directory}-gone/`)).toBe(`${directory}-gone`);
 
     model.setScript(({ system, afterTool }) => {
       if (system.includes(AUDITOR_ROLE)) return COMPLETE;
@@ -161,6 +165,10 @@ test('a goal started under --server stays with that server when Goalkeeper is op
   model.setScript(() => ({ hold: true }));
   const { id } = await named.execute('startGoal', { ...passing, directory: two.project() });
   await named.execute('pauseGoal', named.at(id));
+  const directory = two.project();
+  symlinkSync(directory, `${directory} link`);
+  const link = await named.services.connections.open('local');
+  expect(await link.realPath(`${directory} link/`)).toBe(realpathSync(directory));
   await named.stop();
   expect(filesHolding(named.dataDir, two.endpoint.password!)).toEqual([]);
 

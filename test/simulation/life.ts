@@ -69,6 +69,7 @@ export class Life {
       settings: new SettingsStore(folder, () => 'installation'),
       connections: {
         open: () => this.open(link),
+        identityOf: (connectionId) => connectionId,
         onEvent: (listener) => this.events.on((event) => listener('local', event)),
       },
       prover: fakeProver(world, clock),
@@ -141,7 +142,13 @@ export class Life {
     const opencode: OpenCode = { ...server };
     for (const name of REQUESTS)
       Object.assign(opencode, { [name]: (...args: unknown[]) => this.request(name, args) });
-    return { opencode, shell: server.shell, remote: false, folderExists: async () => true };
+    return {
+      opencode,
+      shell: server.shell,
+      remote: false,
+      folderExists: async () => true,
+      realPath: async (path) => path,
+    };
   }
 
   /** A request that has left goes on without its sender. It can fail before its effect, after it, or ahead of it. */

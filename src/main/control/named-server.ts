@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LOCAL_CONNECTION } from '../../shared/goal';
 import { changed } from '../goals/record';
 import type { Endpoint } from '../opencode/api';
+import { isSameServer } from '../opencode/hosting/address';
 import type { Services } from './services';
 
 const storedSchema = z.object({
@@ -9,8 +10,8 @@ const storedSchema = z.object({
 });
 
 /**
- * Under `--server`, the connection `local` is the named server. A later start without it would look for those
- * goals' sessions on this machine, so the server becomes a connection of its own and they move to it.
+ * Under `--server`, the connection `local` is the named server. A later start without it, or with another, would
+ * look for those goals' sessions elsewhere, so the server becomes a connection of its own and they move to it.
  * A password that came from the environment is not stored.
  */
 export function keepGoalsWithTheirServer(
@@ -19,13 +20,10 @@ export function keepGoalsWithTheirServer(
 ): void {
   const document = folder.document('servers/named', storedSchema);
   const named = document.load()?.named;
-  if (server) {
-    const { url, username } = server;
-    if (named?.url !== url) document.save({ named: { url, username, since: named?.since ?? clock.now() } });
-  } else if (named) {
-    for (const goal of goals.unfinished())
-      if (goal.connectionId === LOCAL_CONNECTION && goal.createdAt >= named.since)
-        goals.commit(changed({ ...goal, connectionId: connections.remember(named).id }));
-    document.save({ named: null });
-  }
+  if (server ? isSameServer(named?.url, server.url) : !named) return;
+  for (const goal of goals.unfinished())
+    if (named && goal.connectionId === LOCAL_CONNECTION && goal.createdAt >= named.since)
+      goals.commit(changed({ ...goal, connectionId: connections.remember(named).id }));
+  // Stored last, so that a crash in between only repeats the move.
+  document.save({ named: server && { url: server.url, username: server.username, since: clock.now() } });
 }

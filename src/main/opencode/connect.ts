@@ -10,7 +10,9 @@ interface Identity {
 /** Asks a server for its version, and returns the matching implementation. It opens no stream. */
 export async function connect(endpoint: Endpoint): Promise<OpenCode> {
   const http = new Http(endpoint);
-  const server = (await identify(http, '/global/health')) ?? (await identify(http, '/api/info'));
+  const server =
+    (await identify(http, '/global/health').catch((error: unknown) => explainPlainHttp(http.url, error))) ??
+    (await identify(http, '/api/info'));
   if (server === null) {
     throw new OpenCodeError(
       'unsupported',
@@ -27,6 +29,17 @@ export async function connect(endpoint: Endpoint): Promise<OpenCode> {
     case null:
       throw unsupportedVersion(version);
   }
+}
+
+/** What a TLS library makes of a reply in plain HTTP. */
+const NOT_TLS = /wrong.version.number|packet.length.too.long/i;
+
+function explainPlainHttp(url: string, error: unknown): never {
+  if (!(error instanceof OpenCodeError) || !NOT_TLS.test(error.message)) throw error;
+  throw new OpenCodeError(
+    'unreachable',
+    `The server at ${url} does not speak HTTPS. Try ${url.replace('https:', 'http:')}.`,
+  );
 }
 
 /** Each version answers the other's path with its web page, so the body decides and not the status. */

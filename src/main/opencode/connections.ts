@@ -6,12 +6,13 @@ import { Emitter } from '../system/emitter';
 import type { Secrets } from '../system/secrets';
 import { OpenCodeError, type Endpoint } from './api';
 import { connect } from './connect';
-import { plainHttpWarning } from './hosting/address';
+import { isSameServer, plainHttpWarning, serverIdentity } from './hosting/address';
 import { attachCommand, type AttachTarget } from './hosting/attach-command';
 import { Connection, type ConnectionEvent, type Identity, type Online } from './hosting/connection';
 import { LocalSource, namedSource } from './hosting/local-source';
 import { SampleSource } from './hosting/sample-source';
 import { passwordName, SavedServers, type SavedServer } from './hosting/saved-servers';
+import { findService } from './hosting/service';
 import type { Found, HostingParts, Source } from './hosting/source';
 import type { Link, Links } from './link';
 
@@ -80,6 +81,12 @@ export class Connections implements Links {
     return this.get(connectionId).info;
   }
 
+  identityOf(connectionId: string): string {
+    const url = this.connections.get(connectionId)?.info.url;
+    if (!url) return connectionId;
+    return isSameServer(this.info(LOCAL_CONNECTION).url, url) ? LOCAL_CONNECTION : serverIdentity(url);
+  }
+
   /** A line that opens the session in OpenCode's own interface. It holds no password. */
   async attachCommand(connectionId: string, target: AttachTarget): Promise<string> {
     return attachCommand((await this.openNow(connectionId)).found, target);
@@ -93,12 +100,23 @@ export class Connections implements Links {
         'conflict',
         `There are ${MAX_SERVERS} connections, which is the limit. Remove some first.`,
       );
+    if (!this.saved.at(endpoint.url) && (await this.isLocal(endpoint.url)))
+      throw new Refusal(
+        'conflict',
+        `That server is already connected, as "${LOCAL_CONNECTION}". Use that connection.`,
+      );
     await connect(endpoint);
     const known = this.remember(endpoint);
     const secret = passwordName(known.id);
     if (!endpoint.password) await secrets.remove(secret);
     const passwordStore = endpoint.password ? await secrets.set(secret, endpoint.password) : null;
-    const saved = { ...known, name: name || known.name, username: endpoint.username, passwordStore };
+    const saved = {
+      ...known,
+      url: endpoint.url,
+      name: name || known.name,
+      username: endpoint.username,
+      passwordStore,
+    };
     this.saved.put(saved);
     const connection = this.holdSaved(saved);
     await connection.open().catch(() => {});
@@ -141,6 +159,14 @@ export class Connections implements Links {
     await Promise.all([...this.connections.values()].map((connection) => connection.close()));
   }
 
+  /** Starts nothing: a local connection that is not open yet would lead to the person's service. */
+  private async isLocal(url: string): Promise<boolean> {
+    const local =
+      this.info(LOCAL_CONNECTION).url ??
+      (await findService(this.options.env).catch(() => null))?.endpoint.url;
+    return isSameServer(local, url);
+  }
+
   private get(connectionId: string): Connection {
     const connection = this.connections.get(connectionId);
     if (connection) return connection;
@@ -171,7 +197,9 @@ export class Connections implements Links {
   private async reach({ id, url, username, passwordStore }: SavedServer): Promise<Found> {
     const { server, secrets } = this.options;
     const endpoint =
-      server?.url === url ? server : { url, username, password: await secrets.get(passwordName(id)) };
+      server && isSameServer(server.url, url)
+        ? server
+        : { url, username, password: await secrets.get(passwordName(id)) };
     try {
       return { opencode: await connect(endpoint), endpoint, source: 'url' };
     } catch (error) {

@@ -8,6 +8,8 @@ export interface Link {
   shell: Shell;
   remote: boolean;
   folderExists(directory: string): Promise<boolean>;
+  /** One name for a folder: links resolved, and no trailing slash. A missing folder's path is only tidied. */
+  realPath(directory: string): Promise<string>;
 }
 
 /** What the loop needs of the connections. */
@@ -17,6 +19,8 @@ export interface Links {
    * that names the cause and the remedy. An unknown id is a `Refusal`.
    */
   open(connectionId: string): Promise<Link>;
+  /** Equal for two ids that lead to one server. Where `local` leads is known once it has been opened. */
+  identityOf(connectionId: string): string;
   /** `disconnected` comes when a stream is lost. Returns a function that ends the subscription. */
   onEvent(
     listener: (connectionId: string, event: ServerEvent | { type: 'disconnected' }) => void,

@@ -18,6 +18,20 @@ export function parseAddress(text: string): Endpoint {
   };
 }
 
+const THIS_MACHINE = new Set(['localhost', '[::1]', '0.0.0.0', '[::]']);
+
+/** Equal for two spellings of one address. `URL` itself settles case and default ports. */
+export function serverIdentity(address: string): string {
+  const url = new URL(address);
+  const hostname = url.hostname.replace(/\.$/, '');
+  url.hostname = THIS_MACHINE.has(hostname) ? '127.0.0.1' : hostname;
+  return url.origin + url.pathname.replace(/\/+$/, '');
+}
+
+export function isSameServer(one: string | null | undefined, other: string): boolean {
+  return !!one && serverIdentity(one) === serverIdentity(other);
+}
+
 export function isLoopback(url: string): boolean {
   const { hostname } = new URL(url);
   return (

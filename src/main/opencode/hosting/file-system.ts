@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
-import { rm, stat, writeFile } from 'node:fs/promises';
+import { realpath, rm, stat, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
-import { join, posix } from 'node:path';
+import { join, posix, resolve } from 'node:path';
 import { OpenCodeError, type OpenCode } from '../api';
 import type { Link } from '../link';
 import { isLoopback } from './address';
@@ -15,9 +15,19 @@ export async function linkTo(found: Found, parts: HostingParts, signal: AbortSig
   if (found.source === 'url' && !(await sharesFiles(found, parts.env, signal))) {
     const folderExists = async (directory: string): Promise<boolean> =>
       posix.isAbsolute(directory) && (await passes(opencode, ['-d', directory]));
-    return { opencode, shell: opencode.shell, remote: true, folderExists };
+    const realPath = async (directory: string): Promise<string> =>
+      (await folderExists(directory))
+        ? remoteRealPath(opencode, directory)
+        : posix.normalize(directory).replace(/(.)\/$/, '$1');
+    return { opencode, shell: opencode.shell, remote: true, folderExists, realPath };
   }
-  return { opencode, shell: parts.localShell, remote: false, folderExists: isLocalFolder };
+  return {
+    opencode,
+    shell: parts.localShell,
+    remote: false,
+    folderExists: isLocalFolder,
+    realPath: localRealPath,
+  };
 }
 
 /** The address cannot tell: a tunnel or a container puts another machine on loopback. A new file can. */
@@ -46,6 +56,20 @@ async function passes({ shell }: OpenCode, test: string[], signal?: AbortSignal)
     'unreachable',
     'That OpenCode could not run a command, so its files cannot be checked. A server on another machine needs a POSIX shell.',
   );
+}
+
+async function remoteRealPath({ shell }: OpenCode, directory: string): Promise<string> {
+  const args = ['-c', 'cd -P "$1" && pwd -P', 'sh', directory];
+  const { exitCode, output } = await shell.exec('/bin/sh', args, { ...PROBE, maxOutputChars: 10_000 });
+  if (exitCode === 0) return output.replace(/\r?\n$/, '');
+  throw new OpenCodeError(
+    'refused',
+    `That OpenCode cannot enter ${directory}. Check the folder's permissions.`,
+  );
+}
+
+async function localRealPath(directory: string): Promise<string> {
+  return (await isLocalFolder(directory)) ? realpath(directory) : resolve(directory);
 }
 
 async function isLocalFolder(directory: string): Promise<boolean> {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { DataFolder, Document } from '../../storage/data-folder';
+import { isSameServer } from './address';
 
 const savedServerSchema = z.object({
   id: z.string(),
@@ -26,7 +27,11 @@ export class SavedServers {
   }
 
   at(url: string): SavedServer | undefined {
-    return this.all.find((server) => server.url === url);
+    // Version 0.1.0 could store one server under two spellings.
+    return (
+      this.all.find((server) => server.url === url) ??
+      this.all.find((server) => isSameServer(server.url, url))
+    );
   }
 
   put(server: SavedServer): void {
