@@ -39,6 +39,10 @@ jobs:
           # Ubuntu keeps an Electron that is not installed from making its sandbox.
           sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
 
+      - name: Install the shell linter
+        if: runner.os != 'Linux'
+        run: ${{ runner.os == 'macOS' && 'brew' || 'choco' }} install shellcheck
+
       - name: Test every layer
         if: runner.os == 'Linux'
         run: npm test

@@ -3,6 +3,7 @@ import { clip, oneLine } from '../../../shared/format';
 import type { ChangedFile } from '../../../shared/proof';
 import type { Workspace } from '../prover';
 import { runScript } from '../script';
+import { escapeGlob } from './protection';
 import * as scripts from './scripts';
 
 const TIMEOUT_MS = 10 * 60_000;
@@ -134,10 +135,6 @@ export class Snapshot {
     };
     return run(this.workspace, script, args, env, this.signal);
   }
-}
-
-export function escapeGlob(path: string): string {
-  return path.replace(/[[\]*?\\]/g, '\\$&');
 }
 
 function parseChanges(raw: string): Change[] {

@@ -1,5 +1,4 @@
-import type { Finding } from '../../../shared/proof';
-import type { Change } from './snapshot';
+import type { ChangedFile, Finding } from '../../../shared/proof';
 
 const TEST_NAME = /(^|\/)(test_[^/]*|tests?|[^/]*[._-](tests?|spec)|[^/]*[a-z](Tests?|Spec))\.\w+$/;
 const TEST_FOLDER = /(^|\/)(tests?|specs?|__tests__|e2e)\//;
@@ -15,6 +14,9 @@ const TEST_CASE =
 const ASSERTION =
   /\b(assert|expect|should)\w*\s*[.(!]|^\s*assert\s|\bt\.(Error|Fatal|is|equal|ok)|\brequire\.[A-Z]/;
 const TAUTOLOGY = /\b(assert|assert\.ok|assertTrue|expect)!?[ (](true|1)\s*(\)|$)/i;
+
+/** `before` and `after` are the ids of its content. */
+type Change = ChangedFile & { before: string; after: string };
 
 export type TestChange = Pick<Finding, 'kind' | 'detail'>;
 

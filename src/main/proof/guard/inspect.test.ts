@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { COMMIT, guardedFolder, REPOSITORY } from '../../../../test/support/guarded-folder';
 import { createLocalShell } from '../../system/local-shell';
+import { GuardFailure } from '../checkpoints';
 
 const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n', 'tests/x.test.js': "test('x', () => {});\n" };
 const WORK = 'echo more >>a.txt; rm b.txt; mv c.txt d.txt; echo new >"né w.txt"';
@@ -80,18 +81,23 @@ describe('changes since the start', () => {
     expect(theirs()).toEqual(before);
   });
 
-  test('survive a nested repository with no commit, and looks that overlap', async () => {
+  test('are seen in a nested repository with no commit, by looks that overlap', async () => {
     const { sh, begin } = guardedFolder(FILES);
     const goal = await begin();
     sh(`git init -q nested; echo x >nested/x; ${WORK}`);
-    expect(await Promise.all([goal.changes(), goal.changes(), goal.changes()])).toEqual([SEEN, SEEN, SEEN]);
+    const seen = SEEN.toSpliced(3, 0, 'added nested/x');
+    expect(await Promise.all([goal.changes(), goal.changes(), goal.changes()])).toEqual([seen, seen, seen]);
   });
 
-  test('leave out large untracked files, and say so', async () => {
+  test('are seen in a large file by its fingerprint, with a warning from the start', async () => {
     const { sh, begin } = guardedFolder(FILES, `${REPOSITORY}; head -c 22000000 /dev/zero >"./-big [1].bin"`);
     const goal = await begin();
+    expect(await goal.inspect()).toMatchObject({
+      changedCount: 0,
+      warnings: [expect.stringMatching(/20 MB.*cannot be restored: -big \[1\]\.bin/)],
+    });
     sh('echo x >>"./-big [1].bin"');
-    expect(await goal.inspect()).toMatchObject({ changedCount: 0, note: expect.stringContaining('20 MB') });
+    expect(await goal.changes()).toEqual(['modified -big [1].bin']);
   });
 
   test("keep their store on a server's own disk, until it is released", async () => {
@@ -114,13 +120,9 @@ describe('changes since the start', () => {
     expect([await goal.changes(), await goal.vetoes()]).toEqual([['modified a.txt'], ['a.txt']]);
   });
 
-  test('cannot be seen without git, and a note says why', async () => {
-    const { home, begin } = guardedFolder(FILES, ':');
-    const goal = await begin({ shell: createLocalShell({ env: { PATH: home }, log: console }) });
-    expect(await goal.inspect()).toMatchObject({
-      state: null,
-      note: expect.stringContaining('git is not installed'),
-    });
+  test('cannot be seen without git', async () => {
+    const { home, tryToBegin } = guardedFolder(FILES, ':');
+    expect(await tryToBegin({ shell: createLocalShell({ env: { PATH: home }, log: console }) })).toBeNull();
   });
 });
 
@@ -137,11 +139,10 @@ describe('the state', () => {
 
   test('does not move with logs that checks write, nor with a data folder inside the workspace', async () => {
     const { root, sh, begin } = guardedFolder(FILES);
-    const commands = ['echo run >>run.log; touch tests/out-$$.log'];
-    const goal = await begin({ commands, protect: ['tests'], data: join(root, 'data') });
+    const goal = await begin({ protect: ['tests', '*.json'], data: join(root, 'data') });
     const round = async (script: string) => (
       sh(script),
-      await goal.runChecks(),
+      await goal.does('check', 'echo run >>run.log; touch tests/out-$$.log'),
       (await goal.inspect()).state
     );
     const first = await round(':');
@@ -223,7 +224,9 @@ describe('a protected file', () => {
     const { sh, begin } = guardedFolder(FILES);
     const goal = await begin({ protect: ['a.txt'] });
     sh(`echo x >a.txt; rm -rf .git; ${REPOSITORY}`);
-    expect(await goal.vetoes()).toHaveLength(1);
+    await expect(goal.take()).rejects.toThrow(GuardFailure);
+    goal.restart();
+    await expect(goal.take()).rejects.toThrow('was removed or replaced');
   });
 });
 

@@ -1,0 +1,171 @@
+import type { Checkpoint, FileDiff } from '../../../shared/checkpoint';
+import type { Redact } from '../redact';
+import { LINKED } from './entries';
+import { partsOf } from './scripts';
+import type { Store } from './store';
+import { changesBelow, selections, shown, workIn, type Change, type Work } from './work';
+
+const DEFAULT_MAX_CHARS = 5_000_000;
+/** With more files than this, comparing all is quicker than naming each. */
+const MAX_NAMED_FILES = 300;
+
+const SECRET =
+  /(^|\/)(\.env(rc)?|[^/]*\.env|\.env[.-][^/]*|[^/]*\.env\.(local|dev\w*|prod\w*|staging|test)|\.(netrc|pgpass|pypirc|htpasswd|git-credentials|dev\.vars)|id_(rsa|dsa|ecdsa|ed25519)|credentials(\.json)?|secrets?\.(json|ya?ml|toml)|[^/]*\.(pem|key|p12|pfx|jks|keystore|tfvars|tfstate))$/i;
+const TEMPLATE = /\.(example|sample|template|dist)$/i;
+const GENERATED =
+  /(^|\/)((package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(dist|build|out|vendor|coverage|generated|__generated__|__snapshots__)\/.*)$|\.(lock|lockb|map|snap|log|svg|min\.\w+|generated\.\w+|pb\.go)$/;
+
+export interface DiffOptions {
+  /** That round's change alone. */
+  round?: number;
+  /** From the goal's folder. A renamed file is found by either name. */
+  paths?: string[];
+  /** For all patches together. */
+  maxChars?: number;
+  ignoreWhitespace?: boolean;
+  /** Only names and counts. */
+  patches?: false;
+}
+
+interface Size {
+  added: number;
+  removed: number;
+  isBinary: boolean;
+  chars: number;
+}
+
+export async function fileDiffs(
+  store: Store,
+  checkpoints: Checkpoint[],
+  options: DiffOptions,
+  redact: Redact,
+): Promise<FileDiff[]> {
+  const { prefix } = store.info;
+  const { round, paths, maxChars = DEFAULT_MAX_CHARS } = options;
+  const span = round === undefined ? checkpoints : spanOf(round, checkpoints);
+  if (span.length < 2) return [];
+  const work = await workIn(store, span);
+  const asked = paths && new Set(paths);
+  const changes = changesBelow(prefix, work.changes).filter((change) => {
+    const { path, from = path } = shown(prefix, change);
+    return !asked || asked.has(path) || asked.has(from);
+  });
+
+  const flags = options.ignoreWhitespace ? ['-w'] : [];
+  const sizes = await measure(store, work, changes, flags, options.patches ?? true);
+  const reasonOf = (change: Change): FileDiff['omitted'] => {
+    if ([change.path, change.from ?? ''].some(isSecret)) return 'secret';
+    return change.isLarge ? 'too-large' : sizes.get(change)?.isBinary ? 'binary' : null;
+  };
+  const showable = options.patches === false ? [] : changes.filter((change) => !reasonOf(change));
+  const patches = await patchesOf(store, work, within(maxChars, showable, sizes), flags, maxChars, redact);
+
+  return changes.flatMap((change) => {
+    const { added = 0, removed = 0 } = sizes.get(change) ?? {};
+    const reason = reasonOf(change);
+    const isRespaced =
+      change.change === 'modified' && change.before !== change.after && added + removed === 0;
+    if (options.ignoreWhitespace && isRespaced && !reason) return [];
+    const patch = patches.get(change) ?? '';
+    const omitted = reason ?? (patch || options.patches === false ? null : 'too-large');
+    return { ...shown(prefix, change), added, removed, patch, omitted };
+  });
+}
+
+const isSecret = (path: string): boolean => SECRET.test(path) && !TEMPLATE.test(path);
+
+/** The checkpoints of a round, after the one that it began with. */
+function spanOf(round: number, checkpoints: Checkpoint[]): Checkpoint[] {
+  const belongs = (one: Checkpoint): boolean =>
+    one.round === round && (one.by === 'agent' || one.by === 'check');
+  const first = checkpoints.findIndex(belongs);
+  return first < 1 ? [] : checkpoints.slice(first - 1, checkpoints.findLastIndex(belongs) + 1);
+}
+
+async function measure(
+  store: Store,
+  work: Work,
+  changes: Change[],
+  flags: string[],
+  withPatches: boolean,
+): Promise<Map<Change, Size>> {
+  const stored = changes.filter(({ isLarge }) => !isLarge);
+  const counts = new Map<string, [string, string]>();
+  const chars = new Map<string, number>();
+  for (const selection of selections(work, stored.length > MAX_NAMED_FILES ? work.changes : stored)) {
+    const command = withPatches ? ['measure'] : ['compare', '-z', '--numstat'];
+    const [numstat = '', sizes = ''] = partsOf(await store.read([...command, ...flags, ...selection]));
+    for (const [, added = '', removed = '', key = ''] of numstat.matchAll(
+      /([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?([^\0]+)\0/g,
+    ))
+      counts.set(key, [added, removed]);
+    for (const [, ids = '', size] of sizes.matchAll(/^(\S+) (\d+)$/gm)) chars.set(ids, Number(size));
+  }
+  return new Map(
+    stored.map((change) => {
+      const [added, removed] = counts.get(change.keys.at(-1) ?? '') ?? [];
+      const size = {
+        added: Number(added) || 0,
+        removed: Number(removed) || 0,
+        isBinary: added === '-',
+        chars: chars.get(`${change.before}..${change.after}`) ?? 2 * headerOf(change).length + 50,
+      };
+      return [change, size];
+    }),
+  );
+}
+
+/** Source comes first, and small patches before large ones, so that one file cannot crowd out many. */
+function within(maxChars: number, changes: Change[], sizes: Map<Change, Size>): Change[] {
+  const rank = ({ path, byAgent }: Change): number => (byAgent && !GENERATED.test(path) ? 0 : 1);
+  const charsOf = (change: Change): number => sizes.get(change)?.chars ?? 0;
+  let room = maxChars;
+  return changes
+    .toSorted((a, b) => rank(a) - rank(b) || charsOf(a) - charsOf(b))
+    .filter((change) => {
+      if (charsOf(change) > room) return false;
+      room -= charsOf(change);
+      return true;
+    });
+}
+
+async function patchesOf(
+  store: Store,
+  work: Work,
+  changes: Change[],
+  flags: string[],
+  maxChars: number,
+  redact: Redact,
+): Promise<Map<Change, string>> {
+  const byHeader = new Map<string, string>();
+  for (const selection of selections(work, changes)) {
+    const printed = await store.run('store', ['compare', '-p', ...flags, ...selection]);
+    for (const patch of printed.split(/(?<=\n)(?=diff --git )/)) {
+      // A file that became a link has two patches under one header.
+      const header = patch.slice(0, patch.indexOf('\n'));
+      byHeader.set(header, (byHeader.get(header) ?? '') + patch);
+    }
+  }
+  const patches = new Map<Change, string>();
+  let room = maxChars;
+  for (const change of changes) {
+    const patch = redact(byHeader.get(headerOf(change)) ?? '').replaceAll(LINKED, '');
+    // A mask can be longer than what it hides.
+    if (patch.length > room) continue;
+    room -= patch.length;
+    patches.set(change, patch);
+  }
+  return patches;
+}
+
+function headerOf({ keys }: Change): string {
+  return `diff --git ${quotedAsByGit(`a/${keys[0]}`)} ${quotedAsByGit(`b/${keys.at(-1)}`)}`;
+}
+
+function quotedAsByGit(path: string): string {
+  const escaped = path.replace(/[^ !#-[\]-~\x80-\uffff]/g, (char) => {
+    const letter = 'abtnvfr"\\'['\x07\b\t\n\v\f\r"\\'.indexOf(char)];
+    return `\\${letter ?? char.charCodeAt(0).toString(8).padStart(3, '0')}`;
+  });
+  return escaped === path ? path : `"${escaped}"`;
+}

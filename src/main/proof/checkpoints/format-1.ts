@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { History } from '../../../shared/checkpoint';
+import type { StoreInfo } from './store-info';
+
+/** Stands for the tree of an old snapshot, whose id only its store knows. */
+export const FORMAT_1_START = 'format-1-start';
+
+const snapshotSchema = z.object({
+  store: z.string(),
+  top: z.string(),
+  prefix: z.string(),
+  gitDir: z.string(),
+  headTree: z.string(),
+  inRepository: z.boolean(),
+  leftOut: z.enum(['', 'tracked-only', 'large-files']),
+});
+
+/** Null where the goal had no snapshot. The store itself is brought up to date when it is first used. */
+export function historyFromFormat1(baseline: unknown, at: number): History | null {
+  const { data: snapshot } = snapshotSchema.safeParse(baseline);
+  if (!snapshot) return null;
+  const { store: path, headTree, leftOut, ...place } = snapshot;
+  const store: StoreInfo = {
+    ...place,
+    path,
+    trackedOnly: leftOut === 'tracked-only',
+    aliases: [],
+    dataRule: '',
+    format1: { headTree, leftOutLargeFiles: leftOut === 'large-files' },
+  };
+  return { store, checkpoints: [{ tree: FORMAT_1_START, by: 'start', round: 0, at }] };
+}

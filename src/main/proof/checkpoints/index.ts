@@ -1,0 +1,169 @@
+import { isAbsolute, relative } from 'node:path';
+import type { FileDiff, History } from '../../../shared/checkpoint';
+import type { Inspection } from '../../../shared/proof';
+import type { DataFolder } from '../../storage/data-folder';
+import type { Log } from '../../system/log';
+import { foldersNamedIn } from '../guard/glob-spellings';
+import { inspect } from '../guard/inspect';
+import { watchedBy } from '../guard/watched';
+import type { Workspace } from '../prover';
+import type { Redact } from '../redact';
+import { fileDiffs, type DiffOptions } from './file-diffs';
+import { CACHES } from './limits';
+import { Memory } from './memory';
+import { GitMissing, GuardFailure, runnerFor } from './scripts';
+import { Store, StoreMemory } from './store';
+import { storeInfoSchema, type StoreInfo } from './store-info';
+
+export type { DiffOptions } from './file-diffs';
+export { historyFromFormat1 } from './format-1';
+export { GuardFailure } from './scripts';
+
+const MAX_REMEMBERED_GOALS = 50;
+
+/** Each call rejects with a `GuardFailure` where git fails, and otherwise only where the shell does. */
+export interface Checkpoints {
+  /** Makes the goal's store, and takes its first checkpoint. Null where git is not installed. */
+  begin(workspace: Workspace, signal: AbortSignal): Promise<{ store: History['store']; tree: string } | null>;
+  /** The tree of the files now. */
+  take(workspace: Workspace, history: History, signal: AbortSignal): Promise<string>;
+  /** The last checkpoint against the start. Like `diff`, it reads only the store. */
+  inspect(
+    workspace: Workspace,
+    history: History,
+    signal: AbortSignal,
+  ): Promise<Inspection & { warnings: string[] }>;
+  diff(
+    workspace: Workspace,
+    history: History,
+    options: DiffOptions,
+    signal?: AbortSignal,
+  ): Promise<FileDiff[]>;
+  /** Makes the goal's folder hold the files of `tree`. Ignored files and those too large to store stay. */
+  restore(workspace: Workspace, history: History, tree: string, signal: AbortSignal): Promise<void>;
+  /** Deletes the store. A failure of git is only logged. */
+  release(workspace: Workspace, history: History): Promise<void>;
+}
+
+interface CheckpointOptions {
+  folder: Pick<DataFolder, 'root' | 'path'>;
+  log: Log;
+  redact: Redact;
+}
+
+export function createCheckpoints({ folder, log, redact }: CheckpointOptions): Checkpoints {
+  const memories = new Memory<StoreMemory>(MAX_REMEMBERED_GOALS);
+  const queues = new Map<string, Promise<unknown>>();
+
+  /** A store has one index, so the loop and the window take turns. */
+  async function inTurn<Result>({ goalId }: Workspace, work: () => Promise<Result>): Promise<Result> {
+    const turn = (queues.get(goalId) ?? Promise.resolve()).then(work, work);
+    queues.set(goalId, turn);
+    try {
+      return await turn;
+    } finally {
+      if (queues.get(goalId) === turn) queues.delete(goalId);
+    }
+  }
+
+  function storeOf(workspace: Workspace, stored: History['store'], signal?: AbortSignal): Store {
+    const { data: info } = storeInfoSchema.safeParse(stored);
+    if (!info) throw new GuardFailure("The record of the goal's checkpoints cannot be read");
+    const memory = memories.get(workspace.goalId) ?? memories.set(workspace.goalId, new StoreMemory());
+    return new Store(info, runnerFor(workspace, info, redact, signal), memory);
+  }
+
+  function withStore<Result>(
+    workspace: Workspace,
+    history: History,
+    signal: AbortSignal | undefined,
+    work: (store: Store) => Promise<Result>,
+  ): Promise<Result> {
+    return inTurn(workspace, async () => {
+      const store = storeOf(workspace, history.store, signal);
+      await store.open();
+      return work(store);
+    });
+  }
+
+  async function create(
+    workspace: Workspace,
+    signal: AbortSignal,
+  ): Promise<{ store: StoreInfo; tree: string }> {
+    const { goalId, directory, remote, protect } = workspace;
+    const data = relative(directory, folder.root).replaceAll('\\', '/');
+    const holdsData = !remote && !/^\.\.(\/|$)/.test(data) && !isAbsolute(data);
+    // A server chooses the place on its own disk.
+    const place = remote ? {} : { path: folder.path('goals', goalId, 'guard').replaceAll('\\', '/') };
+    const printed = await runnerFor(
+      workspace,
+      place,
+      redact,
+      signal,
+    )('folder', ['begin'], {
+      GK_DIRECTORY: directory,
+      GK_DATA_FOLDER: holdsData ? data || 'goals' : '',
+      GK_CACHES: CACHES.join('\n'),
+      GK_NAMES: foldersNamedIn(protect).join('\n'),
+    });
+    const [path = '', top = '', prefix = '', gitDir = '', trackedOnly, tree = '', dataRule = '', names = ''] =
+      printed.split('\0');
+    const aliases = names.split('\n').filter(Boolean);
+    const inRepository = gitDir !== path;
+    return {
+      store: { path, top, prefix, gitDir, inRepository, trackedOnly: trackedOnly === '1', aliases, dataRule },
+      tree,
+    };
+  }
+
+  async function take(store: Store, workspace: Workspace, start: string): Promise<string> {
+    return (await store.run('folder', ['take', ...(await watchedBy(store, workspace, start))])).trim();
+  }
+
+  return {
+    begin: (workspace, signal) =>
+      inTurn(workspace, async () => {
+        memories.delete(workspace.goalId);
+        try {
+          const { store, tree } = await create(workspace, signal);
+          if (workspace.protect.length + workspace.checks.length === 0) return { store, tree };
+          return { store, tree: await take(storeOf(workspace, store, signal), workspace, tree) };
+        } catch (error) {
+          if (error instanceof GitMissing) return null;
+          throw error;
+        }
+      }),
+
+    take: (workspace, history, signal) =>
+      withStore(workspace, history, signal, (store) =>
+        take(store, workspace, store.treeOf(history.checkpoints[0]?.tree ?? '')),
+      ),
+
+    inspect: (workspace, history, signal) =>
+      withStore(workspace, history, signal, (store) =>
+        inspect(store, workspace, store.resolve(history.checkpoints)),
+      ),
+
+    diff: (workspace, history, options, signal) =>
+      withStore(workspace, history, signal, (store) =>
+        fileDiffs(store, store.resolve(history.checkpoints), options, redact),
+      ),
+
+    restore: (workspace, history, tree, signal) =>
+      withStore(workspace, history, signal, async (store) => {
+        await store.run('folder', ['restore', store.treeOf(tree)]);
+      }),
+
+    release: (workspace, history) =>
+      inTurn(workspace, async () => {
+        try {
+          await storeOf(workspace, history.store).run('folder', ['release']);
+        } catch (error) {
+          if (!(error instanceof GuardFailure)) throw error;
+          log.warn(`The checkpoints of goal ${workspace.goalId} could not be deleted: ${error.message}`);
+        } finally {
+          memories.delete(workspace.goalId);
+        }
+      }),
+  };
+}

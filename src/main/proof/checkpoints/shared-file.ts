@@ -1,0 +1,97 @@
+import type { Entry } from './entries';
+import { partsOf } from './scripts';
+import type { Store } from './store';
+
+/** Past this, the lines are not told apart, and the file stays the agent's. */
+const MAX_RANGES = 300;
+
+/** Lines count from 0, and an end is the first line past the hunk. */
+interface Hunk {
+  oldStart: number;
+  oldEnd: number;
+  newStart: number;
+  newEnd: number;
+}
+
+interface Range {
+  of: 'base' | 'edited';
+  start: number;
+  end: number;
+}
+
+/**
+ * The agent turned `base` into `worked`, and the person turned that into `edited`. This is `edited` without the
+ * agent's lines, so that the difference between the two is the agent's alone. A merge would not do: it gives
+ * up on neighbouring lines.
+ */
+export async function withoutAgentLines(
+  store: Store,
+  base: Entry | null,
+  worked: Entry,
+  edited: Entry,
+): Promise<Entry | null> {
+  if ([base, worked, edited].some((entry) => entry?.large)) return edited;
+  const ids = [base?.id ?? '', worked.id, edited.id];
+  const id = await store.memory.ids.recall(ids.join(' '), async () => {
+    const parts = partsOf(await store.run('store', ['hunks', ...ids]));
+    if (parts.some((part) => part.startsWith('Binary '))) return edited.id;
+    const [byAgent = [], byPerson = []] = parts.map(parseHunks);
+    const ranges = rangesWithoutAgent(byAgent, byPerson);
+    if (ranges.length > MAX_RANGES) return base?.id ?? null;
+    const named = ranges.map(
+      ({ of, start, end }) =>
+        `${of === 'base' ? base?.id : edited.id}:${start + 1},${end === Infinity ? '$' : end}`,
+    );
+    const spliced = (await store.run('store', ['splice', ...named])).trim();
+    return base || (await store.textOf({ ...edited, id: spliced })) ? spliced : null;
+  });
+  const mode = base && worked.mode === edited.mode ? base.mode : edited.mode;
+  return id === null ? null : { mode, id, large: false };
+}
+
+function parseHunks(headers: string): Hunk[] {
+  const span = (line = '', count = '1'): [number, number] => {
+    const start = Number(line) - (count === '0' ? 0 : 1);
+    return [start, start + Number(count)];
+  };
+  return [...headers.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/gm)].map((match) => {
+    const [[oldStart, oldEnd], [newStart, newEnd]] = [span(match[1], match[2]), span(match[3], match[4])];
+    return { oldStart, oldEnd, newStart, newEnd };
+  });
+}
+
+function rangesWithoutAgent(byAgent: Hunk[], byPerson: Hunk[]): Range[] {
+  const shiftAt = (line: number): number => {
+    const last = byPerson.findLast(({ oldEnd }) => oldEnd <= line);
+    return last ? last.newEnd - last.oldEnd : 0;
+  };
+  const isReplaced = (line: number): boolean =>
+    byPerson.some(({ oldStart, oldEnd }) => oldStart <= line && line < oldEnd);
+
+  const ranges: Range[] = [];
+  let next = 0;
+  const skip = (start: number, end: number): void => {
+    if (start > next) ranges.push({ of: 'edited', start: next, end: start });
+    next = Math.max(next, end);
+  };
+  for (const { oldStart, oldEnd, newStart, newEnd } of byAgent) {
+    const written = Array.from({ length: newEnd - newStart }, (_, index) => newStart + index);
+    const left = written.filter((line) => !isReplaced(line)).map((line) => line + shiftAt(line));
+    // Where the person wrote over all of a hunk, or into the gap that it left, the place is theirs.
+    const isOverwritten =
+      written.length > 0
+        ? left.length === 0
+        : byPerson.some((hunk) =>
+            hunk.oldStart === hunk.oldEnd
+              ? hunk.oldStart === newStart && hunk.newEnd - hunk.newStart >= oldEnd - oldStart
+              : hunk.oldStart < newStart && newStart < hunk.oldEnd,
+          );
+    if (isOverwritten) continue;
+    const place = left[0] ?? newStart + shiftAt(newStart);
+    skip(place, place);
+    if (oldEnd > oldStart) ranges.push({ of: 'base', start: oldStart, end: oldEnd });
+    for (const line of left) skip(line, line + 1);
+  }
+  skip(Infinity, Infinity);
+  return ranges;
+}

@@ -1,0 +1,82 @@
+#!/bin/sh
+# Reads a goal's store, which folder.sh fills. The first argument names the command.
+set -e
+unset GIT_WORK_TREE GIT_OBJECT_DIRECTORY GIT_LITERAL_PATHSPECS
+[ -f "$GK_STORE/HEAD" ] || { echo "The checkpoints in $GK_STORE are gone" >&2; exit 1; }
+cd "$GK_STORE"
+export GIT_DIR=. GIT_INDEX_FILE="$GK_STORE/scratch"
+
+s() { git -c core.quotePath=false -c core.attributesFile=none -c core.splitIndex=false "$@"; }
+show() { [ ! -f "$1" ] || cat "$1"; }
+end_part() { printf '\0//\0'; }
+
+# Arguments: pairs of trees. Prints what is left out, what was adopted, and the change within each pair.
+steps() {
+  show unseen
+  [ ! -f many-linked ] || echo many-linked
+  end_part
+  show adopted
+  end_part
+  [ $# = 0 ] || printf '%s\n' "$@" | s diff-tree --stdin -r -z --no-renames
+}
+
+names() { s ls-tree -r -z --name-only "$@"; }
+
+# Prints the first of the objects that is a file, after a `+`.
+text() {
+  for name; do
+    [ "$(s cat-file -t "$name" 2>/dev/null)" = blob ] || continue
+    printf +
+    s cat-file blob "$name" | head -c "$GK_MAX_TEXT_BYTES"
+    return
+  done
+}
+
+# The same for the path $2 in the tree $1, or else in the folder, where git may ignore it.
+text_or_file() {
+  if [ -f "$GK_TOP/$2" ] && { [ -L "$GK_TOP/$2" ] || ! s cat-file -e "$1:$2" 2>/dev/null; }; then
+    printf +
+    head -c "$GK_MAX_TEXT_BYTES" "$GK_TOP/$2"
+  else
+    text "$1:$2"
+  fi
+}
+
+compare() { s diff-tree -r --no-ext-diff --no-textconv "$@"; }
+
+# Prints the lines added and removed for each file, and then the size of each patch by its two ids.
+measure() {
+  compare -z --numstat "$@"
+  end_part
+  compare -p --full-index "$@" | LC_ALL=C awk '
+    /^diff --git / { if (ids) print ids, size; ids = ""; size = 0 }
+    /^index / { ids = $2 }
+    { size += length($0) + 1 }
+    END { if (ids) print ids, size }'
+}
+
+# Prints the tree $1 with other entries, each as `git update-index --index-info` reads it.
+amend() {
+  rm -f scratch scratch.lock
+  s read-tree "$1"
+  shift
+  printf '%s\0' "$@" | s update-index -z --index-info
+  s write-tree --missing-ok
+}
+
+# Prints the headers of the hunks from the blob $1 to $2, and from $2 to $3. An empty $1 is no file.
+hunks() {
+  first=${1:-$(s hash-object -w --stdin </dev/null)}
+  for pair in "$first $2" "$2 $3"; do
+    s diff --no-ext-diff --no-color -U0 --inter-hunk-context=0 "${pair% *}" "${pair#* }" >lines.diff
+    sed -n '/^@@ /p; /^Binary /p' lines.diff
+    end_part
+  done
+}
+
+# Stores the lines that the arguments name, each as `blob:first,last`, and prints their id.
+splice() {
+  for range; do s cat-file blob "${range%:*}" | LC_ALL=C sed -n "${range#*:}p"; done | s hash-object -w --stdin
+}
+
+"$@"
