@@ -4,6 +4,7 @@ export interface Catalog {
   models: ModelInfo[];
   agents: AgentInfo[];
   commands: CommandInfo[];
+  /** The configured one, else the one last used, else the best guess. */
   defaultModel: string | null;
   defaultAgent: string;
   smallModel: string | null;
@@ -17,6 +18,10 @@ export interface ModelInfo {
   releaseDate: string | null;
   contextTokens: number | null;
   priced: boolean;
+  /** Dollars per million tokens. */
+  price?: { input: number; output: number };
+  /** What a worker needs, and the catalog says that this model cannot do. */
+  lacks?: 'text' | 'tools' | null;
   variants: string[];
 }
 

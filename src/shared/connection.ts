@@ -16,12 +16,24 @@ export interface ConnectionInfo {
 }
 
 export interface Diagnosis {
-  topic: 'binary' | 'version' | 'connection' | 'providers' | 'auditor' | 'git' | 'notifications' | 'data';
+  topic:
+    | 'binary'
+    | 'version'
+    | 'connection'
+    | 'providers'
+    | 'auditor'
+    | 'worker-call'
+    | 'auditor-call'
+    | 'git'
+    | 'notifications'
+    | 'data';
   state: 'ok' | 'warning' | 'problem';
   detail: string;
   remedy: string | null;
   /** A command line that carries out the remedy, where there is one. */
   command: string | null;
+  /** Another way on, which the window and the command line each offer in their own form. */
+  offer?: 'auditor-off';
 }
 
 /** The private OpenCode of the sample goal. It is listed only while it is in use. */

@@ -1,4 +1,4 @@
-import type { Command } from 'commander';
+import { Option, type Command } from 'commander';
 import type { PluginStatus } from '../../shared/commands/plugin';
 import type { Diagnosis } from '../../shared/connection';
 import type { Tone } from '../../shared/status';
@@ -15,6 +15,12 @@ const PLUGIN_COMMANDS = [
   ['remove', 'removePlugin', 'take it out again'],
   ['status', 'getPluginStatus', 'say whether it is installed'],
 ] as const;
+
+interface DoctorFlags extends PlaceFlags {
+  try?: boolean;
+  model?: string;
+  auditor?: string;
+}
 
 export function addSetupCommands(program: Command, context: Context): void {
   const plugin = program
@@ -33,12 +39,19 @@ export function addSetupCommands(program: Command, context: Context): void {
       });
 
   addServerFlag(
-    addPlaceFlags(program.command('doctor').description('check the set-up, and say how to mend it')),
-  ).action(async (flags: PlaceFlags) => {
+    addPlaceFlags(program.command('doctor').description('check the set-up, and say how to fix it'))
+      .option('--try', 'also make one tiny real call as the worker, and one as the auditor')
+      .addOption(new Option('--model <provider/model>', 'try this worker').implies({ try: true }))
+      .addOption(new Option('--auditor <provider/model>', 'try this auditor').implies({ try: true })),
+  ).action(async (flags: DoctorFlags) => {
     const need = { otherwise: 'passive', server: serverOf(flags, context.env) } as const;
-    const found = await withHost(context, need, async (host) =>
-      host.execute('diagnose', await placeOf(host, flags)),
-    );
+    const found = await withHost(context, need, async (host) => {
+      const place = await placeOf(host, flags);
+      const findings = await host.execute('diagnose', place);
+      if (!flags.try) return findings;
+      const { model, auditor } = flags;
+      return [...findings, ...(await host.execute('tryModels', { ...place, model, auditor }))];
+    });
     context.output.result(found, diagnosesView);
     if (found.some(({ state }) => state === 'problem')) context.exitCode = EXIT.error;
   });
@@ -50,10 +63,11 @@ function pluginView({ installed, paths }: PluginStatus, style: Style): string {
 }
 
 function diagnosesView(diagnoses: Diagnosis[], style: Style): string {
-  const rows = diagnoses.flatMap(({ topic, state, detail, remedy, command }) => [
+  const rows = diagnoses.flatMap(({ topic, state, detail, remedy, command, offer }) => [
     [style.marked(TONES[state], topic), detail],
     ...(remedy ? [['', remedy]] : []),
     ...(command ? [['', `${style.dim('→')} ${command}`]] : []),
+    ...(offer ? [['', `${style.dim('→')} goalkeeper config set auditor off`]] : []),
   ]);
   return lines(...table(rows));
 }

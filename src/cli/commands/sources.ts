@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Catalog } from '../../shared/catalog';
 import type { Draft } from '../../shared/commands/sources';
 import { formatClockTime } from '../../shared/format';
+import { canWork } from '../../shared/model-choice';
 import type { Context } from '../context';
 import { addPlaceFlags, placeOf, type PlaceFlags } from '../input/place';
 import { givenText } from '../input/text';
@@ -91,16 +92,18 @@ function catalogView(catalog: Catalog, style: Style): string {
   return paragraphs(
     section(
       'Models',
-      catalog.models.map(({ name, priced, variants }) => [
-        name,
-        [
-          name === catalog.defaultModel && 'default',
-          !priced && 'unpriced',
-          variants.length > 0 && `variants: ${variants.join(' ')}`,
-        ]
-          .filter(Boolean)
-          .join(', '),
-      ]),
+      catalog.models
+        .filter(canWork)
+        .map(({ name, priced, variants }) => [
+          name,
+          [
+            name === catalog.defaultModel && 'default',
+            !priced && 'unpriced',
+            variants.length > 0 && `variants: ${variants.join(' ')}`,
+          ]
+            .filter(Boolean)
+            .join(', '),
+        ]),
     ),
     section(
       'Agents',

@@ -1,8 +1,14 @@
 import type { Diagnosis } from '../../shared/connection';
 import type { Services } from '../control/services';
+import type { Link } from '../opencode/link';
 import { diagnoseDataFolder, diagnoseGit, diagnoseNotifications } from './machine';
 import { diagnoseModels } from './models';
 import { diagnoseServer } from './server';
+
+/** Any folder without settings of its own would do. */
+export function neutralFolder({ folder }: Pick<Services, 'folder'>, link: Link | null): string {
+  return link?.remote ? '/' : folder.root;
+}
 
 /** Looks at everything a goal depends on. `directory` brings in that project's own OpenCode settings. */
 export async function diagnose(
@@ -11,8 +17,7 @@ export async function diagnose(
   directory?: string,
 ): Promise<Diagnosis[]> {
   const { link, findings } = await diagnoseServer(services, connectionId);
-  // Any folder without settings of its own would do.
-  const neutral = link?.remote ? '/' : services.folder.root;
+  const neutral = neutralFolder(services, link);
   const others = await Promise.all([
     diagnoseModels(services, link, directory ?? neutral),
     diagnoseGit(link?.shell ?? services.localShell, neutral),

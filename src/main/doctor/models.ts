@@ -1,7 +1,10 @@
 import type { Catalog } from '../../shared/catalog';
 import type { Diagnosis } from '../../shared/connection';
 import { messageOf } from '../../shared/errors';
+import { isFreeTier } from '../../shared/model-choice';
+import { refusedAuditor, SIGN_IN_COMMAND, unseenSpend } from '../../shared/model-warnings';
 import type { Services } from '../control/services';
+import { chooseDriver } from '../goals/driver';
 import type { Link } from '../opencode/link';
 import { ok, problem, warning } from './finding';
 
@@ -31,21 +34,34 @@ export async function diagnoseModels(
   } catch (error) {
     return [problem('providers', messageOf(error), "Check OpenCode's configuration files."), NO_PROVIDER];
   }
-  const [first] = catalog.models;
-  if (!first) {
+  if (catalog.models.length === 0) {
     const remedy = `Sign in to one${link.remote ? " on the server's machine" : ''}.`;
     return [
-      problem('providers', 'No provider is signed in to OpenCode.', remedy, 'opencode auth login'),
+      problem('providers', 'No provider is signed in to OpenCode.', remedy, SIGN_IN_COMMAND),
       NO_PROVIDER,
     ];
   }
   const providers = [...new Set(catalog.models.map(({ provider }) => provider))].join(', ');
-  const chosen = catalog.defaultModel
-    ? `The default model is ${catalog.defaultModel}.`
-    : 'Each goal must name a model.';
+  const offered = catalog.models.every(isFreeTier)
+    ? "Only OpenCode's free tier is available."
+    : `Signed in: ${providers}.`;
+  let model: string;
+  try {
+    ({ model } = chooseDriver(catalog, {}, null).driver);
+  } catch (error) {
+    const remedy = 'Name a model for each goal, or set "model" in OpenCode\'s configuration.';
+    return [
+      warning('providers', `${offered} ${messageOf(error)}`, remedy),
+      warning('auditor', 'Unknown, as there is no default model.', 'Choose a model first.'),
+    ];
+  }
+  const detail = `${offered} The default model is ${model}.`;
+  const unseen = unseenSpend(catalog, { ...parts.settings.get(), model });
   return [
-    ok('providers', `Signed in: ${providers}. ${chosen}`),
-    auditorFinding(parts, catalog, catalog.defaultModel ?? first.name),
+    unseen
+      ? warning('providers', `${detail} ${unseen}`, 'Give such goals a token budget.')
+      : ok('providers', detail),
+    auditorFinding(parts, catalog, model),
   ];
 }
 
@@ -55,6 +71,11 @@ function auditorFinding({ settings, prover }: Parts, catalog: Catalog, workerMod
   if (auditor === 'off') {
     const detail = "The auditor is off, so the agent's own claim and your checks settle a goal.";
     return warning('auditor', detail, 'Give each goal a check, or choose an auditor.', command);
+  }
+  const refused = refusedAuditor(catalog, { model: workerModel, auditor });
+  if (refused) {
+    const remedy = 'Sign in to a provider and choose one of its models, or run with the auditor off.';
+    return { ...warning('auditor', refused, remedy, SIGN_IN_COMMAND), offer: 'auditor-off' };
   }
   try {
     return ok(

@@ -1,12 +1,21 @@
 import type { Catalog } from '../../shared/catalog';
 import { Refusal } from '../../shared/errors';
+import { rankWorkers } from '../../shared/model-choice';
 import type { Driver } from '../../shared/session';
 
 const NAMED_CHOICES = 8;
+const LACKS = { text: 'it does not read and write text', tools: 'it does not call tools' };
 
 function choices(names: string[]): string {
   const more = names.length > NAMED_CHOICES ? `, and ${names.length - NAMED_CHOICES} more` : '';
   return names.slice(0, NAMED_CHOICES).join(', ') + more;
+}
+
+function workersOf({ models }: Catalog): string {
+  const names = rankWorkers(models).map(({ name }) => name);
+  return names.length > 0
+    ? `Choose one of: ${choices(names)}.`
+    : 'No model on offer takes text and calls tools. Run "opencode auth login" to add a provider.';
 }
 
 /** The person's choice, then what the session runs on, then OpenCode's defaults. */
@@ -36,8 +45,13 @@ export function chooseDriver(
     const cause = modelName
       ? `OpenCode has no model "${modelName}", or its provider is not signed in.`
       : 'OpenCode has no default model.';
-    throw new Refusal('invalid', `${cause} Choose one of: ${choices(models.map(({ name }) => name))}.`);
+    throw new Refusal('invalid', `${cause} ${workersOf(catalog)}`);
   }
+  if (model.lacks)
+    throw new Refusal(
+      'invalid',
+      `${model.name} cannot work on a goal: OpenCode says that ${LACKS[model.lacks]}. ${workersOf(catalog)}`,
+    );
   if (given.variant && !model.variants.includes(given.variant)) {
     const remedy =
       model.variants.length > 0

@@ -8,6 +8,7 @@ import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
 import { useTask, type Task } from '../state/use-task';
 import { ChecksEditor } from '../terms/checks-editor';
+import { ModelNotice } from '../terms/model-notice';
 import { Button } from '../ui/button';
 import { onEnter, Segments } from '../ui/fields';
 import { Refused } from '../ui/notice';
@@ -105,6 +106,12 @@ export default function NewGoal(): ReactNode {
         <ChecksEditor terms={form.choices} onChange={choose} folder={folder} />
       </Section>
       <TakeOverOffer {...props} task={task} />
+      <ModelNotice
+        terms={form.choices}
+        onChange={choose}
+        catalog={catalog.data}
+        inherits={form.sessionId !== ''}
+      />
       <Options {...props} catalog={catalog.data} />
     </Page>
   );

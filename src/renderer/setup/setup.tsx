@@ -4,7 +4,7 @@ import type { Diagnosis } from '../../shared/connection';
 import { PluginCard } from '../settings/plugin-card';
 import { send } from '../state/bridge';
 import { show, showGoal } from '../state/navigation';
-import { runtime } from '../state/runtime';
+import { runtime, useSettings } from '../state/runtime';
 import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
 import { useTask } from '../state/use-task';
@@ -21,6 +21,8 @@ const TOPICS: Record<Diagnosis['topic'], string> = {
   connection: 'Connection',
   providers: 'Providers',
   auditor: 'Auditor',
+  'worker-call': 'As worker',
+  'auditor-call': 'As auditor',
   git: 'Git',
   notifications: 'Notifications',
   data: 'Data folder',
@@ -36,6 +38,7 @@ const STATES = {
 export default function Setup(): ReactNode {
   const firstRun = useStore(runtime, (state) => state.goals.size === 0);
   const [attempt, setAttempt] = useState(0);
+  const { auditor } = useSettings();
   const sample = useTask();
   const startSample = (): void => sample.run(async () => showGoal((await send('startSampleGoal', {})).id));
   return (
@@ -67,8 +70,9 @@ export default function Setup(): ReactNode {
           </Button>
         }
       >
-        <Findings key={attempt} />
+        <Findings key={`${attempt} ${auditor}`} />
       </Section>
+      <ModelTrial />
       <PluginCard />
     </Page>
   );
@@ -89,7 +93,37 @@ function Findings(): ReactNode {
   );
 }
 
-function Finding({ finding: { topic, state, detail, remedy, command } }: { finding: Diagnosis }): ReactNode {
+function ModelTrial(): ReactNode {
+  const [findings, setFindings] = useState<Diagnosis[]>([]);
+  const task = useTask();
+  const call = (): void =>
+    task.run(async () => {
+      setFindings([]);
+      setFindings(await send('tryModels', {}));
+    });
+  return (
+    <Section title="Models">
+      <ul className="card divided">
+        <li className="item">
+          <p className="grow muted">
+            Make one tiny real call as the worker, and one as the auditor. Your provider bills them as usual.
+          </p>
+          <Button busy={task.busy} onClick={call}>
+            {task.busy ? 'Calling…' : 'Try the models'}
+          </Button>
+        </li>
+        {findings.map((finding) => (
+          <Finding key={finding.topic} finding={finding} />
+        ))}
+      </ul>
+      <Refused failure={task.failure} />
+    </Section>
+  );
+}
+
+function Finding({ finding }: { finding: Diagnosis }): ReactNode {
+  const { topic, state, detail, remedy, command, offer } = finding;
+  const task = useTask();
   const { icon: Icon, tone, label } = STATES[state];
   const shorten = useShortPaths();
   const section = topic === 'auditor' ? 'proof' : topic === 'connection' ? 'connections' : null;
@@ -101,8 +135,14 @@ function Finding({ finding: { topic, state, detail, remedy, command } }: { findi
         <p className={state === 'ok' ? 'muted' : undefined}>{shorten(detail)}</p>
         {remedy && <p className="muted">{remedy}</p>}
         {command && <CommandLine text={command} />}
+        <Refused failure={task.failure} />
       </div>
-      {state !== 'ok' && section && (
+      {offer && (
+        <Button onClick={() => task.run(() => send('updateSettings', { auditor: 'off' }))}>
+          Turn the auditor off
+        </Button>
+      )}
+      {state !== 'ok' && section && !offer && (
         <Button onClick={() => show({ name: 'settings', section })}>Open settings</Button>
       )}
     </li>

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { ModelInfo } from '../../shared/catalog';
 import type { Limits } from '../../shared/goal';
+import { canWork } from '../../shared/model-choice';
 import { useSettings } from '../state/runtime';
 import { CheckField, SelectField, TextArea, TextField } from '../ui/fields';
 import { LIMIT_FIELDS, writeLimit } from './quantity';
@@ -56,7 +57,8 @@ interface ModelFieldProps {
   onChange: (model: string) => void;
 }
 
-export function ModelField({ special, models, ...field }: ModelFieldProps): ReactNode {
+export function ModelField({ special, models: all, ...field }: ModelFieldProps): ReactNode {
+  const models = all.filter(canWork);
   const listed = field.value in special || models.some(({ name }) => name === field.value);
   return (
     <SelectField {...field}>

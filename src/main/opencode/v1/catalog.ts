@@ -1,22 +1,28 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import type { Agent, Model } from '@opencode-ai/sdk/v2/client';
+import { z } from 'zod';
 import type { Catalog, ModelInfo } from '../../../shared/catalog';
+import { defaultWorker } from '../../../shared/model-choice';
 import { modelName } from '../common/identifiers';
 import { dataOf, type Client } from './client';
 
+const modelStateSchema = z.object({
+  recent: z.array(z.object({ providerID: z.string(), modelID: z.string() })),
+});
+
 /** The replies hold API keys in clear, so fields are picked one by one. */
 export async function readCatalog(client: Client, directory: string): Promise<Catalog> {
-  const [config, { providers, default: defaults }, allAgents, commands] = await Promise.all([
+  const [config, { providers }, allAgents, commands] = await Promise.all([
     dataOf(client.config.get({ directory })),
     dataOf(client.config.providers({ directory })),
     dataOf(client.app.agents({ directory })),
     dataOf(client.command.list({ directory })),
   ]);
   const agents = allAgents.filter(({ mode, hidden }) => mode !== 'subagent' && !hidden);
-  // OpenCode's own free models are always listed. A provider that the person set up goes before them.
-  const provider = providers.find(({ id }) => id !== 'opencode' && defaults[id]) ?? providers[0];
-  const fallback = provider && defaults[provider.id] ? `${provider.id}/${defaults[provider.id]}` : null;
+  const models = providers.flatMap((provider) => Object.values(provider.models).map(toModelInfo));
   return {
-    models: providers.flatMap(({ models }) => Object.values(models).map(toModelInfo)),
+    models,
     agents: agents.map(toAgentInfo),
     commands: commands.map(({ name, description = '', template }) => ({
       name,
@@ -24,14 +30,27 @@ export async function readCatalog(client: Client, directory: string): Promise<Ca
       // A prompt from an MCP server has no template until it is called.
       template: typeof template === 'string' ? template : null,
     })),
-    defaultModel: config.model ?? fallback,
+    // A provider's own `default` comes from a sort by name, and can be an image or speech model.
+    defaultModel: config.model ?? defaultWorker(models, await recentModels(client, directory)),
     // The server lists its default first.
     defaultAgent: agents[0]?.name ?? 'build',
     smallModel: config.small_model ?? null,
   };
 }
 
+/** As OpenCode's model picker saved them. There is no such file before its first use, or on another machine. */
+async function recentModels(client: Client, directory: string): Promise<string[]> {
+  const { state } = await dataOf(client.path.get({ directory }));
+  try {
+    const { recent } = modelStateSchema.parse(JSON.parse(await readFile(join(state, 'model.json'), 'utf8')));
+    return recent.map(({ providerID, modelID }) => `${providerID}/${modelID}`);
+  } catch {
+    return [];
+  }
+}
+
 function toModelInfo(model: Model): ModelInfo {
+  const { input, output, toolcall } = model.capabilities;
   return {
     name: modelName(model),
     label: model.name,
@@ -40,6 +59,8 @@ function toModelInfo(model: Model): ModelInfo {
     releaseDate: model.release_date || null,
     contextTokens: model.limit.context || null,
     priced: model.cost.input > 0 || model.cost.output > 0,
+    price: { input: model.cost.input, output: model.cost.output },
+    lacks: input.text && output.text ? (toolcall ? null : 'tools') : 'text',
     variants: Object.keys(model.variants ?? {}),
   };
 }

@@ -1,30 +1,29 @@
-import type { Catalog, ModelInfo } from '../../../shared/catalog';
+import type { Catalog } from '../../../shared/catalog';
 import { Refusal } from '../../../shared/errors';
+import { automaticAuditor, findModel } from '../../../shared/model-choice';
+import { refusedAuditor, SIGN_IN_COMMAND } from '../../../shared/model-warnings';
 
-/** Cheap, yet able to weigh evidence. In order of preference. */
-const SMALL_FAMILIES = ['haiku', 'luna', 'mini', 'flash', 'small'].map(
-  (word) => new RegExp(`(^|[^a-z])${word}([^a-z]|$)`, 'i'),
-);
-const NOT_FOR_TEXT = /embed|image|audio|tts|transcribe|realtime|live|search/i;
+const CHANGE_IT = 'change the "auditor" setting (--auditor) to another model or to "off".';
 
-/** Only the person's own settings, here or in OpenCode, lead away from the worker's provider. */
+/** The person's choice or the automatic one. Refuses an auditor that is known not to work. */
 export function chooseAuditor(catalog: Catalog, chosen: string | null, workerModel: string): string {
-  const find = (name: string | null): ModelInfo | undefined =>
-    catalog.models.find((model) => model.name === name);
-  if (chosen !== null && !find(chosen))
+  const model = findModel(catalog, chosen);
+  if (chosen !== null && !model)
     throw new Refusal(
       'unavailable',
-      `OpenCode does not offer the auditor model ${chosen}. Sign in to its provider, or change the "auditor" setting (--auditor) to another model or to "off".`,
+      `OpenCode does not offer the auditor model ${chosen}. Sign in to its provider, or ${CHANGE_IT}`,
     );
-  return chosen ?? find(catalog.smallModel)?.name ?? smallSibling(catalog, workerModel) ?? workerModel;
-}
-
-function smallSibling({ models }: Catalog, workerModel: string): string | undefined {
-  const newestFirst = models
-    .filter(({ provider, name }) => workerModel.startsWith(`${provider}/`) && !NOT_FOR_TEXT.test(name))
-    .sort((a, b) => (b.releaseDate ?? '').localeCompare(a.releaseDate ?? ''));
-  const small = SMALL_FAMILIES.flatMap((pattern) =>
-    newestFirst.filter(({ family, name, provider }) => pattern.test(family ?? name.slice(provider.length))),
-  );
-  return (small.find(({ name }) => name === workerModel) ?? small[0])?.name;
+  // An audit needs no tools, so a model without them may be named.
+  if (model?.lacks === 'text')
+    throw new Refusal(
+      'invalid',
+      `${chosen} cannot be the auditor: it does not read and write text. To go on, ${CHANGE_IT}`,
+    );
+  const refused = refusedAuditor(catalog, { model: workerModel, auditor: chosen });
+  if (refused)
+    throw new Refusal(
+      'unavailable',
+      `${refused} Sign in to a provider with "${SIGN_IN_COMMAND}" and name one of its models (--model or --auditor), or run with the auditor off (--auditor off).`,
+    );
+  return chosen ?? automaticAuditor(catalog, workerModel);
 }
