@@ -26,7 +26,8 @@ export interface Diagnosis {
     | 'auditor-call'
     | 'git'
     | 'notifications'
-    | 'data';
+    | 'data'
+    | 'schedules';
   state: 'ok' | 'warning' | 'problem';
   detail: string;
   remedy: string | null;

@@ -25,6 +25,8 @@ export interface Schedule {
   when: Recurrence;
   timeZone: string;
   goal: z.infer<typeof scheduledGoalSchema>;
+  paused: boolean;
+  /** Empty while it is paused. */
   nextRuns: number[];
   lastRun: { at: number; goalId: string | null; problem: string | null } | null;
 }

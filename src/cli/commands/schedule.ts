@@ -1,28 +1,47 @@
 import type { Command } from 'commander';
-import type { Recurrence, Schedule } from '../../shared/schedule';
+import type { InputOf } from '../../shared/commands';
+import { Refusal } from '../../shared/errors';
+import { formatRunTime } from '../../shared/run-time';
+import type { Schedule } from '../../shared/schedule';
 import type { Context } from '../context';
 import { onlyMatch } from '../find-goal';
 import { addNewGoalFlags, newGoalOf, type NewGoalFlags } from '../input/new-goal';
 import { placeOf } from '../input/place';
-import { addTimingFlags, DAYS, timingOf, type TimingFlags } from '../input/recurrence';
-import { NOT_RUNNING, withHost } from '../reach';
-import { indent, lines, paragraphs, shortPath, table, type Style } from '../views/style';
+import { addTimingFlags, timingOf, type TimingFlags } from '../input/recurrence';
+import { termsOf } from '../input/terms';
+import { NOT_RUNNING, withHost, type Host } from '../reach';
+import { goalBrief } from '../views/goal';
+import { scheduleView, wholeScheduleView } from '../views/schedule';
+import { lines, paragraphs } from '../views/style';
+
+type ScheduleFlags = NewGoalFlags & TimingFlags;
+
+const SWITCHES = [
+  ['pause', true, 'start no more runs until it is resumed'],
+  ['resume', false, 'go on with its next run; those missed while paused are skipped'],
+] as const;
 
 export function addScheduleCommands(program: Command, context: Context): void {
   const { output } = context;
   const schedule = program.command('schedule').description('start a goal at a set time, or again and again');
 
+  async function print(host: Host, stored: Schedule, view = scheduleView): Promise<void> {
+    const servers = await host.execute('listConnections', {});
+    output.result(stored, (plain, style) => view(plain, servers, style));
+    if (host.kind === 'passive' && stored.nextRuns.length > 0)
+      output.note(`\nIt is stored, but will not start yet: ${NOT_RUNNING}`);
+  }
+
+  const withSchedule = (typed: string, work: (host: Host, found: Schedule) => Promise<void>): Promise<void> =>
+    withHost(context, 'passive', async (host) => work(host, await findSchedule(host, typed)));
+
   addNewGoalFlags(addTimingFlags(schedule.command('add').description('add a schedule'))).action(
-    async (objective: string | undefined, flags: NewGoalFlags & TimingFlags) => {
+    async (objective: string | undefined, flags: ScheduleFlags) => {
       const timing = timingOf(flags);
       const goal = await newGoalOf(objective, flags);
       await withHost(context, 'passive', async (host) => {
         const place = await placeOf(host, flags);
-        output.result(
-          await host.execute('addSchedule', { ...timing, goal: { ...goal, ...place } }),
-          scheduleView,
-        );
-        if (host.kind === 'passive') output.note(`\nIt is stored, but will not start yet: ${NOT_RUNNING}`);
+        await print(host, await host.execute('addSchedule', { ...timing, goal: { ...goal, ...place } }));
       });
     },
   );
@@ -31,12 +50,55 @@ export function addScheduleCommands(program: Command, context: Context): void {
     .command('list')
     .description('list the schedules and their next runs')
     .action(() =>
-      withHost(context, 'passive', async ({ execute }) =>
+      withHost(context, 'passive', async ({ execute }) => {
+        const servers = await execute('listConnections', {});
         output.result(
           await execute('listSchedules', {}),
-          (all, style) => paragraphs(...all.map((each) => scheduleView(each, style))) || 'No schedules.',
+          (all, style) =>
+            paragraphs(...all.map((each) => scheduleView(each, servers, style))) || 'No schedules.',
+        );
+      }),
+    );
+
+  schedule
+    .command('show <id>')
+    .description('show a schedule, with its objective and terms')
+    .action((typed: string) => withSchedule(typed, (host, found) => print(host, found, wholeScheduleView)));
+
+  addNewGoalFlags(
+    addTimingFlags(schedule.command('edit <id>').description('change what you name, and keep the rest')),
+  )
+    .optionsGroup('Taking away:')
+    .option('--no-checks', 'remove all checks')
+    .option('--no-protect', 'protect no files')
+    .option('--no-worktree', 'work in the folder itself')
+    .action((typed: string, objective: string | undefined, flags: ScheduleFlags) =>
+      withSchedule(typed, async (host, found) => {
+        const edit = await editOf(host, found, objective, flags);
+        await print(host, await host.execute('editSchedule', edit), wholeScheduleView);
+      }),
+    );
+
+  for (const [name, paused, description] of SWITCHES)
+    schedule
+      .command(`${name} <id>`)
+      .description(description)
+      .action((typed: string) =>
+        withSchedule(typed, async (host, { id }) =>
+          print(host, await host.execute('pauseSchedule', { id, paused })),
         ),
-      ),
+      );
+
+  schedule
+    .command('run <id>')
+    .description('start a run now; the next one stays as planned')
+    .action((typed: string) =>
+      withHost(context, 'refuse', async (host) => {
+        const { id } = await findSchedule(host, typed);
+        output.result(await host.execute('runSchedule', { id }), (goal, style) =>
+          lines(goalBrief(goal, style), `${style.dim('→')} goalkeeper watch ${goal.id}`),
+        );
+      }),
     );
 
   addTimingFlags(schedule.command('preview').description('print the next runs, and store nothing')).action(
@@ -45,7 +107,7 @@ export function addScheduleCommands(program: Command, context: Context): void {
       return withHost(context, 'passive', async ({ execute }) =>
         output.result(
           await execute('previewSchedule', timing),
-          (runs) => lines(...runs.map((run) => timeIn(timing.timeZone, run))) || 'No run is to come.',
+          (runs) => lines(...runs.map((run) => formatRunTime(run, timing.timeZone))) || 'No run is to come.',
         ),
       );
     },
@@ -55,64 +117,47 @@ export function addScheduleCommands(program: Command, context: Context): void {
     .command('remove <id>')
     .description('remove a schedule; the goals that it started stay')
     .action((typed: string) =>
-      withHost(context, 'passive', async ({ execute }) => {
-        const { id } = onlyMatch(
-          await execute('listSchedules', {}),
-          typed.trim(),
-          'schedule',
-          'goalkeeper schedule list',
-        );
+      withSchedule(typed, async ({ execute }, { id }) =>
         output.result(
           await execute('removeSchedule', { id }),
           ({ title }) => `Removed the schedule ${id}  ${title}`,
-        );
-      }),
+        ),
+      ),
     );
 }
 
-function scheduleView(
-  { id, title, when, timeZone, goal, nextRuns, lastRun }: Schedule,
-  style: Style,
-): string {
-  const outcome =
-    lastRun && (lastRun.problem ? style.marked('failed', lastRun.problem) : `goal ${lastRun.goalId}`);
-  const rows = [
-    ['When', `${recurrenceWords(when)} (${timeZone})`],
-    [
-      'Next',
-      nextRuns
-        .slice(0, 3)
-        .map((run) => timeIn(timeZone, run))
-        .join('; ') || 'no run is to come',
-    ],
-    ...(lastRun ? [['Last', `${timeIn(timeZone, lastRun.at)}: ${outcome}`]] : []),
-    ['Folder', shortPath(goal.directory)],
-  ];
-  const facts = table(rows.map(([name = '', value = '']) => [style.dim(name), value]));
-  return lines(`${style.bold(id)}  ${style.fit(title, id.length + 2)}`, indent(lines(...facts)));
+async function findSchedule({ execute }: Host, typed: string): Promise<Schedule> {
+  return onlyMatch(await execute('listSchedules', {}), typed.trim(), 'schedule', 'goalkeeper schedule list');
 }
 
-function recurrenceWords(when: Recurrence): string {
-  switch (when.kind) {
-    case 'once':
-      return `once, on ${when.at.replace('T', ' at ')}`;
-    case 'daily':
-      return `daily at ${when.time}`;
-    case 'weekly':
-      return `${when.days.map((day) => DAYS[day]).join(', ')} at ${when.time}`;
-    case 'cron':
-      return `cron ${when.pattern}`;
-  }
-}
-
-function timeIn(timeZone: string | undefined, time: number): string {
-  return new Date(time).toLocaleString('en-US', {
-    timeZone: timeZone?.trim() || undefined,
-    weekday: 'short',
-    month: 'short',
-    day: 'numeric',
-    hour: '2-digit',
-    minute: '2-digit',
-    hourCycle: 'h23',
-  });
+/** The schedule as it stands, with what the flags name laid over it. */
+async function editOf(
+  host: Host,
+  { id, goal }: Schedule,
+  typed: string | undefined,
+  flags: ScheduleFlags,
+): Promise<InputOf<'editSchedule'>> {
+  const retimed = [flags.once, flags.daily, flags.weekly, flags.cron].some((flag) => flag !== undefined);
+  const worktree = flags.worktree ?? Boolean(goal.worktree);
+  const setup = flags.setup ?? (worktree ? goal.worktree?.setup : undefined);
+  const given = await newGoalOf(typed, { ...flags, worktree, setup, checkTimeout: undefined }, true);
+  const place = await placeOf(host, flags);
+  const named = Object.entries({
+    ...given,
+    checks: termsOf(flags, goal.checks).checks,
+    limits: given.limits && { ...goal.limits, ...given.limits },
+    objective: typed === undefined && flags.file === undefined ? undefined : given.objective,
+    connectionId: flags.connection === undefined ? undefined : place.connectionId,
+    directory: flags.dir === undefined ? undefined : place.directory,
+  }).filter(([, value]) => value !== undefined);
+  const edited = {
+    ...goal,
+    // A variant belongs to its model.
+    ...(flags.model !== undefined && flags.model !== goal.model && { variant: undefined }),
+    ...Object.fromEntries(named),
+    worktree: given.worktree,
+  };
+  if (!retimed && flags.timeZone === undefined && JSON.stringify(edited) === JSON.stringify(goal))
+    throw new Refusal('invalid', 'That changes nothing. "goalkeeper schedule edit --help" lists the flags.');
+  return { id, ...(retimed && timingOf(flags)), timeZone: flags.timeZone, goal: edited };
 }

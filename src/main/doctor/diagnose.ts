@@ -3,6 +3,7 @@ import type { Services } from '../control/services';
 import type { Link } from '../opencode/link';
 import { diagnoseDataFolder, diagnoseGit, diagnoseNotifications } from './machine';
 import { diagnoseModels } from './models';
+import { diagnoseSchedules } from './schedules';
 import { diagnoseServer } from './server';
 
 /** Any folder without settings of its own would do. */
@@ -23,6 +24,7 @@ export async function diagnose(
     diagnoseGit(link?.shell ?? services.localShell, neutral),
     diagnoseNotifications(services),
     diagnoseDataFolder(services),
+    diagnoseSchedules(services),
   ]);
   return [...findings, ...others.flat()];
 }

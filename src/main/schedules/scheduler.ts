@@ -1,12 +1,13 @@
 import type { Handlers } from '../../shared/commands/define';
 import type { scheduleCommands } from '../../shared/commands/schedules';
-import { parseInput } from '../../shared/errors';
+import { parseInput, Refusal } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import type { Schedule } from '../../shared/schedule';
 import { checkedFolder, startGoal } from '../control/handlers/start';
 import type { Services } from '../control/services';
-import { titleOf } from '../goals/create';
+import { defaultLimits, mergeLimits, titleOf } from '../goals/create';
 import { chooseDriver } from '../goals/driver';
+import { unpricedNote } from '../goals/ledger';
 import { OpenCodeError } from '../opencode/api';
 import { findCommand } from '../sources/objective';
 import { locateCheckout } from '../sources/worktree';
@@ -23,13 +24,14 @@ export function startSchedules(
   services: Services,
   { passive = false }: { passive?: boolean } = {},
 ): Schedules {
-  const { folder, clock, goals, events, woke } = services;
+  const { folder, clock, goals, events, woke, log } = services;
   const timetable = new Timetable({
     folder,
     clock,
     startGoal: (goal, ids) => startGoal(services, goal, ids),
     unfinishedGoals: () => goals.unfinished(),
     onChange: () => events.emit({ type: 'schedules' }),
+    warn: (message) => log.warn(message),
   });
   const subscriptions = [
     woke.on(() => timetable.look()),
@@ -51,6 +53,20 @@ export function startSchedules(
         await refuseMistakes(services, goal);
         return timetable.add(schedule);
       },
+      async editSchedule({ id, when, timeZone, goal }) {
+        timetable.get(id);
+        const title = goal && titleOf(wordsOf(goal));
+        if (goal) await refuseMistakes(services, goal);
+        const stored = timetable.get(id);
+        return timetable.edit(id, {
+          title: title ?? stored.title,
+          when: when ?? stored.when,
+          timeZone: timeZone === undefined ? stored.timeZone : resolveTimeZone(timeZone),
+          goal: goal ?? stored.goal,
+        });
+      },
+      pauseSchedule: ({ id, paused }) => timetable.setPaused(id, paused),
+      runSchedule: ({ id }) => timetable.runNow(id),
       removeSchedule: ({ id }) => timetable.remove(id),
     },
     stop() {
@@ -65,12 +81,19 @@ function wordsOf({ command, objective }: Schedule['goal']): string {
 }
 
 /** A mistyped name should show now, not at night. A server that is offline now may well be back by then. */
-async function refuseMistakes({ connections }: Services, goal: Schedule['goal']): Promise<void> {
+async function refuseMistakes(
+  { connections, settings, prover }: Services,
+  goal: Schedule['goal'],
+): Promise<void> {
   try {
     const link = await connections.open(goal.connectionId);
     await checkedFolder(goal.directory, link);
     const catalog = await link.opencode.catalog(goal.directory);
-    chooseDriver(catalog, goal, null);
+    const { driver, priced } = chooseDriver(catalog, goal, null);
+    const auditor = goal.auditor ?? settings.get().auditor;
+    if (auditor !== 'off') prover.chooseAuditor(catalog, auditor, driver.model);
+    if (!priced && mergeLimits(defaultLimits(settings.get()), goal.limits).cost !== null)
+      throw new Refusal('invalid', unpricedNote(driver.model));
     if (goal.command) findCommand(catalog, goal.command);
     if (goal.worktree) await locateCheckout(link, goal.directory);
   } catch (error) {

@@ -37,6 +37,7 @@ function setUp() {
   const world = { goalsFinish: true };
   const store = (_goal, ids) => goals.set(ids.id, goals.get(ids.id) ?? { ...ids, at: Date.now() });
   const startGoal = vi.fn(async (goal, ids) => store(goal, ids));
+  const warn = vi.fn();
   const open = () =>
     new Timetable({
       folder,
@@ -44,11 +45,22 @@ function setUp() {
       startGoal,
       unfinishedGoals: () => (world.goalsFinish ? [] : [...goals.values()]),
       onChange() {},
+      warn,
     });
   const timetable = open();
   timetable.start();
   const starts = () => [...goals.values()].map(({ at }) => new Date(at).toISOString().slice(5, 16));
-  return { timetable, open, starts, startGoal, store, world, folder, writes: vi.spyOn(disk, 'writeStore') };
+  return {
+    timetable,
+    open,
+    starts,
+    startGoal,
+    store,
+    world,
+    folder,
+    warn,
+    writes: vi.spyOn(disk, 'writeStore'),
+  };
 }
 
 test('runs start on time, and nothing is written in between', async () => {
@@ -111,12 +123,13 @@ test('a run waits for the unfinished one before it, and says so', async () => {
 });
 
 test('a start that fails is reported once, and tried until it works', async () => {
-  const { timetable, starts, startGoal, store, folder, writes } = setUp();
+  const { timetable, starts, startGoal, store, folder, warn, writes } = setUp();
   startGoal.mockRejectedValue(new Error('OpenCode cannot be reached.'));
   timetable.add(NIGHTLY);
   await vi.advanceTimersByTimeAsync(6 * HOUR);
   expect(timetable.list()[0].lastRun).toMatchObject({ goalId: null, problem: 'OpenCode cannot be reached.' });
-  expect(folder.problems).toEqual([expect.stringContaining('"Tidy up" could not start')]);
+  expect(warn.mock.calls).toEqual([[expect.stringContaining('"Tidy up" could not start')]]);
+  expect(folder.problems).toEqual([]);
   expect(startGoal.mock.calls.length).toBeLessThan(15);
   expect(writes).toHaveBeenCalledTimes(2);
 
@@ -147,4 +160,54 @@ test('a removed schedule never runs, and one that could never run is refused', a
   );
   await vi.advanceTimersByTimeAsync(DAY);
   expect(starts()).toEqual([]);
+});
+
+test('a pause outlasts a restart, and the runs in it are skipped', async () => {
+  const { timetable, open, starts } = setUp();
+  const { id } = timetable.add(NIGHTLY);
+  expect(timetable.setPaused(id, true)).toMatchObject({ paused: true, nextRuns: [] });
+  timetable.stop();
+  const reopened = open();
+  reopened.start();
+  await vi.advanceTimersByTimeAsync(2 * DAY);
+  reopened.setPaused(id, false);
+  await vi.advanceTimersByTimeAsync(DAY);
+  expect(starts()).toEqual(['01-03T02:00']);
+});
+
+test('"run now" twice at once starts one run, keeps the planned one, and never overlaps', async () => {
+  const { timetable, starts, world } = setUp();
+  const { id } = timetable.add(NIGHTLY);
+  const both = await Promise.allSettled([timetable.runNow(id), timetable.runNow(id)]);
+  expect(both.map(({ status }) => status)).toEqual(['fulfilled', 'rejected']);
+  await vi.advanceTimersByTimeAsync(DAY);
+  expect(starts()).toEqual(['01-01T00:00', '01-01T02:00']);
+  world.goalsFinish = false;
+  await expect(timetable.runNow(id)).rejects.toThrow(/is unfinished/);
+});
+
+test('an edit ends the report of a failure, and the owed run starts at once', async () => {
+  const { timetable, starts, startGoal, store } = setUp();
+  startGoal.mockImplementation(async (goal, ids) => {
+    if (goal.directory === '/project') throw new Error('There is no folder.');
+    return store(goal, ids);
+  });
+  const { id } = timetable.add(NIGHTLY);
+  await vi.advanceTimersByTimeAsync(6 * HOUR);
+  const moved = { ...NIGHTLY, goal: { ...NIGHTLY.goal, directory: '/moved' } };
+  expect(timetable.edit(id, moved).lastRun).toBeNull();
+  await vi.advanceTimersByTimeAsync(DAY);
+  expect(starts()).toEqual(['01-01T06:00', '01-02T02:00']);
+});
+
+test('a new time that is set while a run starts is kept', async () => {
+  const { timetable, starts, startGoal, store } = setUp();
+  const { id } = timetable.add(NIGHTLY);
+  startGoal.mockImplementationOnce(async (goal, ids) => {
+    await Promise.resolve();
+    timetable.edit(id, { ...NIGHTLY, when: { kind: 'daily', time: '05:00' } });
+    return store(goal, ids);
+  });
+  await vi.advanceTimersByTimeAsync(DAY + 6 * HOUR);
+  expect(starts()).toEqual(['01-01T02:00', '01-01T05:00', '01-02T05:00']);
 });

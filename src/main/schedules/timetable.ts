@@ -1,7 +1,9 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { messageOf, Refusal } from '../../shared/errors';
-import { goalIdSchema } from '../../shared/goal';
+import { goalIdSchema, type Goal } from '../../shared/goal';
 import { recurrenceSchema, scheduledGoalSchema, type Schedule } from '../../shared/schedule';
+import { failureReport } from '../../shared/schedule-failure';
 import { newGoalId } from '../goals/id';
 import type { DataFolder, Document } from '../storage/data-folder';
 import type { Clock } from '../system/clock';
@@ -18,6 +20,7 @@ const entrySchema = z.object({
   when: recurrenceSchema,
   timeZone: z.string(),
   goal: scheduledGoalSchema,
+  paused: z.boolean().default(false),
   /** The run that is owed next. It moves on only once that run has started. */
   dueAt: z.number().nullable(),
   /** That run's goal id, chosen in advance so that starting it again after a crash makes no second goal. */
@@ -27,14 +30,16 @@ const entrySchema = z.object({
     .nullable(),
 });
 type Entry = z.infer<typeof entrySchema>;
+type Definition = Pick<Schedule, 'title' | 'when' | 'timeZone' | 'goal'>;
 
 export interface TimetableParts {
   folder: DataFolder;
   clock: Clock;
   /** Returns the existing goal where `id` is taken. */
-  startGoal: (goal: Schedule['goal'], ids: { id: string; scheduleId: string }) => Promise<unknown>;
+  startGoal: (goal: Schedule['goal'], ids: { id: string; scheduleId: string }) => Promise<Goal>;
   unfinishedGoals: () => { id: string; scheduleId: string | null }[];
   onChange: () => void;
+  warn: (message: string) => void;
 }
 
 /** The stored schedules. It starts nothing before `start`. */
@@ -55,6 +60,10 @@ export class Timetable {
     return this.entries.map((entry) => this.describe(entry));
   }
 
+  get(id: string): Schedule {
+    return this.describe(this.entry(id));
+  }
+
   preview(timing: Timing): number[] {
     const runs = runsAfter(timing, this.parts.clock.now(), RUNS_PREVIEWED);
     if (runs.length > 0) return runs;
@@ -63,21 +72,57 @@ export class Timetable {
     throw new Refusal('invalid', `${cause}. Choose a time in the future.`);
   }
 
-  add(schedule: Pick<Schedule, 'title' | 'when' | 'timeZone' | 'goal'>): Schedule {
+  add(schedule: Definition): Schedule {
     if (this.entries.length >= MAX_SCHEDULES) {
       throw new Refusal('invalid', `There are ${MAX_SCHEDULES} schedules already. Remove one first.`);
     }
     const [dueAt = null] = this.preview(schedule);
-    const entry = { ...schedule, id: newGoalId(), dueAt, nextGoalId: newGoalId(), lastRun: null };
+    const entry = {
+      ...schedule,
+      id: newGoalId(),
+      paused: false,
+      dueAt,
+      nextGoalId: newGoalId(),
+      lastRun: null,
+    };
     this.store([...this.entries, entry]);
     this.look();
     return this.describe(entry);
   }
 
+  /** A run that is owed stays owed, unless the timing changes. */
+  edit(id: string, schedule: Definition): Schedule {
+    const { when, timeZone, dueAt } = this.entry(id);
+    const retimed = timeZone !== schedule.timeZone || !isDeepStrictEqual(when, schedule.when);
+    return this.change(id, { ...schedule, dueAt: retimed ? (this.preview(schedule)[0] ?? null) : dueAt });
+  }
+
+  /** Runs that fall into a pause are skipped. */
+  setPaused(id: string, paused: boolean): Schedule {
+    const entry = this.entry(id);
+    if (entry.paused === paused) return this.describe(entry);
+    const [dueAt = null] = runsAfter(entry, this.parts.clock.now(), 1);
+    return this.change(id, { paused, dueAt });
+  }
+
+  /** It stands for a run that is owed, and leaves one that lies ahead as it is. */
+  async runNow(id: string): Promise<Goal> {
+    const entry = this.entry(id);
+    if (!this.running) throw new Refusal('unavailable', 'A run needs a running Goalkeeper.');
+    if (this.starting.has(id)) throw new Refusal('conflict', 'A run of this schedule is starting already.');
+    const earlier = this.earlierRun(entry);
+    if (earlier)
+      throw new Refusal(
+        'conflict',
+        `Its last run, goal ${earlier}, is unfinished. Let it finish or clear it.`,
+      );
+    // With the planned id, a crash before it is recorded would make this goal pass for the planned run.
+    const goalId = this.isOwed(entry) ? entry.nextGoalId : newGoalId();
+    return this.whileStarting(id, this.run(entry, goalId));
+  }
+
   remove(id: string): Schedule {
-    const entry = this.entries.find((candidate) => candidate.id === id);
-    if (!entry)
-      throw new Refusal('not-found', `There is no schedule ${id}. "goalkeeper schedule list" shows them.`);
+    const entry = this.entry(id);
     this.store(this.entries.filter((other) => other !== entry));
     this.retries.delete(id);
     return this.describe(entry);
@@ -106,9 +151,28 @@ export class Timetable {
     this.cancelTimer?.();
   }
 
-  private waitMs({ id, dueAt }: Entry): number {
+  private entry(id: string): Entry {
+    const entry = this.entries.find((candidate) => candidate.id === id);
+    if (entry) return entry;
+    throw new Refusal('not-found', `There is no schedule ${id}. "goalkeeper schedule list" shows them.`);
+  }
+
+  /** The person has acted, so an earlier failure to start no longer holds. */
+  private change(id: string, patch: Partial<Entry>): Schedule {
+    const { lastRun } = this.entry(id);
+    this.update(id, { ...patch, lastRun: lastRun?.goalId ? lastRun : null });
+    this.retries.delete(id);
+    this.look();
+    return this.get(id);
+  }
+
+  private isOwed({ paused, dueAt }: Entry): boolean {
+    return !paused && dueAt !== null && dueAt <= this.parts.clock.now();
+  }
+
+  private waitMs({ id, paused, dueAt }: Entry): number {
     const { clock } = this.parts;
-    if (dueAt === null) return Infinity;
+    if (paused || dueAt === null) return Infinity;
     return Math.max(dueAt - clock.now(), (this.retries.get(id)?.atAwakeMs ?? -Infinity) - clock.awakeMs());
   }
 
@@ -118,40 +182,48 @@ export class Timetable {
   }
 
   private launch(entry: Entry): void {
-    this.starting.add(entry.id);
-    void this.run(entry)
-      .catch((error: unknown) => this.retryLater(entry, messageOf(error)))
-      .finally(() => {
-        this.starting.delete(entry.id);
-        this.look();
-      });
+    const run = this.run(entry, entry.nextGoalId);
+    void this.whileStarting(
+      entry.id,
+      run.catch((error: unknown) => this.retryLater(entry, messageOf(error))),
+    );
   }
 
-  private async run(entry: Entry): Promise<void> {
-    await this.parts.startGoal(entry.goal, { id: entry.nextGoalId, scheduleId: entry.id });
+  private whileStarting<Result>(id: string, start: Promise<Result>): Promise<Result> {
+    this.starting.add(id);
+    return start.finally(() => {
+      this.starting.delete(id);
+      this.look();
+    });
+  }
+
+  private async run({ id, goal, dueAt: owedAt, nextGoalId }: Entry, goalId: string): Promise<Goal> {
+    const started = await this.parts.startGoal(goal, { id: goalId, scheduleId: id });
+    // The schedule may have been changed or removed meanwhile.
+    const entry = this.entries.find((candidate) => candidate.id === id);
     // The folder may have another owner by now, which will find the goal by its id.
-    if (!this.running) return;
+    if (!this.running || !entry) return started;
     const at = this.parts.clock.now();
     // However many runs were missed, this one stands for them all.
-    const [dueAt = null] = runsAfter(entry, Math.max(at, entry.dueAt ?? at), 1);
-    this.update(entry.id, {
-      dueAt,
-      nextGoalId: newGoalId(),
-      lastRun: { at, goalId: entry.nextGoalId, problem: null },
-    });
-    this.retries.delete(entry.id);
+    const [next = null] = runsAfter(entry, Math.max(at, owedAt ?? at), 1);
+    const dueAt = goalId === nextGoalId && entry.dueAt === owedAt ? next : entry.dueAt;
+    this.update(id, { dueAt, nextGoalId: newGoalId(), lastRun: { at, goalId, problem: null } });
+    this.retries.delete(id);
+    return started;
   }
 
-  private retryLater({ id, title, lastRun }: Entry, problem: string): void {
-    if (!this.running) return;
-    const { clock, folder } = this.parts;
-    const last = this.retries.get(id);
+  private retryLater(entry: Entry, problem: string): void {
+    // A failure says nothing about a schedule that was changed or removed meanwhile.
+    if (!this.running || !this.entries.includes(entry)) return;
+    const { clock, folder, warn } = this.parts;
+    const last = this.retries.get(entry.id);
     const delayMs = last ? Math.min(last.delayMs * 2, LONGEST_SLEEP_MS) : FIRST_RETRY_MS;
-    this.retries.set(id, { delayMs, atAwakeMs: clock.awakeMs() + delayMs });
-    if (lastRun?.problem === problem) return;
-    folder.report(`The scheduled goal "${title}" could not start, and will be tried again. ${problem}`);
+    this.retries.set(entry.id, { delayMs, atAwakeMs: clock.awakeMs() + delayMs });
+    if (entry.lastRun?.problem === problem) return;
+    const lastRun = { at: clock.now(), goalId: null, problem };
+    warn(failureReport({ ...entry, lastRun }) ?? problem);
     try {
-      this.update(id, { lastRun: { at: clock.now(), goalId: null, problem } });
+      this.update(entry.id, { lastRun });
     } catch (error) {
       folder.report(messageOf(error));
     }
@@ -169,7 +241,7 @@ export class Timetable {
 
   private describe(entry: Entry): Schedule {
     const { dueAt, nextGoalId: _nextGoalId, ...schedule } = entry;
-    if (dueAt === null) return { ...schedule, nextRuns: [] };
+    if (entry.paused || dueAt === null) return { ...schedule, nextRuns: [] };
     const now = this.parts.clock.now();
     const nextRuns = [dueAt, ...runsAfter(entry, Math.max(now, dueAt), RUNS_PREVIEWED - 1)];
     const holder = dueAt <= now ? this.earlierRun(entry) : undefined;

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import type { ConnectionInfo } from '../../shared/connection';
 import { formatClockTime } from '../../shared/format';
 import { actions, runInBackground } from '../commands/actions';
+import { FailingSchedules } from '../schedules/failing-schedules';
 import { send } from '../state/bridge';
 import { navigation } from '../state/navigation';
 import { runtime } from '../state/runtime';
@@ -44,6 +45,7 @@ export function Troubles(): ReactNode {
           ))}
         </Notice>
       )}
+      <FailingSchedules />
       {offline.map((connection) => (
         <Offline key={connection.id} connection={connection} />
       ))}

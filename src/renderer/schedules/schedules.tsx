@@ -1,5 +1,6 @@
-import { Plus, Trash2 } from 'lucide-react';
+import { Pause, Pencil, Play, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { formatRunTime } from '../../shared/run-time';
 import type { Schedule } from '../../shared/schedule';
 import { newSchedule } from '../new-goal/draft';
 import { send } from '../state/bridge';
@@ -7,13 +8,15 @@ import { showGoal } from '../state/navigation';
 import { runtime } from '../state/runtime';
 import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
+import { useTask } from '../state/use-task';
 import { describeStatus } from '../../shared/status';
 import { Button, IconButton } from '../ui/button';
 import { Dialog } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
-import { Empty, Notice } from '../ui/notice';
+import { Empty, Notice, Refused } from '../ui/notice';
 import { Page } from '../ui/page';
-import { formatDate, plural, projectName } from '../ui/words';
+import { plural, projectName } from '../ui/words';
+import { EditSchedule } from './edit-schedule';
 import { describeRecurrence } from './timing';
 import { NextRuns } from './timing-fields';
 
@@ -49,7 +52,13 @@ export default function Schedules(): ReactNode {
 }
 
 function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
-  const { id, title, when, timeZone, goal, nextRuns, lastRun } = schedule;
+  const { id, title, when, timeZone, goal, nextRuns, lastRun, paused } = schedule;
+  const [editing, setEditing] = useState(false);
+  const task = useTask();
+  const server = useStore(runtime, ({ connections }) =>
+    connections.find((each) => each.id === goal.connectionId),
+  );
+  const runNow = (): void => task.run(async () => showGoal((await send('runSchedule', { id })).id), 'run');
   const [removing, setRemoving] = useState(false);
   const lastGoal = useStore(runtime, ({ goals }) => goals.get(lastRun?.goalId ?? ''));
   return (
@@ -64,6 +73,7 @@ function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
               describeRecurrence(when),
               timeZone,
               projectName(goal.directory),
+              server?.name ?? 'Removed server',
               plural(goal.checks?.length ?? 0, 'check'),
             ].join(' · ')}
           </p>
@@ -73,12 +83,27 @@ function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
             Last run: {describeStatus(lastGoal).label}
           </Button>
         )}
+        <Button busy={task.busy} onClick={runNow}>
+          Run now
+        </Button>
+        <IconButton
+          icon={paused ? Play : Pause}
+          label={paused ? 'Resume schedule' : 'Pause schedule'}
+          onClick={() => task.run(() => send('pauseSchedule', { id, paused: !paused }))}
+        />
+        <IconButton icon={Pencil} label="Open and edit schedule" onClick={() => setEditing(true)} />
         <IconButton icon={Trash2} label="Remove schedule" onClick={() => setRemoving(true)} />
       </div>
-      <NextRuns runs={nextRuns} timeZone={timeZone} />
+      {paused ? (
+        <p className="hint">Paused. It starts no run until you resume it.</p>
+      ) : (
+        <NextRuns runs={nextRuns} timeZone={timeZone} />
+      )}
+      <Refused failure={task.failure} />
+      {editing && <EditSchedule schedule={schedule} onClose={() => setEditing(false)} />}
       {lastRun?.problem && (
         <Notice tone="attention">
-          {formatDate(lastRun.at, timeZone)}: {lastRun.problem}
+          {formatRunTime(lastRun.at, timeZone)}: {lastRun.problem}
         </Notice>
       )}
       {removing && (

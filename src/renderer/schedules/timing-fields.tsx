@@ -1,8 +1,8 @@
 import type { ReactNode } from 'react';
+import { formatRunTime } from '../../shared/run-time';
 import { useQuery } from '../state/use-query';
 import { SelectField, TextField } from '../ui/fields';
 import { Refused } from '../ui/notice';
-import { formatDate } from '../ui/words';
 import { DAY_NAMES, missingFrom, readTiming, WEEK, type TimingForm } from './timing';
 
 const KINDS: Record<TimingForm['kind'], string> = {
@@ -62,7 +62,7 @@ export function TimingFields({
         )}
         <SelectField label="Time zone" value={timing.timeZone} onChange={(timeZone) => set({ timeZone })}>
           <option value="">System ({SYSTEM_ZONE})</option>
-          {ZONES.map((zone) => (
+          {[...new Set([...ZONES, timing.timeZone])].filter(Boolean).map((zone) => (
             <option key={zone}>{zone}</option>
           ))}
         </SelectField>
@@ -97,7 +97,7 @@ export function NextRuns({ runs, timeZone }: { runs: number[]; timeZone: string 
       <ul className="row wrap" aria-label="Next runs">
         {runs.slice(0, 3).map((run) => (
           <li key={run} className="tag">
-            {formatDate(run, timeZone)}
+            {formatRunTime(run, timeZone)}
           </li>
         ))}
       </ul>

@@ -1,4 +1,4 @@
-import type { Recurrence } from '../../shared/schedule';
+import type { Recurrence, Schedule } from '../../shared/schedule';
 
 /** Keeps what was typed for every kind, so that switching between them loses nothing. */
 export interface TimingForm {
@@ -22,6 +22,10 @@ export const BLANK_TIMING: TimingForm = {
 
 export const DAY_NAMES = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat'];
 export const WEEK = [1, 2, 3, 4, 5, 6, 0];
+
+export function timingOf({ when, timeZone }: Schedule): TimingForm {
+  return { ...BLANK_TIMING, ...when, timeZone };
+}
 
 /** What is still to be filled in, if anything. */
 export function missingFrom({ kind, at, time, days }: TimingForm): string | null {

@@ -26,6 +26,7 @@ const TOPICS: Record<Diagnosis['topic'], string> = {
   git: 'Git',
   notifications: 'Notifications',
   data: 'Data folder',
+  schedules: 'Schedules',
 };
 
 const STATES = {

@@ -8,7 +8,12 @@ import { LIMIT_FIELDS, writeLimit } from './quantity';
 import { LIMIT_NAMES, type TermsProps } from './terms';
 
 /** An empty field means its default, or with no defaults, no limit. */
-export function LimitFields({ terms, onChange, defaults }: TermsProps & { defaults?: Limits }): ReactNode {
+export function LimitFields({
+  terms,
+  onChange,
+  defaults,
+  empty = 'No limit',
+}: TermsProps & { defaults?: Limits; empty?: string }): ReactNode {
   const { autoContinue } = useSettings();
   return (
     <>
@@ -17,7 +22,7 @@ export function LimitFields({ terms, onChange, defaults }: TermsProps & { defaul
           <TextField
             key={name}
             label={LIMIT_FIELDS[name].label}
-            placeholder={writeLimit(defaults?.[name] ?? null, LIMIT_FIELDS[name].quantity) || 'No limit'}
+            placeholder={writeLimit(defaults?.[name] ?? null, LIMIT_FIELDS[name].quantity) || empty}
             value={terms.limits[name]}
             onChange={(text) => onChange({ limits: { ...terms.limits, [name]: text } })}
           />

@@ -1,0 +1,71 @@
+import type { ConnectionInfo } from '../../shared/connection';
+import { formatCost, formatDuration } from '../../shared/format';
+import { formatRunTime } from '../../shared/run-time';
+import type { Recurrence, Schedule } from '../../shared/schedule';
+import { DAYS } from '../input/recurrence';
+import { indent, lines, paragraphs, shortPath, table, type Style } from './style';
+
+export function scheduleView(schedule: Schedule, servers: ConnectionInfo[], style: Style): string {
+  const { id, title } = schedule;
+  return lines(
+    `${style.bold(id)}  ${style.fit(title, id.length + 2)}`,
+    facts(summaryRows(schedule, servers, style), style),
+  );
+}
+
+/** With all that its goals are given. */
+export function wholeScheduleView(schedule: Schedule, servers: ConnectionInfo[], style: Style): string {
+  const { goal } = schedule;
+  const { maxRounds, tokens, cost, timeMs } = goal.limits ?? {};
+  const limit = (value: number | null | undefined, write: (value: number) => string = String): string =>
+    value === undefined ? '' : value === null ? 'no limit' : write(value);
+  const terms = [
+    ['Command', goal.command ?? ''],
+    ['Model', [goal.model, goal.variant].filter(Boolean).join(', ')],
+    ['Agent', goal.agent ?? ''],
+    ['Auditor', goal.auditor ?? ''],
+    ...(goal.checks ?? []).map(({ command }) => ['Check', command]),
+    ['Protects', goal.protect?.join(', ') ?? ''],
+    ['Rounds', limit(maxRounds)],
+    ['Tokens', limit(tokens)],
+    ['Cost', limit(cost, formatCost)],
+    ['Time', limit(timeMs, formatDuration)],
+    ['Worktree', goal.worktree ? 'a new one for each run' : ''],
+    ['Set-up', goal.worktree?.setup ?? ''],
+  ].filter(([, value]) => value);
+  return paragraphs(
+    lines(style.bold(schedule.id), facts([...summaryRows(schedule, servers, style), ...terms], style)),
+    goal.objective,
+  );
+}
+
+function summaryRows(schedule: Schedule, servers: ConnectionInfo[], style: Style): string[][] {
+  const { when, timeZone, goal, nextRuns, lastRun, paused } = schedule;
+  const outcome =
+    lastRun && (lastRun.problem ? style.marked('failed', lastRun.problem) : `goal ${lastRun.goalId}`);
+  const next = nextRuns.slice(0, 3).map((run) => formatRunTime(run, timeZone));
+  return [
+    ['When', `${recurrenceWords(when)} (${timeZone})`],
+    ['Next', paused ? 'paused' : next.join('; ') || 'no run is to come'],
+    ...(lastRun ? [['Last', `${formatRunTime(lastRun.at, timeZone)}: ${outcome}`]] : []),
+    ['Server', servers.find(({ id }) => id === goal.connectionId)?.name ?? 'removed'],
+    ['Folder', shortPath(goal.directory)],
+  ];
+}
+
+function facts(rows: string[][], style: Style): string {
+  return indent(lines(...table(rows.map(([name = '', value = '']) => [style.dim(name), value]))));
+}
+
+function recurrenceWords(when: Recurrence): string {
+  switch (when.kind) {
+    case 'once':
+      return `once, on ${when.at.replace('T', ' at ')}`;
+    case 'daily':
+      return `daily at ${when.time}`;
+    case 'weekly':
+      return `${when.days.map((day) => DAYS[day]).join(', ')} at ${when.time}`;
+    case 'cron':
+      return `cron ${when.pattern}`;
+  }
+}

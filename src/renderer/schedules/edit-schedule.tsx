@@ -1,0 +1,69 @@
+import { useState, type ReactNode } from 'react';
+import type { Schedule } from '../../shared/schedule';
+import { send } from '../state/bridge';
+import { useQuery } from '../state/use-query';
+import { ChecksEditor } from '../terms/checks-editor';
+import { ModelNotice } from '../terms/model-notice';
+import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
+import { Dialog } from '../ui/dialog';
+import { CheckField, TextArea, TextField } from '../ui/fields';
+import { useShortPaths } from '../ui/short-paths';
+import { formOf, goalOf, type ScheduleForm } from './schedule-form';
+import { readTiming, timingOf } from './timing';
+import { TimingFields } from './timing-fields';
+
+export function EditSchedule({ schedule, onClose }: { schedule: Schedule; onClose: () => void }): ReactNode {
+  const { id, goal } = schedule;
+  const [form, setForm] = useState(() => formOf(goal));
+  const [timing, setTiming] = useState(() => timingOf(schedule));
+  const shorten = useShortPaths();
+  const folder = { connectionId: goal.connectionId, directory: goal.directory };
+  const catalog = useQuery('getCatalog', folder).data;
+  const models = catalog?.models ?? [];
+  const set = (patch: Partial<ScheduleForm>): void => setForm({ ...form, ...patch });
+  const fields = { terms: form, onChange: set };
+  const save = async (): Promise<unknown> =>
+    send('editSchedule', { id, ...readTiming(timing), timeZone: timing.timeZone, goal: goalOf(form, goal) });
+  return (
+    <Dialog title="Edit schedule" wide confirm={{ label: 'Save', run: save }} onClose={onClose}>
+      <TextArea
+        label={goal.command ? `Arguments of /${goal.command.replace(/^\//, '')}` : 'Objective'}
+        className="objective"
+        hint={`Runs in ${shorten(goal.directory)}. Changes apply from the next run.`}
+        value={form.objective}
+        onChange={(objective) => set({ objective })}
+      />
+      <TimingFields timing={timing} onChange={setTiming} />
+      <div className="field">
+        <p className="label">Checks</p>
+        <ChecksEditor {...fields} folder={folder} />
+      </div>
+      <div className="columns">
+        <ModelField
+          label="Model"
+          special={{ '': 'Default' }}
+          models={models}
+          value={form.model}
+          onChange={(model) => set({ model })}
+        />
+        <AuditorField {...fields} models={models} />
+      </div>
+      <ModelNotice {...fields} catalog={catalog} inherits={false} />
+      <LimitFields {...fields} empty="As in Settings" />
+      <ProtectField {...fields} />
+      <CheckField
+        label="Work in a git worktree"
+        value={form.worktree}
+        onChange={(worktree) => set({ worktree })}
+      />
+      {form.worktree && (
+        <TextField
+          label="Set-up command"
+          className="code"
+          value={form.setup}
+          onChange={(setup) => set({ setup })}
+        />
+      )}
+    </Dialog>
+  );
+}
