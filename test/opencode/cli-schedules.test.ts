@@ -8,19 +8,13 @@ let cli: Cli;
 beforeAll(async () => {
   world = await startCliWorld(2);
   cli = world.newCli();
-  await cli.serve(world.onServer);
+  await cli.serve();
 });
 afterAll(() => world.stop());
 
 test('a schedule is edited, paused and run now, and holds on to its server', async () => {
   const { url } = world.server.endpoint;
-  const server = await cli.json([
-    'connection',
-    'add',
-    url.replace('127.0.0.1', 'localhost'),
-    '--name',
-    'Night',
-  ]);
+  const server = await cli.json(['connection', 'add', url, '--name', 'Night']);
   const directory = world.server.project();
   const where = ['--dir', directory, '--connection', 'Night'];
   const terms = ['--check', CHECK, '--tokens', '200k', '--cost', '3'];

@@ -129,7 +129,7 @@ describe.for(VERSIONS)('with the catalog that OpenCode %i carries', (major) => {
     expect(() => chooseDriver(catalog, { model: unfit.name }, null)).toThrow(/does not call tools/);
   });
 
-  test('the model that the person last used is the default', async () => {
+  test('the default is the model last used, unless one is configured', async () => {
     if (major === 1) {
       const state = join(server.env.XDG_STATE_HOME, 'opencode');
       const recent = ['withdrawn', 'qwen3:8b'].map((modelID) => ({ providerID: 'ollama', modelID }));
@@ -143,5 +143,7 @@ describe.for(VERSIONS)('with the catalog that OpenCode %i carries', (major) => {
       });
     }
     expect((await opencode.catalog(withAll)).defaultModel).toBe('ollama/qwen3:8b');
+    const configured = server.project({ 'opencode.json': JSON.stringify({ model: 'scripted/small' }) });
+    expect((await opencode.catalog(configured)).defaultModel).toBe('scripted/small');
   });
 });
