@@ -13,6 +13,8 @@ export interface ModelRequest {
   afterTool: boolean;
   /** Everything but the system prompt, oldest first. */
   messages: { role: string; text: string }[];
+  /** The URL of each picture in the conversation. */
+  pictures: string[];
   /** The names of the tools offered. */
   tools: string[];
   apiKey: string;
@@ -27,7 +29,7 @@ export interface ModelRequest {
 
 export interface ChatBody {
   model: string;
-  messages: { role: string; content?: string | { text?: string }[] | null }[];
+  messages: { role: string; content?: string | { text?: string; image_url?: { url: string } }[] | null }[];
   tools?: { function: OfferedTool }[];
 }
 
@@ -52,6 +54,9 @@ export function describeRequest(
     lastUser: messages.findLast(({ role }) => role === 'user')?.text ?? '',
     afterTool: messages.at(-1)?.role === 'tool',
     messages,
+    pictures: body.messages.flatMap(({ content }) =>
+      Array.isArray(content) ? content.flatMap((part) => part.image_url?.url ?? []) : [],
+    ),
     tools: body.tools?.map((tool) => tool.function.name) ?? [],
     apiKey: headers.authorization?.replace(/^Bearer /, '') ?? '',
   };

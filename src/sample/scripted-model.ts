@@ -27,7 +27,10 @@ export interface ModelAnswer {
   wordDelayMs?: number;
   /** Keeps the stream open after the text, until the promise settles, or for ever. */
   hold?: Promise<unknown> | true;
-  finish?: 'length' | 'content_filter';
+  /** `unknown` is a reason that OpenCode has no name for. `cut` ends the stream with none. */
+  finish?: 'length' | 'content_filter' | 'unknown' | 'cut';
+  /** Streams the text over and over, until OpenCode hangs up. */
+  endless?: boolean;
 }
 
 export interface ModelFailure {
@@ -35,6 +38,8 @@ export interface ModelFailure {
   message?: string;
   /** More fields of the body's `error` object, such as `code`. */
   details?: object;
+  /** The whole body, in place of `message` and `details`. */
+  body?: object;
   headers?: Record<string, string>;
 }
 
@@ -51,6 +56,7 @@ export interface ScriptedModel {
 }
 
 export const DEFAULT_USAGE: ModelUsage = { input: 100, output: 10 };
+const ENDLESS_PAUSE_MS = 10;
 const TITLE_REQUEST = /^You (are a title generator|name conversations)/;
 
 /** An OpenAI-compatible provider on loopback, whose replies come from a function. */
@@ -106,13 +112,15 @@ export async function startScriptedModel(
   };
 }
 
-function fail(response: ServerResponse, { status, message, details, headers }: ModelFailure): void {
+function fail(response: ServerResponse, { status, message, details, body, headers }: ModelFailure): void {
   response.writeHead(status, { 'content-type': 'application/json', ...headers });
-  response.end(JSON.stringify({ error: { message: message ?? `Scripted error ${status}`, ...details } }));
+  response.end(
+    JSON.stringify(body ?? { error: { message: message ?? `Scripted error ${status}`, ...details } }),
+  );
 }
 
 async function stream(response: ServerResponse, answer: ModelAnswer, offered: OfferedTool[]): Promise<void> {
-  const { text = '', calls = [], usage = DEFAULT_USAGE, wordDelayMs, hold, finish } = answer;
+  const { text = '', calls = [], usage = DEFAULT_USAGE, wordDelayMs, hold, finish, endless } = answer;
   const send = (delta: object, finishReason: string | null = null, rest: object = {}): void => {
     const choices = [{ index: 0, delta, finish_reason: finishReason }];
     const chunk = { id: 'scripted', object: 'chat.completion.chunk', choices, ...rest };
@@ -125,6 +133,13 @@ async function stream(response: ServerResponse, answer: ModelAnswer, offered: Of
     if (response.destroyed) return;
     if (content) send({ content });
   }
+  if (endless) {
+    while (!response.destroyed) {
+      send({ content: text });
+      await delay(ENDLESS_PAUSE_MS);
+    }
+    return;
+  }
   if (hold === true) return;
   await hold;
   for (const [index, action] of calls.entries()) {
@@ -132,6 +147,7 @@ async function stream(response: ServerResponse, answer: ModelAnswer, offered: Of
     const call = { name, arguments: JSON.stringify(input) };
     send({ tool_calls: [{ index, id: `call_${randomUUID()}`, type: 'function', function: call }] });
   }
+  if (finish === 'cut') return void response.end();
   send({}, finish ?? (calls.length > 0 ? 'tool_calls' : 'stop'), {
     usage: {
       prompt_tokens: usage.input,

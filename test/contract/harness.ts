@@ -8,6 +8,10 @@ export interface Move {
   usage?: { tokens: number; cachedTokens: number };
   /** The provider refuses, with this message, in a way that OpenCode does not retry. */
   fail?: { kind: 'fatal' | 'other'; message: string };
+  /** A rate limit, which OpenCode waits out by itself. */
+  retryAfterSeconds?: number;
+  /** Reads a file that exists, or one that does not. */
+  read?: 'found' | 'missing';
   /** Runs a command that exits with this code. */
   exitCode?: number;
   /** A question offers `A` and `B`. */
@@ -30,6 +34,11 @@ export interface Harness {
   crash(): Promise<void>;
   /** As a person does in OpenCode. */
   deleteSession(session: SessionRef): Promise<void>;
+  /** Undoes the turn of this prompt, or with null redoes it. */
+  undo(session: SessionRef, promptId: string | null): Promise<unknown>;
+  archive(session: SessionRef): Promise<unknown>;
+  /** A folder of its own with one more model, which `withdraw` takes away. */
+  passingModel(): Promise<{ directory: string; model: string; withdraw: () => Promise<unknown> }>;
   stop(): Promise<void>;
 }
 

@@ -1,8 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import type { Message } from '../../src/shared/session';
-import { held, isIdle, type Stage } from './stage';
-
-const textsOf = (messages: Message[]) => messages.map((message) => ('text' in message ? message.text : null));
+import { sessionContract } from './session-contract';
+import { held, isIdle, textsOf, type Stage } from './stage';
 
 /** All that the loop relies on. The real servers and the simulation's fake pass the same cases. */
 export function loopContract(stage: Stage) {
@@ -11,7 +9,7 @@ export function loopContract(stage: Stage) {
   describe('requests', () => requests(stage));
   describe('sub-agents', () => subagents(stage));
   describe('judges', () => judges(stage));
-  describe('sessions', () => sessions(stage));
+  describe('sessions', () => sessionContract(stage));
 }
 
 function turns(stage: Stage) {
@@ -25,6 +23,8 @@ function turns(stage: Stage) {
       retry: null,
       ownership: null,
       nativeGoal: null,
+      undone: false,
+      archived: false,
     });
     expect(await stage.opencode.transcript(session, null, 10)).toEqual([]);
   });
@@ -76,6 +76,8 @@ function turns(stage: Stage) {
     const [first, second, third] = messages.flatMap((message) => ('tools' in message ? message.tools : []));
     expect(third!.fingerprint).toBe(first!.fingerprint);
     expect(second!.fingerprint).not.toBe(first!.fingerprint);
+    expect(third!.resultFingerprint).toBe(first!.resultFingerprint);
+    expect(second!.resultFingerprint).not.toBe(first!.resultFingerprint);
   });
 
   test('a transcript holds the newest messages that follow a turn', async () => {
@@ -132,6 +134,23 @@ function turns(stage: Stage) {
     expect((await stage.run(session, stage.script(), { driver: otherDriver })).driver).toEqual(otherDriver);
     expect((await stage.run(session, stage.script())).driver).toEqual(driver);
   });
+
+  test('a turn on a withdrawn model fails with that cause, and a prompt with another model goes on', async () => {
+    const { directory, model, withdraw } = await stage.harness.passingModel();
+    const driver = { agent: 'build', model, variant: null };
+    const session = await stage.opencode.createSession(directory, 'Withdrawn', driver);
+    expect((await stage.run(session, stage.script(), { driver })).turn.state).toBe('finished');
+    await withdraw();
+    expect(await stage.run(session, stage.script(), { driver })).toMatchObject({
+      turn: { state: 'failed', error: { kind: 'fatal', cause: 'model-missing' } },
+      driver,
+    });
+    expect(await stage.run(session, stage.script())).toMatchObject({
+      turn: { state: 'finished' },
+      driver: stage.harness.driver,
+      members: [{ model: stage.harness.driver.model }],
+    });
+  });
 }
 
 function abortsAndErrors(stage: Stage) {
@@ -175,6 +194,19 @@ function abortsAndErrors(stage: Stage) {
     });
     expect((await stage.opencode.transcript(session, null, 10)).at(-1)!.id).toBe(turn.id);
     expect((await stage.run(session, stage.script())).turn.state).toBe('finished');
+  });
+
+  test.each(['worker', 'sub-agent'])("a %s's retry shows its cause and time until an abort", async (who) => {
+    const session = await stage.session();
+    const sentAt = Date.now();
+    const limited = stage.script({ retryAfterSeconds: 7200 });
+    await stage.send(session, who === 'worker' ? limited : stage.script({ subagent: { prompt: limited } }));
+    const { retry } = await stage.until(session, (state) => state.retry !== null);
+    expect(retry!.error).toMatchObject({ kind: 'transient', cause: 'rate-limit', message: retry!.message });
+    expect(retry!.error.retryAt).toBeGreaterThanOrEqual(sentAt + 7_200_000);
+    expect(retry!.error.retryAt).toBeLessThanOrEqual(Date.now() + 7_200_000);
+    await stage.opencode.abort(session);
+    expect(await stage.ended(session)).toMatchObject({ turn: { state: 'stopped' }, retry: null });
   });
 
   test('a crash leaves turns open and idle, drops requests, and keeps the rest', async () => {
@@ -293,6 +325,31 @@ function subagents(stage: Stage) {
     expect((await stage.ended(session)).turn.state).toBe('finished');
   });
 
+  test.each(['permission', 'question'] as const)(
+    'a sub-agent goes on after its %s is rejected with a message, and its steps can be read in mid-turn',
+    async (kind) => {
+      const session = await stage.session();
+      const last = held();
+      const prompt = stage.script({ request: kind }, { exitCode: 0 }, { exitCode: 0 }, last);
+      await stage.send(session, stage.script({ subagent: { prompt } }));
+      const {
+        requests: [request],
+        members,
+      } = await stage.until(session, (state) => state.requests.length > 0);
+      await stage.opencode.answer(session, request!, { kind: 'reject', message: 'Work around it.' });
+      await last.reached;
+      const steps = await stage.opencode.transcript({ ...session, sessionId: members[1]!.id }, null, 20);
+      const calls = steps.flatMap((step) => (step.kind === 'step' ? step.tools : []));
+      expect(calls.slice(-2)).toEqual([expect.objectContaining({ status: 'succeeded' }), calls.at(-2)]);
+      last.release();
+      const after = await stage.ended(session);
+      expect(after).toMatchObject({
+        turn: { state: 'finished' },
+        members: [{}, { model: stage.harness.driver.model }],
+      });
+    },
+  );
+
   test.each([false, true])('an abort ends a sub-agent (background: %s)', async (background) => {
     const session = await stage.session();
     const step = held();
@@ -328,6 +385,11 @@ function judges(stage: Stage) {
     ).toEqual([]);
   });
 
+  test("a judge's reads count only where they succeed", async () => {
+    const question = stage.script({ read: 'found' }, { read: 'missing' }, { read: 'found' });
+    expect(await stage.ask(question, { tools: 'read-only' })).toMatchObject({ reads: 2, error: null });
+  });
+
   test("a provider's failure is a judge's result", async () => {
     const result = await stage.ask(stage.script({ fail: { kind: 'fatal', message: 'No entry.' } }));
     expect(result).toMatchObject({
@@ -347,39 +409,5 @@ function judges(stage: Stage) {
       role: 'judges',
       busy: false,
     });
-  });
-}
-
-function sessions(stage: Stage) {
-  test('ownership is written, replaced and removed', async () => {
-    const session = await stage.session();
-    const first = {
-      id: 'goal',
-      sessionId: session.sessionId,
-      installation: 'here',
-      status: 'active',
-      note: '',
-    };
-    for (const ownership of [first, { ...first, status: 'paused', note: '休憩' }, null]) {
-      await stage.opencode.writeOwnership(session, ownership);
-      expect((await stage.opencode.read(session, null))!.ownership).toEqual(ownership);
-    }
-  });
-
-  test('a session is found by its id until it is deleted, and then reads as null', async () => {
-    const session = await stage.session();
-    const { sessionId: id, directory } = session;
-    expect(await stage.opencode.findSession(id)).toMatchObject({
-      id,
-      directory,
-      title: 'Contract',
-      parentId: null,
-    });
-    await stage.harness.deleteSession(session);
-    expect(await stage.opencode.findSession(id)).toBeNull();
-    expect(await stage.opencode.findSession('no such/../thing')).toBeNull();
-    expect(await stage.opencode.read(session, stage.opencode.newPromptIds().messageId)).toBeNull();
-    await expect(stage.send(session, stage.script())).rejects.toMatchObject({ kind: 'not-found' });
-    await expect(stage.opencode.abort(session)).resolves.toBeUndefined();
   });
 }

@@ -1,3 +1,5 @@
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { connect } from '../../src/main/opencode/connect';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startScriptedModel, type Action, type ModelReply } from '../../src/sample/scripted-model';
@@ -15,9 +17,13 @@ const configFor = (major: 1 | 2, service: boolean) => ({
   snapshot: false,
   // So that one server in the suite has no `/goal`.
   ...(service && { plugin: ['-opencode.goal'] }),
-  permission: { bash: { '*': 'allow', [`${GUARDED}*`]: 'ask' } },
+  // By default only 1.x asks about folders outside the project.
+  permission: { bash: { '*': 'allow', [`${GUARDED}*`]: 'ask' }, external_directory: 'ask' },
   ...(major === 1 ? { subagent_depth: 2 } : { experimental: { subagent_depth: 2 } }),
-  agent: { general: { permission: { task: 'allow' } } },
+  agent: { general: { permission: { task: 'allow', question: 'allow' } } },
+  provider: {
+    scripted: { models: { worker: { modalities: { input: ['text', 'image'], output: ['text'] } } } },
+  },
   command: { greet: { description: 'Says hello', template: 'Greet $ARGUMENTS' } },
 });
 
@@ -37,12 +43,12 @@ export async function startRealHarness(major: 1 | 2, model: Model, { service = f
     env,
     service,
   });
-  const directory = server.project({ 'notes.txt': 'plain notes\n', '.env': 'SECRET=dummy-secret\n' });
+  const directory = server.project({ 'notes.txt': 'plain notes\n' });
 
   /** Does what a person does in OpenCode's own interface, behind the adapter's back. */
-  async function request(method: string, path: string, body?: object) {
+  async function request(method: string, path: string, body?: object, folder = directory) {
     const { url, username, password } = server.endpoint;
-    const where = encodeURIComponent(directory);
+    const where = encodeURIComponent(folder);
     const target = major === 1 ? `${path}?directory=${where}` : `/api${path}?location[directory]=${where}`;
     const headers = {
       authorization: `Basic ${btoa(`${username}:${password}`)}`,
@@ -71,6 +77,34 @@ export async function startRealHarness(major: 1 | 2, model: Model, { service = f
     judgeModel: MODELS.small,
     crash: () => server.restart(),
     deleteSession: ({ sessionId }: SessionRef) => request('DELETE', `/session/${sessionId}`),
+    undo({ sessionId }: SessionRef, messageID: string | null) {
+      const path = `/session/${sessionId}`;
+      if (messageID)
+        return request('POST', `${path}/${major === 1 ? 'revert' : 'revert/stage'}`, { messageID });
+      return major === 1 ? request('POST', `${path}/unrevert`) : request('DELETE', `${path}/revert`);
+    },
+    archive: ({ sessionId }: SessionRef) =>
+      request(
+        'PATCH',
+        `/session/${sessionId}`,
+        major === 1 ? { time: { archived: Date.now() } } : { archived: true },
+      ),
+    async passingModel() {
+      const config = { provider: { scripted: { models: { passing: {} } } } };
+      const folder = server.project({ 'opencode.json': JSON.stringify(config) });
+      const withdraw = () => {
+        writeFileSync(join(folder, 'opencode.json'), '{}');
+        return request('POST', major === 1 ? '/instance/dispose' : '/location/reload', undefined, folder);
+      };
+      return { directory: folder, model: 'scripted/passing', withdraw };
+    },
+    /** Adds files to the project. */
+    write(files: Record<string, string>) {
+      for (const [path, content] of Object.entries(files)) {
+        mkdirSync(dirname(join(directory, path)), { recursive: true });
+        writeFileSync(join(directory, path), content);
+      }
+    },
     /** A prompt typed in OpenCode. */
     personSays: ({ sessionId }: SessionRef, text: string) =>
       major === 1
@@ -86,10 +120,17 @@ export async function startRealHarness(major: 1 | 2, model: Model, { service = f
 }
 
 function replyFor(move: Move & { reply?: ModelReply }): ModelReply {
-  const { reply, text, usage, fail, exitCode, request, subagent } = move;
+  const { reply, text, usage, fail, retryAfterSeconds, read, exitCode, request, subagent } = move;
   if (reply) return reply;
   if (fail) return { status: fail.kind === 'fatal' ? 401 : 400, message: fail.message };
+  if (retryAfterSeconds)
+    return {
+      status: 429,
+      message: 'Rate limit reached.',
+      headers: { 'retry-after': `${retryAfterSeconds}` },
+    };
   const calls: Action[] = [];
+  if (read) calls.push({ read: read === 'found' ? 'notes.txt' : 'missing.txt' });
   if (exitCode !== undefined) calls.push({ shell: `exit ${exitCode}` });
   if (request === 'permission') calls.push({ shell: GUARDED });
   if (request === 'question') calls.push({ question: 'Which?', options: ['A', 'B'] });

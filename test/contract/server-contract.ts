@@ -200,6 +200,17 @@ function histories(stage: RealStage) {
     ]);
   });
 
+  test('equal results are known as such, though OpenCode puts a new id into each', async () => {
+    const session = await stage.session();
+    const step = raw({ calls: [{ shell: 'seq 1 5000' }, { subagent: stage.script() }] });
+    await stage.run(session, stage.script(step, step));
+    const [first, second] = (await stage.opencode.transcript(session, null, 10)).flatMap((message) =>
+      'tools' in message ? [message.tools.map(({ resultFingerprint }) => resultFingerprint)] : [],
+    );
+    expect(new Set(first).size).toBe(2);
+    expect(second).toEqual(first);
+  });
+
   test('a request that the person’s stop left behind is not listed in the next turn', async () => {
     const session = await stage.session();
     await stage.send(session, stage.script({ request: 'permission' }));
@@ -286,20 +297,6 @@ function judges(stage: RealStage) {
     ]);
   });
 
-  test('a read-only judge reads the project, but no .env file and nothing outside it', async () => {
-    const calls = [
-      { read: 'notes.txt' },
-      { read: '.env' },
-      { read: stage.harness.server.project({ x: 'elsewhere-text' }) + '/x' },
-    ];
-    const result = await stage.ask(stage.script(raw({ calls }), { text: 'Seen.' }), { tools: 'read-only' });
-    expect(result).toMatchObject({ text: 'Seen.', usage: { tokens: 220 } });
-    const { tools, messages } = requestsOf(result.sessionId).at(-1)!;
-    expect(tools.toSorted()).toEqual(['glob', 'grep', 'read']);
-    expect(JSON.stringify(messages)).toContain('plain notes');
-    expect(JSON.stringify(messages)).not.toMatch(/dummy-secret|elsewhere-text/);
-  });
-
   test('a judge gives up on a long rate limit, and says until when', async () => {
     const askedAt = Date.now();
     const { error } = await stage.ask(stage.script(rateLimit(600)));
@@ -309,7 +306,11 @@ function judges(stage: RealStage) {
 
   test('a judge that runs out of time is stopped', async () => {
     const { error, sessionId } = await stage.ask(stage.script(held()), { timeoutMs: 500 });
-    expect(error).toMatchObject({ kind: 'other', message: expect.stringContaining('no answer within') });
+    expect(error).toMatchObject({
+      kind: 'other',
+      cause: 'timeout',
+      message: expect.stringContaining('no answer within'),
+    });
     expect(
       (await stage.opencode.read({ sessionId, directory: stage.harness.directory }, null))!.members[0]!.busy,
     ).toBe(false);
@@ -318,7 +319,11 @@ function judges(stage: RealStage) {
   test('a judge with an unknown model fails for good, and no other model is asked', async () => {
     const prompt = stage.script();
     const { error } = await stage.ask(prompt, { model: 'scripted/nowhere' });
-    expect(error).toMatchObject({ kind: 'fatal', message: expect.stringContaining('nowhere') });
+    expect(error).toMatchObject({
+      kind: 'fatal',
+      cause: 'model-missing',
+      message: expect.stringContaining('nowhere'),
+    });
     expect(stage.calls(prompt)).toBe(0);
   });
 }

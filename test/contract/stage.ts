@@ -1,7 +1,7 @@
 import { afterAll, beforeAll } from 'vitest';
-import type { AskRequest, ServerEvent } from '../../src/main/opencode/api';
+import type { AskRequest, Prompt, ServerEvent } from '../../src/main/opencode/api';
 import { Emitter } from '../../src/main/system/emitter';
-import type { Driver, SessionRef, SessionState } from '../../src/shared/session';
+import type { Message, SessionRef, SessionState } from '../../src/shared/session';
 import type { Harness, Move, StartHarness } from './harness';
 
 const PATIENCE_MS = 60_000;
@@ -22,6 +22,9 @@ function signal() {
   const fired = new Promise<void>((resolve) => (fire = resolve));
   return { fire, fired };
 }
+
+export const textsOf = (messages: Message[]) =>
+  messages.map((message) => ('text' in message ? message.text : null));
 
 export const isIdle = ({ members }: SessionState) => members.every(({ busy }) => !busy);
 
@@ -65,7 +68,7 @@ export class Stage<Kind extends Harness = Harness> {
     return this.opencode.createSession(this.harness.directory, 'Contract', this.harness.driver);
   }
 
-  async send(session: SessionRef, text: string, given: { author?: 'person'; driver?: Driver } = {}) {
+  async send(session: SessionRef, text: string, given: Partial<Omit<Prompt, 'ids' | 'text'>> = {}) {
     const ids = this.opencode.newPromptIds();
     const prompt = { ids, text, driver: this.harness.driver, author: 'goalkeeper' as const, ...given };
     await this.opencode.send(session, prompt);
@@ -84,6 +87,18 @@ export class Stage<Kind extends Harness = Harness> {
       (state) => stored(state) && isIdle(state) && state.turn.state !== 'open',
       promptId,
     );
+  }
+
+  /** Does something behind the adapter's back, and waits for the event that asks for a look at the session. */
+  async announced({ sessionId }: SessionRef, act: () => Promise<unknown>) {
+    const changed = signal();
+    const unsubscribe = this.heard.on(
+      (event) =>
+        event.type === 'changed' && event.sessionId === sessionId && !event.routine && changed.fire(),
+    );
+    await act();
+    await changed.fired;
+    unsubscribe();
   }
 
   /** Reads again only after an event that asks for a look, as the loop does. So every wait tests the events too. */

@@ -29,6 +29,18 @@ export function versionOneTraps(stage: Stage<RealHarness>) {
       expect((await stage.ended(session)).turn.state).toBe('finished');
     });
 
+    test('a judge sits out the retries of a limit, since only the failed turn holds its reset time', async () => {
+      const limit = raw({
+        status: 429,
+        message: 'The usage limit has been reached',
+        details: { resets_in_seconds: 14_400 },
+        headers: { 'retry-after-ms': '700' },
+      });
+      const askedAt = Date.now();
+      const { error } = await stage.ask(stage.script(...Array.from({ length: 6 }, () => limit)));
+      expect(error!.retryAt).toBeGreaterThanOrEqual(askedAt + 14_400_000);
+    });
+
     test('turns that a reload aborts are cut, not stopped', async () => {
       const [working, asking] = [await stage.session(), await stage.session()];
       const step = held();

@@ -1,5 +1,7 @@
 import { describe } from 'vitest';
+import { accessContract } from '../contract/access-contract';
 import { loopContract } from '../contract/loop-contract';
+import { providerContract } from '../contract/provider-contract';
 import { startRealHarness } from '../contract/real-harness';
 import { serverContract } from '../contract/server-contract';
 import { shellContract } from '../contract/shell-contract';
@@ -11,6 +13,8 @@ describe.each(VERSIONS)('OpenCode %i', (major) => {
   const stage = new Stage((model) => startRealHarness(major, model));
   loopContract(stage);
   serverContract(stage);
+  providerContract(stage);
+  accessContract(stage);
   shellContract(stage);
   (major === 1 ? versionOneTraps : versionTwoTraps)(stage);
 });

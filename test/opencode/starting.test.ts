@@ -130,7 +130,7 @@ describe.each(VERSIONS)('on OpenCode %i', (major) => {
         checks: ['npm test'],
         protect: [],
       });
-      expect(worked()[0].tools.toSorted()).toEqual(['glob', 'grep', 'read']);
+      expect(worked()[0].tools.toSorted()).toEqual(['glob', 'read']);
       expect(worked()[1].messages.at(-1).text).toContain('the manual');
 
       work(() => 'I would rather not.');

@@ -112,8 +112,8 @@ export interface AskRequest {
   system: string;
   prompt: string;
   /**
-   * `read-only` is read, grep and glob, inside the folder. Reading a `.env` file is refused, but grep can
-   * show lines of one: OpenCode matches grep's rules against the pattern, not the files.
+   * `read-only` is read and glob, inside the folder. `SECRET_FILES` are refused by name, so a copy or a link
+   * under another name can still be read.
    */
   tools: 'none' | 'read-only';
   timeoutMs: number;

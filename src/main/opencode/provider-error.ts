@@ -34,7 +34,7 @@ const RATE_LIMIT =
 const OUTAGE =
   /overloaded|at capacity|provider\.(internal|transport)|service.?unavailable|internal server error|bad gateway|try again (later|in)/i;
 const NETWORK =
-  /\bE(CONN[A-Z]+|NOTFOUND|AI_AGAIN|PIPE|(NET|HOST)UNREACH)\b|network|socket|fetch failed|(unable to|cannot) connect|connection.?(error|reset|refused|closed|lost)/i;
+  /\bE(CONN[A-Z]+|NOTFOUND|AI_AGAIN|PIPE|(NET|HOST)UNREACH)\b|network|socket|stream ended without|fetch failed|(unable to|cannot) connect|connection.?(error|reset|refused|closed|lost)/i;
 const TIMEOUT = /timed.?out|timeout/i;
 const REFUSED = /ContentFilterError|ContextOverflowError|provider\.(invalid-request|content-filter)/;
 

@@ -1,5 +1,6 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { formatDuration } from '../../../shared/format';
+import { SECRET_FILE_TEMPLATES, SECRET_FILES } from '../../../shared/secret-files';
 import type { Message, ProviderError, Retry, SessionRef } from '../../../shared/session';
 import type { Usage } from '../../../shared/usage';
 import type { AskRequest, AskResult } from '../api';
@@ -21,16 +22,20 @@ export interface Judges {
   discard(session: SessionRef): Promise<void>;
 }
 
-/** The rules for tools of a judge that may read, as [action, resource, effect]. The last match wins. */
-export function judgeRules(tools: AskRequest['tools']): [string, string, 'allow' | 'deny'][] {
+type Rule = [action: string, resource: string, effect: 'allow' | 'deny'];
+
+/**
+ * The rules for a judge's tools. The last match wins. There is no grep: OpenCode matches its rules against
+ * the pattern and not the files, so it would show lines of secret ones.
+ */
+export function judgeRules(tools: AskRequest['tools']): Rule[] {
   if (tools === 'none') return [['*', '*', 'deny']];
   return [
     ['*', '*', 'deny'],
-    ['grep', '*', 'allow'],
     ['glob', '*', 'allow'],
     ['read', '*', 'allow'],
-    ['read', '*.env', 'deny'],
-    ['read', '*.env.*', 'deny'],
+    ...SECRET_FILES.map((pattern): Rule => ['read', pattern, 'deny']),
+    ...SECRET_FILE_TEMPLATES.map((pattern): Rule => ['read', pattern, 'allow']),
   ];
 }
 

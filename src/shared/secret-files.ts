@@ -1,0 +1,48 @@
+/**
+ * Files that hold keys or passwords, by their path from the project's root. The patterns are those of OpenCode's
+ * permission rules, where `*` stands for any text, slashes included.
+ */
+export const SECRET_FILES = [
+  '*.env',
+  '*.env.*',
+  '*.env-*',
+  '*.envrc',
+  '*.dev.vars',
+  '*.npmrc',
+  '*.yarnrc.yml',
+  '*.pypirc',
+  '*.netrc',
+  '*_netrc',
+  '*.pgpass',
+  '*.htpasswd',
+  '*.git-credentials',
+  // A remote's address can hold a token.
+  '*.git/config',
+  '*.aws/*',
+  '*.ssh/*',
+  '*.docker/config.json',
+  '*.kube/config',
+  '*credentials.json',
+  '*secrets.json',
+  '*secrets.yaml',
+  '*secrets.yml',
+  '*secrets.toml',
+  '*id_rsa',
+  '*id_dsa',
+  '*id_ecdsa',
+  '*id_ed25519',
+  '*.pem',
+  '*.key',
+  '*.p8',
+  '*.p12',
+  '*.pfx',
+  '*.ppk',
+  '*.jks',
+  '*.keystore',
+  '*.tfvars',
+  '*.tfstate',
+  '*.tfstate.backup',
+];
+
+/** These match `SECRET_FILES`, but are written to be shared. */
+export const SECRET_FILE_TEMPLATES = ['*.env*.example', '*.env*.sample', '*.env*.template'];
