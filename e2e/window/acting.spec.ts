@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { endless, verdict } from '../support/fixtures';
-import { button, chooseFromMenu, heading, rows, status, textbox, timeline } from './helpers';
+import { button, chooseFromMenu, heading, openGoal, rows, status, textbox, timeline } from './helpers';
 import { shareApp } from './shared-app';
 import { roundOf } from '../../test/support/scripting';
 
@@ -26,8 +26,13 @@ test('a question is answered in place', async () => {
       : { calls: [{ question: 'Which store?', options: ['Redis', 'SQLite'] }] },
   );
   await ui.open('Choose a store');
+  await textbox(ui.page, 'Your own answer').fill('Half a thought');
+  await button(ui.page, 'Overview').click();
+  await expect(heading(ui.page)).toHaveText('Overview');
+  await openGoal(ui.page, 'Choose a store');
+  await expect(textbox(ui.page, 'Your own answer')).toHaveValue('Half a thought');
   await ui.page.getByRole('radio', { name: /SQLite/ }).check();
-  await button(ui.page, 'Answer').click();
+  await ui.page.keyboard.press('Enter');
   await expect(status(ui.page)).toContainText('Complete');
   await expect(timeline(ui.page)).toContainText(/Noted: .*SQLite/s);
 });
@@ -47,9 +52,9 @@ test('a message resumes a goal that needs input, and uses no round', async () =>
   expect((await ui.onlyGoal()).rounds).toBe(3);
 });
 
-test('a goal is paused, edited and resumed, and the agent gets the new objective', async () => {
+test('a goal is paused, edited past an Esc and resumed, and the agent gets the new objective', async () => {
   ui.script(({ lastUser }) => (lastUser.includes('lexer') ? 'Done.' : { text: 'On it.', hold: true }));
-  await ui.open('Mend the parser');
+  const { id } = await ui.open('Mend the parser');
   await expect(timeline(ui.page)).toContainText('On it.');
   await button(ui.page, 'Pause').click();
   await expect(status(ui.page)).toContainText('Paused');
@@ -59,7 +64,15 @@ test('a goal is paused, edited and resumed, and the agent gets the new objective
   await button(dialog(), 'Save').click();
   await expect(dialog().getByRole('alert')).toContainText('empty');
   await textbox(dialog(), 'Objective').fill('Mend the lexer');
-  await button(dialog(), 'Save').click();
+  await ui.page.keyboard.press('Escape');
+  await ui.app.execute('editGoal', { ...(await ui.app.at(id)), limits: { maxRounds: 9 } });
+  await expect(ui.page.locator('.figures')).toContainText('/ 9');
+  await button(ui.page, 'Edit').click();
+  await expect(textbox(dialog(), 'Rounds')).toHaveValue('9');
+  await button(dialog(), 'Discard them').click();
+  await expect(textbox(dialog(), 'Objective')).toHaveValue('Mend the parser');
+  await button(dialog(), 'Undo').click();
+  await textbox(dialog(), 'Objective').press('ControlOrMeta+Enter');
   await expect(heading(ui.page)).toHaveText('Mend the lexer');
   await button(ui.page, 'Resume').click();
   await expect(status(ui.page)).toContainText('Complete');

@@ -2,12 +2,22 @@ import { expect, test } from '@playwright/test';
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MODELS } from '../../src/sample/offline-opencode';
-import { button, expand, heading, select, status, textbox } from './helpers';
+import { button, expand, expectAccessible, heading, select, status, textbox } from './helpers';
 import { ownSession } from './own-session';
 import { shareApp } from './shared-app';
 import { roundOf } from '../../test/support/scripting';
 
-const ui = shareApp({ config: { command: { greet: { template: 'Greet $ARGUMENTS warmly' } } } });
+const ui = shareApp({
+  config: {
+    command: {
+      greet: { template: 'Greet $ARGUMENTS warmly' },
+      // Its start lasts until the test makes the file.
+      slow: {
+        template: 'Wait !`node -e "setInterval(() => fs.existsSync(\'gate\') && process.exit(), 20)"`',
+      },
+    },
+  },
+});
 
 async function openForm(files: Record<string, string> = {}) {
   const directory = ui.world.server.project(files);
@@ -83,13 +93,16 @@ test('checks are suggested and tried, and all choices are remembered for the pro
   await expect(page.getByRole('button', { name: /^Guard/ })).toContainText('docs/**');
 });
 
-test('a plan file, as Windows saves it, becomes the objective', async () => {
+test('a plan file, as Windows saves it, becomes the objective, and the typed one can be had back', async () => {
   const path = join(await openForm(), 'plan.md');
   writeFileSync(path, '\uFEFF# Plan\r\nSplit the módule.', 'utf16le');
+  await textbox(ui.page, 'Objective').fill('My own words');
   await from('Run a plan');
   await ui.pick(path);
   await button(ui.page, 'Open a plan file…').click();
   await expect(textbox(ui.page, 'Objective')).toHaveValue('# Plan\nSplit the módule.');
+  await button(ui.page, 'Undo').click();
+  await expect(textbox(ui.page, 'Objective')).toHaveValue('My own words');
 });
 
 test("the plan agent's reply is taken as the objective, or its session is forked", async () => {
@@ -107,6 +120,11 @@ test("the plan agent's reply is taken as the objective, or its session is forked
   await expect(textbox(ui.page, 'Objective')).toHaveValue('Step 1: split the module.');
 
   await from('Fork a session');
+  await textbox(ui.page, 'Objective').clear();
+  await button(ui.page, 'Start goal').click();
+  await expect(ui.page.getByRole('alert')).toContainText('Write what the fork should achieve');
+  await button(ui.page, 'Use as the objective').click();
+  await expect(textbox(ui.page, 'Objective')).toHaveValue('Step 1: split the module.');
   await button(ui.page, 'Start goal').click();
   await expect(status(ui.page)).toContainText('Complete');
   const goal = await ui.onlyGoal();
@@ -122,7 +140,7 @@ test('a slash command runs as a goal', async () => {
   await expect(heading(ui.page)).toContainText(/greet the visitors/i);
 });
 
-test('a drafted goal keeps only the checks that the person ticks', async () => {
+test('a proposal stays with its draft until it is decided on, and keeps only the ticked checks', async () => {
   const draft = {
     outcome: 'Dates parse.',
     criteria: [],
@@ -135,7 +153,17 @@ test('a drafted goal keeps only the checks that the person ticks', async () => {
   await textbox(ui.page, 'Objective').fill('dates');
   await button(ui.page, 'Help me write it').click();
   await ui.page.getByRole('checkbox', { name: 'true' }).check();
-  await button(ui.page, 'Use this draft').click();
+  const proposal = ui.page.getByRole('region', { name: 'Proposed goal' });
+  await button(ui.page, 'Schedules').click();
+  await expect(heading(ui.page)).toHaveText('Schedules');
+  await button(ui.page, 'New goal').click();
+  await button(ui.page, 'Start goal').click();
+  await expect(ui.page.getByRole('alert')).toContainText('A proposal is waiting');
+  await button(ui.page, 'Discard draft').click();
+  await expect(proposal).toHaveCount(0);
+  await expectAccessible(ui.app);
+  await button(ui.page, 'Undo').click();
+  await button(proposal, 'Use this proposal').click();
   await expect(textbox(ui.page, 'Objective')).toHaveValue(/Dates parse\./);
   await expect(textbox(ui.page, 'Command')).toHaveValue('true');
 });
@@ -175,5 +203,62 @@ test('a schedule shows its next runs, is saved, and is removed after asking', as
   await button(page, 'Remove schedule').click();
   await button(page.getByRole('dialog'), 'Remove').click();
   await expect(page.getByText('No schedules')).toBeVisible();
+  expect(await ui.app.execute('listSchedules', {})).toEqual([]);
+});
+
+test('each project keeps its own terms, and only what was changed comes along', async () => {
+  const { page } = ui;
+  const first = await openForm();
+  await textbox(page, 'Objective').fill('Keep it green');
+  await textbox(page, 'Add a check').fill('exit 0');
+  for (const group of ['Limits', 'Guard']) await expand(page, group);
+  await textbox(page, 'Protected files').fill('docs/**');
+  await textbox(page, 'Cost').fill('$2.50');
+  await page.keyboard.press('Enter');
+  await expect(status(page)).toContainText('Complete');
+
+  await button(page, 'New goal').click();
+  for (const group of ['Limits', 'Guard']) await expand(page, group);
+  await textbox(page, 'Rounds').fill('7');
+  await textbox(page, 'Protected files').fill('docs/**\nLICENSE');
+  await textbox(page, 'Folder').fill(ui.world.server.project());
+  await page.keyboard.press('Enter');
+  await expect(textbox(page, 'Protected files')).toHaveValue('LICENSE');
+  await expect(textbox(page, 'Command')).toHaveCount(0);
+  await expect(textbox(page, 'Cost')).toHaveValue('');
+  await expect(textbox(page, 'Rounds')).toHaveValue('7');
+
+  await button(page, basename(first)).click();
+  await expect(textbox(page, 'Cost')).toHaveValue('$2.50');
+  await expect(textbox(page, 'Rounds')).toHaveValue('7');
+  await button(page, 'Remove check').click();
+  await button(page, 'Put it back').click();
+  await expect(textbox(page, 'Command')).toHaveValue('exit 0');
+});
+
+test('New goal makes a goal after New schedule was left, once however slow the start, and keeps what is typed meanwhile', async () => {
+  const { page } = ui;
+  const gate = join(await openForm(), 'gate');
+  await button(page, 'Schedules').click();
+  await button(page, 'New schedule').click();
+  await expect(heading(page)).toHaveText('New schedule');
+  await button(page, 'New goal').click();
+  await expect(heading(page)).toHaveText('New goal');
+  await from('Slash command');
+  await select(page, 'Command').selectOption('slow');
+  await textbox(page, 'Objective').press('Enter');
+
+  await button(page, 'Schedules').click();
+  await expect(heading(page)).toHaveText('Schedules');
+  await button(page, 'New goal').click();
+  await expect(button(page, 'Starting…')).toBeDisabled();
+  await textbox(page, 'Objective').fill('The next idea');
+  await page.keyboard.press('Enter');
+  writeFileSync(gate, '');
+  await expect(page.getByText(/^Started “Wait/)).toBeVisible();
+  await expect(textbox(page, 'Objective')).toHaveValue('The next idea');
+  await button(page, 'Show').click();
+  await expect(status(page)).toContainText('Complete');
+  await ui.onlyGoal();
   expect(await ui.app.execute('listSchedules', {})).toEqual([]);
 });

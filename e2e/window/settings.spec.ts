@@ -1,4 +1,6 @@
 import { expect, test } from '@playwright/test';
+import { once } from 'node:events';
+import { connect, createServer, type AddressInfo } from 'node:net';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startOpenCode } from '../../test/support/opencode';
 import { startWebhookReceiver } from '../../test/support/webhook-receiver';
@@ -36,11 +38,16 @@ test('a setting is saved as it is typed, and a wrong one stays with the reason',
   await page.keyboard.press('Enter');
   await expect(page.getByRole('alert')).toContainText('many');
   await expect(textbox(page, 'Rounds')).toHaveValue('many');
+  await textbox(page, 'Cost budget').fill('$4');
+  await page.keyboard.press('ControlOrMeta+n');
+  await expect(heading(page)).toHaveText('New goal');
+  await openSettings('Goals');
+  await expect(textbox(page, 'Rounds')).toHaveValue('many');
   await openTab(page, 'Proof');
   await select(page, 'Auditor').selectOption(MODELS.small);
   await expect
     .poll(() => app.execute('getSettings', {}))
-    .toMatchObject({ tokenBudget: 1_500_000, maxRounds: 25, auditor: MODELS.small });
+    .toMatchObject({ tokenBudget: 1_500_000, costBudget: 4, maxRounds: 25, auditor: MODELS.small });
 });
 
 test('a webhook is saved, tested and turned off, and its secret path is not shown again', async () => {
@@ -57,13 +64,44 @@ test('a webhook is saved, tested and turned off, and its secret path is not show
   receiver.stop();
 });
 
-test('a server is added after a wrong password, shows as offline when it dies, and is removed', async () => {
+/** An address that leads to `url`, but only after `open`. */
+async function gateTo(url: string) {
+  let open = () => {};
+  const opened = new Promise<void>((resolve) => (open = resolve));
+  const gate = createServer((socket) => {
+    socket.on('error', () => {});
+    void opened.then(() => {
+      const upstream = connect(Number(new URL(url).port), '127.0.0.1').on('error', () => socket.destroy());
+      socket.pipe(upstream).pipe(socket);
+    });
+  });
+  await once(gate.listen(0, '127.0.0.1'), 'listening');
+  const { port } = gate.address() as AddressInfo;
+  return {
+    url: `http://127.0.0.1:${port}`,
+    reached: once(gate, 'connection'),
+    open,
+    close: () => void gate.close(),
+  };
+}
+
+test('a server is not added after Cancel, is added after a wrong password, shows as offline when it dies, and is removed', async () => {
   const { page } = ui;
   const second = await startOpenCode({ major: 2, modelUrl: ui.world.model.url });
+  const slow = await gateTo(second.endpoint.url);
   try {
     const panel = await openSettings('Connections');
     await button(page, 'Add a server').click();
     const dialog = page.getByRole('dialog');
+    await textbox(dialog, 'Address').fill(slow.url);
+    await dialog.getByLabel('Password').fill(second.endpoint.password!);
+    await button(dialog, 'Add').click();
+    await slow.reached;
+    await button(dialog, 'Cancel').click();
+    slow.open();
+
+    await button(page, 'Add a server').click();
+    await expect(textbox(dialog, 'Address')).toHaveValue(slow.url);
     await textbox(dialog, 'Address').fill(second.endpoint.url);
     await textbox(dialog, 'Name').fill('Build box');
     await dialog.getByLabel('Password').fill('wrong');
@@ -74,6 +112,7 @@ test('a server is added after a wrong password, shows as offline when it dies, a
     await expect(panel.getByRole('listitem').filter({ hasText: 'Build box' })).toContainText(
       /Online.*The password is kept/s,
     );
+    await expect(panel).not.toContainText(slow.url);
 
     await button(page, 'Overview').click();
     await second.kill();
@@ -84,6 +123,7 @@ test('a server is added after a wrong password, shows as offline when it dies, a
     await button(dialog, 'Remove').click();
     await expect(panel).not.toContainText('Build box');
   } finally {
+    slow.close();
     await second.stop();
   }
 });

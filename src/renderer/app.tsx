@@ -10,6 +10,7 @@ import { useStore } from './state/store';
 import { Button } from './ui/button';
 import { ErrorBoundary } from './ui/error-boundary';
 import { Empty, Loading } from './ui/notice';
+import { Toast } from './ui/toast';
 import { Troubles } from './overview/troubles';
 
 // Only the list and the overview stand between launch and a usable window.
@@ -36,6 +37,7 @@ export function App(): ReactNode {
           </ErrorBoundary>
         </Suspense>
       </main>
+      <Toast />
       {commandMenu && <CommandMenu />}
     </div>
   );
@@ -59,7 +61,7 @@ function Screen({ view }: { view: View }): ReactNode {
     case 'goal':
       return <GoalDetail id={view.goalId} />;
     case 'new-goal':
-      return <NewGoal />;
+      return <NewGoal scheduled={view.scheduled ?? false} />;
     case 'settings':
       return <SettingsScreen section={view.section ?? 'goals'} />;
     case 'schedules':

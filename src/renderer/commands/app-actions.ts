@@ -2,6 +2,8 @@ import { goalsOf, listRows, neighbour } from '../list/grouping';
 import { send } from '../state/bridge';
 import { navigation, openGoalId, show, showGoal } from '../state/navigation';
 import { goTo, runtime } from '../state/runtime';
+import { useStore } from '../state/store';
+import { undo, undoable } from '../state/undo';
 import { runInBackground, useOffer, type Action } from './actions';
 
 function step(by: number): void {
@@ -34,5 +36,9 @@ const APP_ACTIONS: Action[] = [
 ];
 
 export function useAppActions(): void {
-  useOffer('app', APP_ACTIONS);
+  const last = useStore(undoable, ({ steps }) => steps.at(-1));
+  useOffer(
+    'app',
+    last ? [...APP_ACTIONS, { label: `Undo: ${last.text}`, keys: ['u'], run: undo }] : APP_ACTIONS,
+  );
 }

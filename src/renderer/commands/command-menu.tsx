@@ -56,7 +56,7 @@ export function CommandMenu(): ReactNode {
   }
 
   return (
-    <Modal label="Commands" className="command-menu" lightDismiss onClose={close}>
+    <Modal label="Commands" className="command-menu" closedBy="any" onClose={close}>
       <label className="command-search">
         <Search aria-hidden />
         <input

@@ -1,27 +1,24 @@
 import { ArrowUp } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import { send } from '../state/bridge';
-import { recall, remember } from '../state/memory';
+import { useDraft } from '../state/drafts';
 import { useTask } from '../state/use-task';
 import { IconButton } from '../ui/button';
 import { onEnter } from '../ui/fields';
 import { Refused } from '../ui/notice';
 
-export function Composer({ goal: { id, reason } }: { goal: Goal }): ReactNode {
-  const key = `message:${id}`;
-  const [text, setText] = useState(() => recall(key, { text: '' }).text);
-  const task = useTask();
+/** Where no message can be sent any more, it stays for as long as it holds one that was typed. */
+export function Composer({ goal: { id, reason }, offered }: { goal: Goal; offered: boolean }): ReactNode {
+  const [{ text }, write] = useDraft(`message:${id}`, { text: '' });
+  const task = useTask(`message:${id}`);
   const blank = text.trim() === '';
 
-  function write(value: string): void {
-    setText(value);
-    remember(key, value === '' ? null : { text: value });
-  }
   function submit(): void {
-    if (!blank) task.run(() => send('sendMessage', { id, text }).then(() => write('')));
+    if (!blank) task.run(() => send('sendMessage', { id, text }).then(() => write({ text: '' })));
   }
 
+  if (!offered && blank) return null;
   return (
     <footer className="page-footer">
       <Refused failure={task.failure} />
@@ -37,7 +34,7 @@ export function Composer({ goal: { id, reason } }: { goal: Goal }): ReactNode {
           dir="auto"
           readOnly={task.busy}
           value={text}
-          onChange={(event) => write(event.target.value)}
+          onChange={(event) => write({ text: event.target.value })}
           onKeyDown={onEnter(submit)}
         />
         <IconButton icon={ArrowUp} label="Send" disabled={blank || task.busy} onClick={submit} />

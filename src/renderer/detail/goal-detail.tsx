@@ -102,7 +102,7 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
       title={goal.title}
       subtitle={projectName(projectFolder(goal))}
       actions={<HeaderControls goal={goal} controls={controls} />}
-      footer={controls.message && <Composer goal={goal} />}
+      footer={<Composer goal={goal} offered={controls.message !== undefined} />}
     >
       <StatusCard goal={goal} controls={controls} task={task} />
       {goal.proposedChecks.length > 0 && goal.status !== 'complete' && <ProposedChecks goal={goal} />}

@@ -1,8 +1,9 @@
-import { useId, useState, type ReactNode } from 'react';
+import { useId, type ReactNode } from 'react';
 import type { InputOf } from '../../shared/commands';
 import type { Goal } from '../../shared/goal';
 import type { PendingRequest, Question } from '../../shared/request';
 import { send } from '../state/bridge';
+import { useDraft } from '../state/drafts';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { onEnter } from '../ui/fields';
@@ -10,8 +11,14 @@ import { Refused } from '../ui/notice';
 
 type Respond = (answer: InputOf<'answerRequest'>['answer']) => void;
 
+interface AnswerProps {
+  draftKey: string;
+  respond: Respond;
+}
+
 export function Request({ goal, request }: { goal: Goal; request: PendingRequest }): ReactNode {
-  const task = useTask();
+  const draftKey = `answer:${goal.id}:${request.id}`;
+  const task = useTask(draftKey);
   const respond: Respond = (answer) =>
     task.run(() => send('answerRequest', { id: goal.id, requestId: request.id, answer }));
   const asker = request.sessionId === goal.sessionId ? 'The agent' : 'A sub-agent';
@@ -31,18 +38,18 @@ export function Request({ goal, request }: { goal: Goal; request: PendingRequest
               {request.resources.join('\n')}
             </pre>
           )}
-          <Permission respond={respond} />
+          <Permission draftKey={draftKey} respond={respond} />
         </>
       ) : (
-        <Questions questions={request.questions} respond={respond} />
+        <Questions draftKey={draftKey} questions={request.questions} respond={respond} />
       )}
       <Refused failure={task.failure} />
     </div>
   );
 }
 
-function Permission({ respond }: { respond: Respond }): ReactNode {
-  const [message, setMessage] = useState('');
+function Permission({ draftKey, respond }: AnswerProps): ReactNode {
+  const [{ message }, write] = useDraft(draftKey, { message: '' });
   const reject = (): void => respond({ kind: 'reject', message: message.trim() || undefined });
   return (
     <div className="row wrap">
@@ -56,7 +63,7 @@ function Permission({ respond }: { respond: Respond }): ReactNode {
           aria-label="What to do instead"
           placeholder="Or say what to do instead"
           value={message}
-          onChange={(event) => setMessage(event.target.value)}
+          onChange={(event) => write({ message: event.target.value })}
           onKeyDown={onEnter(() => message.trim() !== '' && reject())}
         />
         <Button onClick={reject}>{message.trim() === '' ? 'Reject and pause' : 'Reject and go on'}</Button>
@@ -70,9 +77,14 @@ interface Reply {
   typed: string;
 }
 
-function Questions({ questions, respond }: { questions: Question[]; respond: Respond }): ReactNode {
-  const [replies, setReplies] = useState<Reply[]>(() => questions.map(() => ({ chosen: [], typed: '' })));
-  const answers = replies.map(({ chosen, typed }) => [...chosen, typed.trim()].filter(Boolean));
+function Questions({ questions, draftKey, respond }: AnswerProps & { questions: Question[] }): ReactNode {
+  const [{ replies }, write] = useDraft(draftKey, {
+    replies: questions.map((): Reply => ({ chosen: [], typed: '' })),
+  });
+  // Where only one answer is taken, a picked option outranks the text, which stays in its field.
+  const answers = replies.map(({ chosen, typed }, index) =>
+    [...chosen, typed.trim()].filter(Boolean).slice(0, questions[index]!.multiple ? undefined : 1),
+  );
   const complete = answers.every((answer) => answer.length > 0);
   function submit(): void {
     if (complete) respond({ kind: 'reply', answers });
@@ -84,7 +96,7 @@ function Questions({ questions, respond }: { questions: Question[]; respond: Res
           key={index}
           question={question}
           reply={replies[index]!}
-          onChange={(reply) => setReplies(replies.with(index, reply))}
+          onChange={(reply) => write({ replies: replies.with(index, reply) })}
           onSubmit={submit}
         />
       ))}
@@ -112,10 +124,10 @@ function QuestionFields(props: {
     onChange(
       multiple
         ? { typed, chosen: on ? [...chosen, label] : chosen.filter((other) => other !== label) }
-        : { typed: '', chosen: [label] },
+        : { typed, chosen: [label] },
     );
   return (
-    <fieldset className="stack">
+    <fieldset className="stack" onKeyDown={onEnter(onSubmit)}>
       <legend className="strong as-typed" dir="auto">
         {text}
       </legend>
@@ -137,7 +149,6 @@ function QuestionFields(props: {
         placeholder="Your own answer"
         value={typed}
         onChange={(event) => onChange({ typed: event.target.value, chosen: multiple ? chosen : [] })}
-        onKeyDown={onEnter(onSubmit)}
       />
     </fieldset>
   );

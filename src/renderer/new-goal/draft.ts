@@ -1,58 +1,55 @@
 import type { Folder } from '../state/connections';
-import { recall, remember } from '../state/memory';
+import { draftStore } from '../state/drafts';
+import { isSame } from '../state/merge';
 import { show } from '../state/navigation';
-import { createStore } from '../state/store';
-import { withChecks } from '../terms/terms';
-import { BLANK_CHOICES, BLANK_FORM, type Choices, type GoalForm } from './form';
+import { replaceWithUndo } from '../state/undo';
+import { rebaseTerms } from '../terms/rebase-terms';
+import { BLANK_DRAFT, type Choices, type GoalDraft } from './form';
+import { choicesOf } from './projects';
 
-const DRAFT = 'draft';
-const RECENT = 'recent-projects';
-const MAX_RECENT = 8;
-
-const projectKey = ({ connectionId, directory }: Folder): string => `project:${connectionId}:${directory}`;
-
-/** The new goal as it is being written. It outlives the screen, and the window. */
-export const draft = createStore<GoalForm>(recall(DRAFT, BLANK_FORM));
-draft.subscribe(() => remember(DRAFT, draft.get()));
+/** The new goal as it is being written. */
+export const draft = draftStore('draft', BLANK_DRAFT);
 
 export function choose(patch: Partial<Choices>): void {
-  draft.set({ choices: { ...draft.get().choices, ...patch }, chosen: true });
+  draft.set({ choices: { ...draft.get().choices, ...patch } });
 }
 
+/** The draft takes that project's own choices. Only what the person changed comes along. */
 export function moveTo(folder: Folder): void {
-  const form = draft.get();
-  if (projectKey(form) === projectKey(folder)) return;
-  const choices = form.chosen ? form.choices : recall(projectKey(folder), BLANK_CHOICES);
+  const from = draft.get();
+  if (from.connectionId === folder.connectionId && from.directory === folder.directory) return;
+  const choices = rebaseTerms(from.choices, choicesOf(from), choicesOf(folder));
   draft.set({ ...folder, choices, sessionId: '', sourceSession: '', messageId: '', command: '' });
 }
 
-/** Empties the draft, but stays in its project. */
+/** A draft with nothing written, in the same project. */
+export function blankDraft({ connectionId, directory }: Folder): GoalDraft {
+  const folder = { connectionId, directory };
+  return { ...BLANK_DRAFT, ...folder, choices: choicesOf(folder), id: crypto.randomUUID() };
+}
+
+export function isBlank(written: GoalDraft): boolean {
+  return isSame(written, { ...blankDraft(written), id: written.id });
+}
+
 export function discardDraft(): void {
-  const { connectionId, directory } = draft.get();
-  const folder = { connectionId, directory };
-  draft.set({ ...BLANK_FORM, ...folder, choices: recall(projectKey(folder), BLANK_CHOICES) });
+  replaceWithUndo(draft, blankDraft(draft.get()), 'Draft discarded');
 }
 
-export function rememberProject({ connectionId, directory, choices }: GoalForm): void {
-  const folder = { connectionId, directory };
-  const checks = withChecks(choices.checks, [choices.nextCheck]);
-  remember(projectKey(folder), { ...choices, checks, nextCheck: '' });
-  remember(RECENT, { folders: recentProjects([folder], []) });
+/** Puts a plan, an answer or a proposal in place of what was typed. */
+export function replaceObjective(objective: string, more: Partial<GoalDraft> = {}): void {
+  if (draft.get().objective.trim() === '') draft.set({ objective, ...more });
+  else replaceWithUndo(draft, { objective, ...more }, 'Your objective was replaced');
 }
 
-/** The folders that goals were started in from this window, then those of other goals. */
-export function recentProjects(first: Folder[], others: Folder[]): Folder[] {
-  const all = [...first, ...recall(RECENT, { folders: [] as Folder[] }).folders, ...others];
-  const unique = new Map(
-    all.map(({ connectionId, directory }) => [
-      projectKey({ connectionId, directory }),
-      { connectionId, directory },
-    ]),
-  );
-  return [...unique.values()].slice(0, MAX_RECENT);
+/** Opens the form filled in, such as from an earlier goal. A draft in progress can be had back with Undo. */
+export function openFilledIn(filled: Folder & Partial<GoalDraft>): void {
+  const next = { ...blankDraft(filled), ...filled };
+  show({ name: 'new-goal' });
+  if (isBlank(draft.get())) draft.set(next);
+  else replaceWithUndo(draft, next, 'Your draft was replaced');
 }
 
 export function newSchedule(): void {
-  draft.set({ scheduled: true });
-  show({ name: 'new-goal' });
+  show({ name: 'new-goal', scheduled: true });
 }

@@ -10,8 +10,9 @@ import { Button } from '../ui/button';
 import { onEnter, SelectField, TextField } from '../ui/fields';
 import { Refused } from '../ui/notice';
 import { projectFolder, projectName, shortenPath } from '../ui/words';
-import { moveTo, recentProjects } from './draft';
+import { moveTo } from './draft';
 import { readPath } from './form';
+import { recentProjects } from './projects';
 
 function useRecentProjects(connectionId: string): Folder[] {
   return useMemo(() => {

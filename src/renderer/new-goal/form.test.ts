@@ -1,12 +1,22 @@
 import { expect, test } from 'vitest';
-import { BLANK_CHOICES, BLANK_FORM, readForm, readPath } from './form';
+import { BLANK_CHOICES, BLANK_DRAFT, readForm, readPath } from './form';
 
-const form = { ...BLANK_FORM, directory: '/code/app', objective: 'Do it', sessionId: 'ses_1', after: 'abcd' };
+const form = {
+  ...BLANK_DRAFT,
+  scheduled: false,
+  directory: '/code/app',
+  objective: 'Do it',
+  sessionId: 'ses_1',
+  after: 'abcd',
+};
 
 test.each([
   [' ~/code ', '/home/ann', '/home/ann/code'],
   ['"C:\\My code"', 'C:\\Users\\ann', 'C:\\My code'],
   ['~bob/code', '/home/ann', '~bob/code'],
+  ['/code/app/', '', '/code/app'],
+  ['C:\\', '', 'C:\\'],
+  ['/', '', '/'],
   ['~/code', '', '~/code'],
 ])('the path %s with home "%s"', (typed, home, path) => {
   expect(readPath(typed, home)).toBe(path);

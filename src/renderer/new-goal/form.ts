@@ -1,9 +1,13 @@
 import type { InputOf } from '../../shared/commands';
+import type { Draft } from '../../shared/commands/sources';
 import { BLANK_TIMING, type TimingForm } from '../schedules/timing';
 import { LOCAL_CONNECTION_ID, type Folder } from '../state/connections';
 import { BLANK_TERMS, readTerms, type TermsForm } from '../terms/terms';
 
-/** What is remembered for each project. */
+/**
+ * What is remembered for each project. A new term needs a field here, its default in `BLANK_CHOICES` and a line in
+ * `readForm`; storing it, carrying it between projects and opening older drafts follow from those.
+ */
 export interface Choices extends TermsForm {
   agent: string;
   model: string;
@@ -13,7 +17,15 @@ export interface Choices extends TermsForm {
   setup: string;
 }
 
-export interface GoalForm extends Folder {
+/** What "Help me write it" came back with, until the person takes or leaves it. */
+export interface Proposal extends Draft {
+  ticked: string[];
+}
+
+/** What belongs to this one goal, beside its choices. */
+export interface GoalDraft extends Folder {
+  /** Tells a draft from the one before, for a reply that comes late. */
+  id: string;
   objective: string;
   source: 'text' | 'plan' | 'fork' | 'command';
   /** The session to work in; empty for a new one. */
@@ -24,16 +36,17 @@ export interface GoalForm extends Folder {
   messageId: string;
   command: string;
   after: string;
-  scheduled: boolean;
   timing: TimingForm;
   choices: Choices;
-  /** The person changed a choice, so another project's remembered ones must not replace it. */
-  chosen: boolean;
+  proposal: Proposal | null;
 }
+
+/** Whether it is a schedule depends on the way into the form, and is never kept. */
+export type GoalForm = GoalDraft & { scheduled: boolean };
 
 export interface FormProps {
   form: GoalForm;
-  onChange: (patch: Partial<GoalForm>) => void;
+  onChange: (patch: Partial<GoalDraft>) => void;
   onChoose: (patch: Partial<Choices>) => void;
 }
 
@@ -47,7 +60,8 @@ export const BLANK_CHOICES: Choices = {
   setup: '',
 };
 
-export const BLANK_FORM: GoalForm = {
+export const BLANK_DRAFT: GoalDraft = {
+  id: '',
   connectionId: LOCAL_CONNECTION_ID,
   directory: '',
   objective: '',
@@ -57,19 +71,21 @@ export const BLANK_FORM: GoalForm = {
   messageId: '',
   command: '',
   after: '',
-  scheduled: false,
   timing: BLANK_TIMING,
   choices: BLANK_CHOICES,
-  chosen: false,
+  proposal: null,
 };
 
 export function folderOf({ connectionId, directory }: Folder): Folder | null {
   return directory === '' ? null : { connectionId, directory };
 }
 
-/** A path as it is typed or pasted: with spaces or quotes around it, or `~` for a home that is known. */
+/** A path as it is typed or pasted: with spaces or quotes around it, a slash at its end, or `~` for a home that is known. */
 export function readPath(typed: string, home: string): string {
-  const path = typed.trim().replace(/^(["'])(.*)\1$/, '$2');
+  const path = typed
+    .trim()
+    .replace(/^(["'])(.*)\1$/, '$2')
+    .replace(/(?<=[^:\\/])[\\/]+$/, '');
   return home === '' ? path : path.replace(/^~(?=$|[\\/])/, () => home);
 }
 
@@ -91,6 +107,8 @@ function readSource(form: GoalForm): Pick<InputOf<'startGoal'>, 'fork' | 'comman
   if (form.source !== 'fork') return {};
   if (form.scheduled) throw new Error('A fork cannot be scheduled. Start it now, or write an objective.');
   if (form.sourceSession === '') throw new Error('Choose the session to fork.');
+  if (form.objective.trim() === '')
+    throw new Error('Write what the fork should achieve, or use the answer as its objective.');
   return { fork: { sessionId: form.sourceSession, messageId: form.messageId || undefined } };
 }
 
@@ -98,6 +116,8 @@ function readSource(form: GoalForm): Pick<InputOf<'startGoal'>, 'fork' | 'comman
 export function readForm(form: GoalForm): InputOf<'startGoal'> {
   const { connectionId, directory, objective, choices } = form;
   if (directory === '') throw new Error('Choose the folder to work in.');
+  if (form.proposal)
+    throw new Error('A proposal is waiting. Choose “Use this proposal” or “Keep my text” first.');
   return {
     connectionId,
     directory,

@@ -1,38 +1,39 @@
 import { PenLine } from 'lucide-react';
-import { useState, type ReactNode } from 'react';
-import type { Draft } from '../../shared/commands/sources';
+import type { ReactNode } from 'react';
 import { send } from '../state/bridge';
+import { replaceWithUndo } from '../state/undo';
 import { useTask } from '../state/use-task';
 import { linesOf, withChecks } from '../terms/terms';
 import { Button } from '../ui/button';
 import { CheckField } from '../ui/fields';
 import { Markdown } from '../ui/markdown';
 import { Loading, Refused } from '../ui/notice';
-import type { FormProps } from './form';
+import { draft, replaceObjective } from './draft';
+import type { FormProps, Proposal } from './form';
+
+async function askForProposal(): Promise<void> {
+  const { id, connectionId, directory, objective: idea, choices } = draft.get();
+  if (idea.trim() === '') throw new Error('Write a rough idea first. A few words are enough.');
+  if (directory === '') throw new Error('Choose the folder to work in.');
+  const proposed = await send('draftGoal', {
+    connectionId,
+    directory,
+    idea,
+    model: choices.model || undefined,
+  });
+  // The draft may have been started or discarded meanwhile.
+  if (draft.get().id === id) draft.set({ proposal: { ...proposed, ticked: [] } });
+}
 
 export function HelpMeWrite(props: FormProps): ReactNode {
-  const { connectionId, directory, objective, choices } = props.form;
-  const task = useTask();
-  const [proposal, setProposal] = useState<Draft | null>(null);
-
-  async function ask(): Promise<void> {
-    if (objective.trim() === '') throw new Error('Write a rough idea first. A few words are enough.');
-    if (directory === '') throw new Error('Choose the folder to work in.');
-    setProposal(
-      await send('draftGoal', {
-        connectionId,
-        directory,
-        idea: objective,
-        model: choices.model || undefined,
-      }),
-    );
-  }
-
-  if (proposal) return <Proposal {...props} proposal={proposal} onClose={() => setProposal(null)} />;
+  const { id, proposal, source } = props.form;
+  const task = useTask(`help-me-write:${id}`);
+  if (proposal) return <ProposalCard {...props} proposal={proposal} />;
+  if (source !== 'text') return null;
   return (
     <>
       <div className="row">
-        <Button look="quiet" icon={PenLine} busy={task.busy} onClick={() => task.run(ask)}>
+        <Button look="quiet" icon={PenLine} busy={task.busy} onClick={() => task.run(askForProposal)}>
           Help me write it
         </Button>
         {task.busy && <Loading>A read-only agent is looking at the project…</Loading>}
@@ -43,19 +44,20 @@ export function HelpMeWrite(props: FormProps): ReactNode {
 }
 
 /** A model's checks would run with the person's rights, so each one has to be ticked. */
-function Proposal({
-  form,
+function ProposalCard({
+  form: { choices },
   onChange,
-  onChoose,
   proposal,
-  onClose,
-}: FormProps & { proposal: Draft; onClose: () => void }): ReactNode {
-  const [kept, setKept] = useState<string[]>([]);
+}: FormProps & { proposal: Proposal }): ReactNode {
+  const { ticked } = proposal;
   function adopt(): void {
-    const protect = new Set([...linesOf(form.choices.protect), ...proposal.protect]);
-    onChange({ objective: proposal.objective });
-    onChoose({ checks: withChecks(form.choices.checks, kept), protect: [...protect].join('\n') });
-    onClose();
+    const protect = [...new Set([...linesOf(choices.protect), ...proposal.protect])].join('\n');
+    const checks = withChecks(choices.checks, ticked);
+    replaceObjective(proposal.objective, { choices: { ...choices, checks, protect }, proposal: null });
+  }
+  function tick(command: string, on: boolean): void {
+    const others = ticked.filter((other) => other !== command);
+    onChange({ proposal: { ...proposal, ticked: on ? [...others, command] : others } });
   }
   return (
     <section className="card padded stack" aria-label="Proposed goal">
@@ -65,20 +67,16 @@ function Proposal({
       )}
       {proposal.checks.map((command) => (
         <div key={command} className="code">
-          <CheckField
-            label={command}
-            value={kept.includes(command)}
-            onChange={(keep) =>
-              setKept(keep ? [...kept, command] : kept.filter((other) => other !== command))
-            }
-          />
+          <CheckField label={command} value={ticked.includes(command)} onChange={(on) => tick(command, on)} />
         </div>
       ))}
       {proposal.protect.length > 0 && <p className="hint">Protects {proposal.protect.join(', ')}</p>}
       <div className="row end">
-        <Button onClick={onClose}>Keep my text</Button>
+        <Button onClick={() => replaceWithUndo(draft, { proposal: null }, 'Proposal discarded')}>
+          Keep my text
+        </Button>
         <Button look="primary" onClick={adopt}>
-          Use this draft
+          Use this proposal
         </Button>
       </div>
     </section>

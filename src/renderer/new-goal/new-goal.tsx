@@ -1,24 +1,23 @@
 import { CalendarClock, Play } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import { TimingFields } from '../schedules/timing-fields';
-import { readTiming } from '../schedules/timing';
-import { send } from '../state/bridge';
-import { show, showGoal } from '../state/navigation';
+import { show } from '../state/navigation';
 import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
 import { useTask, type Task } from '../state/use-task';
 import { ChecksEditor } from '../terms/checks-editor';
 import { ModelNotice } from '../terms/model-notice';
 import { Button } from '../ui/button';
-import { onEnter, Segments } from '../ui/fields';
+import { onEnter, onSubmitKey, Segments } from '../ui/fields';
 import { Refused } from '../ui/notice';
 import { Page, Section } from '../ui/page';
-import { choose, discardDraft, draft, rememberProject } from './draft';
+import { choose, discardDraft, draft, isBlank } from './draft';
 import { FolderField } from './folder-field';
-import { folderOf, readForm, type FormProps, type GoalForm } from './form';
+import { folderOf, type FormProps, type GoalForm } from './form';
 import { HelpMeWrite } from './help-me-write';
 import { Options } from './options';
 import { SourceFields } from './source-fields';
+import { scheduleDraft, startDraft } from './submit';
 import { TakeOverOffer } from './take-over-offer';
 
 const SOURCES: Record<GoalForm['source'], string> = {
@@ -31,47 +30,37 @@ const SOURCES: Record<GoalForm['source'], string> = {
 const PROMPTS: Record<GoalForm['source'], string> = {
   text: 'What should be true when the work is done?',
   plan: 'The plan’s text is the objective. You can edit it here first.',
-  fork: 'What should the fork achieve? Leave this empty to carry out the answer.',
+  fork: 'What should the fork achieve?',
   command: 'The command’s arguments, if it takes any.',
 };
 
-async function submit(): Promise<void> {
-  const form = draft.get();
-  const goal = readForm(form);
-  if (form.scheduled) {
-    await send('addSchedule', { ...readTiming(form.timing), goal });
-    show({ name: 'schedules' });
-  } else {
-    showGoal((await send('startGoal', goal)).id);
-  }
-  rememberProject(form);
-  discardDraft();
-}
-
-export default function NewGoal(): ReactNode {
-  const form = useStore(draft, (state) => state);
+export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNode {
+  const written = useStore(draft, (state) => state);
+  const form = { ...written, scheduled };
   const folder = folderOf(form);
   const catalog = useQuery('getCatalog', folder);
   const objective = useRef<HTMLTextAreaElement>(null);
-  const task = useTask();
+  const task = useTask('new-goal');
+  const submit = (): void => task.run(scheduled ? scheduleDraft : startDraft);
   const props: FormProps = { form, onChange: draft.set, onChoose: choose };
   const scheduling = (
     <Button
       look="quiet"
-      icon={form.scheduled ? Play : CalendarClock}
-      onClick={() => draft.set({ scheduled: !form.scheduled })}
+      icon={scheduled ? Play : CalendarClock}
+      onClick={() => show({ name: 'new-goal', scheduled: !scheduled })}
     >
-      {form.scheduled ? 'Run it now instead' : 'Schedule it'}
+      {scheduled ? 'Run it now instead' : 'Schedule it'}
     </Button>
   );
 
   return (
     <Page
-      title={form.scheduled ? 'New schedule' : 'New goal'}
+      title={scheduled ? 'New schedule' : 'New goal'}
       actions={scheduling}
-      footer={<Footer form={form} task={task} />}
+      footer={<Footer scheduled={scheduled} blank={isBlank(written)} task={task} onSubmit={submit} />}
+      onKeyDown={onSubmitKey(submit)}
     >
-      {form.scheduled && <TimingFields timing={form.timing} onChange={(timing) => draft.set({ timing })} />}
+      {scheduled && <TimingFields timing={form.timing} onChange={(timing) => draft.set({ timing })} />}
       <div className="stack">
         <Segments
           label="Start from"
@@ -89,9 +78,9 @@ export default function NewGoal(): ReactNode {
           autoFocus
           value={form.objective}
           onChange={(event) => draft.set({ objective: event.target.value })}
-          onKeyDown={onEnter(() => task.run(submit))}
+          onKeyDown={onEnter(submit)}
         />
-        {form.source === 'text' && <HelpMeWrite {...props} />}
+        <HelpMeWrite {...props} />
       </div>
       <div className="stack">
         <FolderField folder={form} onDone={() => objective.current?.focus()} />
@@ -117,17 +106,22 @@ export default function NewGoal(): ReactNode {
   );
 }
 
-function Footer({ form, task }: { form: GoalForm; task: Task }): ReactNode {
-  const written = form.objective !== '' || form.chosen;
+interface FooterProps {
+  scheduled: boolean;
+  blank: boolean;
+  task: Task;
+  onSubmit: () => void;
+}
+
+function Footer({ scheduled, blank, task, onSubmit }: FooterProps): ReactNode {
   return (
     <footer className="page-footer">
       <Refused failure={task.failure} />
       <div className="row">
         <p className="small muted grow truncate">
-          <kbd>Enter</kbd> {form.scheduled ? 'saves' : 'starts'} · <kbd>Shift</kbd> <kbd>Enter</kbd> adds a
-          line
+          <kbd>Enter</kbd> {scheduled ? 'saves' : 'starts'} · <kbd>Shift</kbd> <kbd>Enter</kbd> adds a line
         </p>
-        {written && (
+        {!blank && (
           <Button
             look="quiet"
             onClick={() => {
@@ -138,8 +132,8 @@ function Footer({ form, task }: { form: GoalForm; task: Task }): ReactNode {
             Discard draft
           </Button>
         )}
-        <Button look="primary" busy={task.busy} onClick={() => task.run(submit)}>
-          {form.scheduled ? 'Save schedule' : task.busy ? 'Starting…' : 'Start goal'}
+        <Button look="primary" busy={task.busy} onClick={onSubmit}>
+          {scheduled ? 'Save schedule' : task.busy ? 'Starting…' : 'Start goal'}
         </Button>
       </div>
     </footer>

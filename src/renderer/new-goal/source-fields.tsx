@@ -10,6 +10,7 @@ import { Button } from '../ui/button';
 import { SelectField } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { Refused } from '../ui/notice';
+import { replaceObjective } from './draft';
 import { folderOf, type FormProps, type GoalForm } from './form';
 import { SessionField } from './session-field';
 
@@ -53,12 +54,12 @@ function SourceSession({ form, onChange, label }: FormProps & { label: string })
 }
 
 function PlanSource(props: FormProps): ReactNode {
-  const { form, onChange } = props;
+  const { form } = props;
   const answers = useAnswers(form);
   const task = useTask();
   async function openFile(): Promise<void> {
     const objective = await send('pickObjectiveFile', {});
-    if (objective !== null) onChange({ objective });
+    if (objective !== null) replaceObjective(objective);
   }
   return (
     <>
@@ -71,12 +72,7 @@ function PlanSource(props: FormProps): ReactNode {
       <SourceSession {...props} label="Or take the plan agent’s reply from" />
       {form.sourceSession && (
         <Loaded query={answers} waiting="Reading the session…">
-          {(all) => (
-            <Plans
-              plans={all.filter(({ agent }) => agent === 'plan')}
-              onUse={(objective) => onChange({ objective })}
-            />
-          )}
+          {(all) => <Plans plans={all.filter(({ agent }) => agent === 'plan')} onUse={replaceObjective} />}
         </Loaded>
       )}
     </>
@@ -100,23 +96,34 @@ function Plans({ plans, onUse }: { plans: SessionAnswer[]; onUse: (text: string)
 function ForkSource(props: FormProps): ReactNode {
   const { form, onChange } = props;
   const answers = useAnswers(form);
+  const chosen = answers.data?.find(({ messageId }) => form.messageId === '' || messageId === form.messageId);
   return (
-    <div className="columns">
-      <SourceSession {...props} label="Session to fork" />
-      <SelectField
-        label="Fork at"
-        hint={answers.failure?.message}
-        value={form.messageId}
-        onChange={(messageId) => onChange({ messageId })}
-      >
-        <option value="">The last answer</option>
-        {answers.data?.map((answer) => (
-          <option key={answer.messageId} value={answer.messageId}>
-            {excerpt(answer)}
-          </option>
-        ))}
-      </SelectField>
-    </div>
+    <>
+      <div className="columns">
+        <SourceSession {...props} label="Session to fork" />
+        <SelectField
+          label="Fork at"
+          hint={answers.failure?.message}
+          value={form.messageId}
+          onChange={(messageId) => onChange({ messageId })}
+        >
+          <option value="">The last answer</option>
+          {answers.data?.map((answer) => (
+            <option key={answer.messageId} value={answer.messageId}>
+              {excerpt(answer)}
+            </option>
+          ))}
+        </SelectField>
+      </div>
+      {chosen && (
+        <div className="card item" role="group" aria-label="The answer to fork at">
+          <span className="grow truncate" dir="auto">
+            {excerpt(chosen)}
+          </span>
+          <Button onClick={() => replaceObjective(chosen.text)}>Use as the objective</Button>
+        </div>
+      )}
+    </>
   );
 }
 

@@ -3,21 +3,15 @@ import { clip } from '../../shared/format';
 import { runInBackground } from '../commands/actions';
 import { runtime } from '../state/runtime';
 import { send } from '../state/bridge';
-import { showGoal } from '../state/navigation';
 import { useQuery } from '../state/use-query';
 import type { Task } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Notice } from '../ui/notice';
-import { discardDraft, rememberProject } from './draft';
-import { canChooseSession, folderOf, readForm, type FormProps, type GoalForm } from './form';
+import { canChooseSession, folderOf, type FormProps } from './form';
+import { startDraft } from './submit';
 
-async function takeOver(form: GoalForm, nativeObjective: string): Promise<void> {
-  const objective = form.objective.trim() === '' ? nativeObjective : form.objective;
-  const started = await send('startGoal', readForm({ ...form, objective }));
-  rememberProject(form);
-  discardDraft();
-  showGoal(started.id);
-  takeOverOnceStoodDown(started.id);
+async function takeOver(nativeObjective: string): Promise<void> {
+  takeOverOnceStoodDown((await startDraft(nativeObjective)).id);
 }
 
 /** A goal can take a session over only after it has stood down. Its own screen offers that too. */
@@ -46,7 +40,7 @@ export function TakeOverOffer({ form, task }: FormProps & { task: Task }): React
     <Notice
       tone="attention"
       action={
-        <Button busy={task.busy} onClick={() => task.run(() => takeOver(form, objective))}>
+        <Button busy={task.busy} onClick={() => task.run(() => takeOver(objective))}>
           Take it over
         </Button>
       }

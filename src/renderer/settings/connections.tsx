@@ -4,7 +4,7 @@ import { SAMPLE_CONNECTION, type ConnectionInfo } from '../../shared/connection'
 import { asFailure, send } from '../state/bridge';
 import { LOCAL_CONNECTION_ID } from '../state/connections';
 import { runtime } from '../state/runtime';
-import { useStore } from '../state/store';
+import { createStore, useStore } from '../state/store';
 import { useTask } from '../state/use-task';
 import { Button, IconButton } from '../ui/button';
 import { Dialog } from '../ui/dialog';
@@ -94,22 +94,31 @@ function ConnectionRow({ connection }: { connection: ConnectionInfo }): ReactNod
   );
 }
 
+/** Kept in memory only, since an address can hold a password. */
+const typed = createStore({ url: '', name: '' });
+
 function AddConnection({ onClose }: { onClose: () => void }): ReactNode {
-  const [url, setUrl] = useState('');
-  const [name, setName] = useState('');
+  const { url, name } = useStore(typed, (state) => state);
   const [password, setPassword] = useState('');
   // Consent holds for the one address that was warned about.
   const [warning, setWarning] = useState<{ url: string; accepted: boolean }>();
   const warned = warning?.url === url;
 
+  const server = {
+    url,
+    name: name || undefined,
+    password: password || undefined,
+    allowPlainHttp: warned && warning.accepted,
+  };
+
   async function add(): Promise<void> {
+    await send('addConnection', server);
+    typed.set({ url: '', name: '' });
+  }
+
+  async function check(): Promise<void> {
     try {
-      await send('addConnection', {
-        url,
-        name: name || undefined,
-        password: password || undefined,
-        allowPlainHttp: warned && warning.accepted,
-      });
+      await send('checkConnection', server);
     } catch (error) {
       if (asFailure(error).code === 'forbidden' && !warned) setWarning({ url, accepted: false });
       throw error;
@@ -117,15 +126,20 @@ function AddConnection({ onClose }: { onClose: () => void }): ReactNode {
   }
 
   return (
-    <Dialog title="Add a server" confirm={{ label: 'Add', run: add }} onClose={onClose}>
+    <Dialog title="Add a server" confirm={{ label: 'Add', check, run: add }} onClose={onClose}>
       <TextField
         label="Address"
         placeholder="https://build-box:4096"
         required
         value={url}
-        onChange={setUrl}
+        onChange={(text) => typed.set({ url: text })}
       />
-      <TextField label="Name" placeholder="Optional" value={name} onChange={setName} />
+      <TextField
+        label="Name"
+        placeholder="Optional"
+        value={name}
+        onChange={(text) => typed.set({ name: text })}
+      />
       <TextField
         label="Password"
         type="password"

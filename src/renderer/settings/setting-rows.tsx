@@ -1,6 +1,7 @@
-import { useId, useState, type ReactNode } from 'react';
+import { useId, type ReactNode } from 'react';
 import type { Settings } from '../../shared/settings';
 import { send } from '../state/bridge';
+import { useDraft } from '../state/drafts';
 import { useSettings } from '../state/runtime';
 import { useTask, type Task } from '../state/use-task';
 import { meansNoLimit, writeLimit, type Quantity } from '../terms/quantity';
@@ -99,26 +100,26 @@ export function NumberSetting({
   ...row
 }: RowProps<NamesOf<number | null>> & { quantity: Quantity; optional?: boolean }): ReactNode {
   const stored = writeLimit(useSettings()[name], quantity);
-  const [typed, setTyped] = useState<string | null>(null);
-  const task = useTask();
+  const [{ typed }, write] = useDraft(`setting:${name}`, { typed: null as string | null });
+  const task = useTask(`setting:${name}`);
   function save(): void {
     if (typed === null) return;
     task.run(async () => {
       await send('updateSettings', {
         [name]: optional && meansNoLimit(typed) ? null : quantity.parse(typed),
       });
-      setTyped(null);
+      write({ typed: null });
     });
   }
   return (
-    <Row {...row} task={task}>
+    <Row {...row} hint={typed === null ? row.hint : `${row.hint ?? ''} Not saved yet.`} task={task}>
       {(ids) => (
         <input
           {...ids}
           placeholder={optional ? 'No limit' : undefined}
           aria-invalid={task.failure !== null}
           value={typed ?? stored}
-          onChange={(event) => setTyped(event.target.value)}
+          onChange={(event) => write({ typed: event.target.value })}
           onBlur={save}
           onKeyDown={onEnter(save)}
         />

@@ -1,6 +1,8 @@
-import { useState, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { send } from '../state/bridge';
 import { useSettings } from '../state/runtime';
+import { createStore, useStore } from '../state/store';
+import { replaceWithUndo } from '../state/undo';
 import { useQuery } from '../state/use-query';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
@@ -8,10 +10,14 @@ import { useFlash } from '../ui/copy';
 import { onEnter, TextField } from '../ui/fields';
 import { Notice, Refused } from '../ui/notice';
 
+/** Kept in memory only, since the address is a secret. */
+const typed = createStore({ url: '' });
+const setUrl = (url: string): void => typed.set({ url });
+
 export function Webhook(): ReactNode {
   const { data: status, failure, refresh } = useQuery('getWebhook', {});
   const { webhookFormat } = useSettings();
-  const [url, setUrl] = useState('');
+  const url = useStore(typed, (state) => state.url);
   const [delivered, flash] = useFlash();
   const task = useTask();
 
@@ -30,7 +36,9 @@ export function Webhook(): ReactNode {
   /** On ntfy's public server, whoever knows a topic's name can read it. */
   async function presetNtfy(): Promise<void> {
     await send('updateSettings', { webhookFormat: 'ntfy' });
-    setUrl(`https://ntfy.sh/goalkeeper-${crypto.randomUUID().replaceAll('-', '').slice(0, 20)}`);
+    const topic = `https://ntfy.sh/goalkeeper-${crypto.randomUUID().replaceAll('-', '').slice(0, 20)}`;
+    if (url === '') setUrl(topic);
+    else replaceWithUndo(typed, { url: topic }, 'Your address was replaced');
   }
 
   return (

@@ -3,7 +3,8 @@ import { createStore } from './store';
 export type SettingsSection = 'goals' | 'proof' | 'notifications' | 'connections' | 'app';
 
 export type View =
-  | { name: 'overview' | 'new-goal' | 'schedules' | 'setup' }
+  | { name: 'overview' | 'schedules' | 'setup' }
+  | { name: 'new-goal'; scheduled?: boolean }
   | { name: 'settings'; section?: SettingsSection }
   | { name: 'goal'; goalId: string };
 
@@ -20,6 +21,8 @@ export const navigation = createStore<Navigation>({
 });
 
 export function show(view: View): void {
+  // A field that saves on losing the focus hears nothing when it is simply removed.
+  document.querySelector<HTMLElement>('main input:focus')?.blur();
   navigation.set({ view, commandMenu: false });
 }
 

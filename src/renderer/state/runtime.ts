@@ -5,6 +5,7 @@ import type { GoalSummary } from '../../shared/goal';
 import type { Settings } from '../../shared/settings';
 import { groupGoals, nextNeedingMe, type Grouped } from '../list/grouping';
 import { asFailure, send } from './bridge';
+import { forgetDraftsOf } from './drafts';
 import { navigation, openGoalId, show, showGoal } from './navigation';
 import { invalidateFor } from './queries';
 import { createStore, useStore } from './store';
@@ -84,6 +85,7 @@ function apply(event: WindowEvent): void {
       const goals = new Map(runtime.get().goals);
       for (const goal of event.changed) goals.set(goal.id, goal);
       for (const id of event.removed) goals.delete(id);
+      event.removed.forEach(forgetDraftsOf);
       if (event.removed.some((id) => id === openGoalId(navigation.get())))
         navigation.set({ view: { name: 'overview' } });
       return runtime.set({ ...withGoals(goals), costToday: event.costToday });

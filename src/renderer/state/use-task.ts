@@ -1,6 +1,7 @@
-import { useRef, useState } from 'react';
+import { useState } from 'react';
 import type { Failure } from '../../shared/errors';
 import { asFailure } from './bridge';
+import { createStore, useStore, type Store } from './store';
 
 /** Something that the person asked for, with the reason if it was refused. */
 export interface Task {
@@ -11,28 +12,38 @@ export interface Task {
   dismiss: () => void;
 }
 
-export function useTask(): Task {
-  const [busy, setBusy] = useState(false);
-  const [failure, setFailure] = useState<Failure | null>(null);
-  const running = useRef(new Set<string>());
+type Progress = Store<{ running: string[]; failure: Failure | null }>;
 
-  async function attempt(work: () => Promise<unknown>, name: string): Promise<void> {
-    running.current.add(name);
-    setBusy(true);
-    setFailure(null);
-    try {
-      await work();
-    } catch (error) {
-      setFailure(asFailure(error));
-    }
-    running.current.delete(name);
-    setBusy(running.current.size > 0);
+const createProgress = (): Progress =>
+  createStore({ running: [] as string[], failure: null as Failure | null });
+const lasting = new Map<string, Progress>();
+
+function progressOf(key: string): Progress {
+  const progress = lasting.get(key) ?? createProgress();
+  lasting.set(key, progress);
+  return progress;
+}
+
+async function attempt(progress: Progress, work: () => Promise<unknown>, name: string): Promise<void> {
+  if (progress.get().running.includes(name)) return;
+  progress.set({ running: [...progress.get().running, name], failure: null });
+  try {
+    await work();
+  } catch (error) {
+    progress.set({ failure: asFailure(error) });
   }
+  progress.set({ running: progress.get().running.filter((other) => other !== name) });
+}
 
+/** A task with a `key` outlives its screen: on return it is still busy, or says why it failed. */
+export function useTask(key?: string): Task {
+  const [own] = useState(createProgress);
+  const progress = key === undefined ? own : progressOf(key);
+  const { running, failure } = useStore(progress, (state) => state);
   return {
-    busy,
+    busy: running.length > 0,
     failure,
-    run: (work, name = '') => void (running.current.has(name) || attempt(work, name)),
-    dismiss: () => setFailure(null),
+    run: (work, name = '') => void attempt(progress, work, name),
+    dismiss: () => progress.set({ failure: null }),
   };
 }

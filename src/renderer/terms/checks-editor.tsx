@@ -15,6 +15,16 @@ export function ChecksEditor({ terms, onChange, folder }: TermsProps & { folder:
   const { checks, nextCheck } = terms;
   const suggestions = useQuery('suggestChecks', folder).data ?? [];
   const unused = suggestions.filter(({ command }) => !checks.some((check) => check.command === command));
+  const [removed, setRemoved] = useState<CheckText[]>([]);
+  const lastRemoved = removed.at(-1);
+  function remove(index: number): void {
+    setRemoved([...removed, checks[index]!]);
+    onChange({ checks: checks.toSpliced(index, 1) });
+  }
+  function putBack(check: CheckText): void {
+    setRemoved(removed.slice(0, -1));
+    onChange({ checks: [...checks, check] });
+  }
   const add = (): void => onChange({ checks: withChecks(checks, [nextCheck]), nextCheck: '' });
   return (
     <div className="stack">
@@ -25,7 +35,7 @@ export function ChecksEditor({ terms, onChange, folder }: TermsProps & { folder:
           check={check}
           folder={folder}
           onChange={(changed) => onChange({ checks: checks.with(index, changed) })}
-          onRemove={() => onChange({ checks: checks.toSpliced(index, 1) })}
+          onRemove={() => remove(index)}
         />
       ))}
       <div className="row">
@@ -42,6 +52,16 @@ export function ChecksEditor({ terms, onChange, folder }: TermsProps & { folder:
           Add
         </Button>
       </div>
+      {lastRemoved && (
+        <div className="row">
+          <p className="hint truncate">
+            Removed <code>{lastRemoved.command}</code>
+          </p>
+          <Button look="quiet" onClick={() => putBack(lastRemoved)}>
+            Put it back
+          </Button>
+        </div>
+      )}
       {unused.length > 0 && (
         <div className="row wrap" role="group" aria-label="Suggested checks">
           <span className="small muted">Suggested</span>
@@ -115,7 +135,7 @@ function Trial({ result }: { result: CheckResult }): ReactNode {
     passed: 'It passes already, so by itself it cannot show that the goal was reached.',
     failed: `It fails now (exit code ${result.exitCode}), so it can show when the work is done.`,
     'timed-out': 'It ran out of time. Give it a longer time-out, or use a command that ends by itself.',
-    'cannot-start': 'It cannot start, so it would never pass. Mend the command.',
+    'cannot-start': 'It cannot start, so it would never pass. Fix the command.',
   }[result.outcome];
   return (
     <>

@@ -98,3 +98,11 @@ export function onEnter(act: () => void): (event: KeyboardEvent) => void {
     act();
   };
 }
+
+/** A key handler for a whole form: Ctrl+Enter anywhere, or Enter in a line of text that has no use for it. */
+export function onSubmitKey(submit: () => void): (event: KeyboardEvent) => void {
+  return (event) => {
+    const inLine = event.target instanceof HTMLInputElement && event.target.type === 'text';
+    if (event.ctrlKey || event.metaKey || (inLine && !event.defaultPrevented)) onEnter(submit)(event);
+  };
+}

@@ -1,14 +1,15 @@
-import type { ReactNode } from 'react';
+import type { KeyboardEventHandler, ReactNode } from 'react';
 
 interface PageProps {
   title: string;
   subtitle?: string;
   actions?: ReactNode;
   footer?: ReactNode;
+  onKeyDown?: KeyboardEventHandler;
   children: ReactNode;
 }
 
-export function Page({ title, subtitle, actions, footer, children }: PageProps): ReactNode {
+export function Page({ title, subtitle, actions, footer, onKeyDown, children }: PageProps): ReactNode {
   return (
     <>
       <header className="page-header">
@@ -18,7 +19,7 @@ export function Page({ title, subtitle, actions, footer, children }: PageProps):
         {subtitle && <span className="subtitle truncate">{subtitle}</span>}
         <div className="row">{actions}</div>
       </header>
-      <div className="page-scroll">
+      <div className="page-scroll" onKeyDown={onKeyDown}>
         <div className="page-body">{children}</div>
       </div>
       {footer}

@@ -6,18 +6,20 @@ import { command } from './define';
 import { byId, inFolder, nothing } from './goals';
 
 const byConnection = z.object({ connectionId: z.string().default(LOCAL_CONNECTION) });
+const newServer = z.object({
+  url: z.string().trim().min(1).max(2_000),
+  name: z.string().trim().max(100).optional(),
+  password: z.string().max(1_000).optional(),
+  allowPlainHttp: z.boolean().default(false),
+});
+export type NewServer = z.infer<typeof newServer>;
 
 export const connectionCommands = {
   listConnections: command<ConnectionInfo[]>('person')(nothing),
   /** Refused as `forbidden` where the password would cross the network in clear, unless `allowPlainHttp`. */
-  addConnection: command<ConnectionInfo>('person')(
-    z.object({
-      url: z.string().trim().min(1).max(2_000),
-      name: z.string().trim().max(100).optional(),
-      password: z.string().max(1_000).optional(),
-      allowPlainHttp: z.boolean().default(false),
-    }),
-  ),
+  addConnection: command<ConnectionInfo>('person')(newServer),
+  /** Refuses an address or a password as `addConnection` would, and stores nothing. */
+  checkConnection: command<null>('person')(newServer),
   removeConnection: command<null>('person')(z.object({ connectionId: z.string() })),
   /** Tries now, without waiting for the back-off. */
   reconnect: command<ConnectionInfo>('person')(byConnection),

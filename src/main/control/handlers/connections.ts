@@ -1,12 +1,21 @@
 import { startSampleGoal } from '../../../sample/sample-goal';
-import type { connectionCommands } from '../../../shared/commands/connections';
+import type { connectionCommands, NewServer } from '../../../shared/commands/connections';
 import type { Handlers } from '../../../shared/commands/define';
 import { Refusal } from '../../../shared/errors';
 import { diagnose } from '../../doctor/diagnose';
 import { refOf } from '../../goals/record';
-import type { OpenCode } from '../../opencode/api';
+import type { Endpoint, OpenCode } from '../../opencode/api';
+import { connect } from '../../opencode/connect';
 import { parseAddress, plainHttpWarning } from '../../opencode/hosting/address';
 import type { Services } from '../services';
+
+function endpointOf({ url, password, allowPlainHttp }: NewServer): Endpoint {
+  const address = parseAddress(url);
+  const endpoint = { ...address, password: password || address.password };
+  const warning = plainHttpWarning(endpoint);
+  if (warning && !allowPlainHttp) throw new Refusal('forbidden', warning);
+  return endpoint;
+}
 
 export function connectionHandlers(services: Services): Handlers<typeof connectionCommands> {
   const { connections, goals } = services;
@@ -23,12 +32,11 @@ export function connectionHandlers(services: Services): Handlers<typeof connecti
   return {
     listConnections: () => connections.list(),
 
-    addConnection({ url, name, password, allowPlainHttp }) {
-      const address = parseAddress(url);
-      const endpoint = { ...address, password: password || address.password };
-      const warning = plainHttpWarning(endpoint);
-      if (warning && !allowPlainHttp) throw new Refusal('forbidden', warning);
-      return connections.add(endpoint, name);
+    addConnection: (server) => connections.add(endpointOf(server), server.name),
+
+    async checkConnection(server) {
+      await connect(endpointOf(server));
+      return null;
     },
 
     async removeConnection({ connectionId }) {

@@ -1,0 +1,36 @@
+import type { Folder } from '../state/connections';
+import { draftStore } from '../state/drafts';
+import type { Store } from '../state/store';
+import { withChecks } from '../terms/terms';
+import { BLANK_CHOICES, type Choices, type GoalDraft } from './form';
+
+const MAX_RECENT = 8;
+
+const recent = draftStore('recent-projects', { folders: [] as Folder[] });
+
+function projectKey({ connectionId, directory }: Folder): string {
+  return `project:${connectionId}:${directory}`;
+}
+
+const remembered = (folder: Folder): Store<Choices> => draftStore(projectKey(folder), BLANK_CHOICES);
+
+/** What the last goal that this window started in the folder was given. */
+export function choicesOf(folder: Folder): Choices {
+  return remembered(folder).get();
+}
+
+export function rememberProject({ connectionId, directory, choices }: GoalDraft): void {
+  const folder = { connectionId, directory };
+  remembered(folder).set({
+    ...choices,
+    checks: withChecks(choices.checks, [choices.nextCheck]),
+    nextCheck: '',
+  });
+  recent.set({ folders: recentProjects([folder], []) });
+}
+
+/** The folders that goals were started in from this window, then those of other goals. */
+export function recentProjects(first: Folder[], others: Folder[]): Folder[] {
+  const all = [...first, ...recent.get().folders, ...others];
+  return [...new Map(all.map((folder) => [projectKey(folder), folder])).values()].slice(0, MAX_RECENT);
+}
