@@ -2,7 +2,19 @@ import { expect, test } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { endless, verdict } from '../support/fixtures';
-import { button, chooseFromMenu, heading, openGoal, rows, status, textbox, timeline } from './helpers';
+import {
+  button,
+  chooseFromMenu,
+  expectAccessible,
+  heading,
+  openGoal,
+  resize,
+  rows,
+  secondClick,
+  status,
+  textbox,
+  timeline,
+} from './helpers';
 import { shareApp } from './shared-app';
 import { roundOf } from '../../test/support/scripting';
 
@@ -93,11 +105,28 @@ test('a spent budget is raised, and one that is still too low is refused with th
   await expect(status(ui.page)).toContainText('Complete');
 });
 
-test('a guarded change holds the goal back until it is accepted', async () => {
-  ui.script(({ afterTool }) => (afterTool ? 'Done.' : { calls: [{ shell: 'echo changed >> README.md' }] }));
-  await ui.open('Reword it', { protect: ['README.md'], autoContinue: false });
-  await expect(timeline(ui.page)).toContainText('1 guarded change');
-  await button(ui.page, 'Accept the change to README.md').click();
+test('guarded changes hold the goal back until they are accepted, one at a click or all together', async () => {
+  const { page } = ui;
+  const folder = 'packages/billing-service/test/integration/invoices/fixtures/rounding';
+  const paths = Array.from({ length: 8 }, (_, index) => `${folder}/case-${index}.json`);
+  const directory = ui.world.server.project(Object.fromEntries(paths.map((path) => [path, '{}'])));
+  const shell = `for file in ${folder}/*; do echo changed >> $file; done`;
+  ui.script(({ afterTool }) => (afterTool ? 'Done.' : { calls: [{ shell }] }));
+  await ui.open('Reword it', { directory, protect: ['packages/**'], autoContinue: false });
+  await expect(timeline(page)).toContainText('8 guarded changes');
+  expect((await page.getByRole('tablist').boundingBox())!.y).toBeLessThan(390);
+  await resize(ui.app, 900, 600);
+  const path = page.getByRole('region', { name: 'Now' }).getByText(paths[0], { exact: true });
+  expect(await path.evaluate((code) => code.scrollWidth - code.clientWidth)).toBe(0);
+  await expectAccessible(ui.app);
+  await resize(ui.app, 1200, 780);
+
+  const accept = page.getByRole('button', { name: /^Accept the change/ });
+  await accept.first().click();
+  await expect(accept).toHaveCount(7);
+  await secondClick(accept.first());
+  await button(page, 'Accept all').click();
+  await expect(timeline(page).getByText('You accepted a change')).toHaveCount(2);
   await expect(status(ui.page)).toContainText('Complete');
   expect((await ui.onlyGoal()).rounds).toBe(1);
 });
@@ -129,6 +158,9 @@ test('a worktree shows how to merge, and unmerged work is removed only after ask
   const { directory } = await ui.open('Add a page', { worktree: {} });
   await expect(status(ui.page)).toContainText('Complete');
   const card = ui.page.getByRole('region', { name: 'Worktree' });
+  expect((await ui.page.getByRole('tablist').boundingBox())!.y).toBeLessThan(260);
+  await ui.page.screenshot({ path: test.info().outputPath('head.png') });
+  await card.getByRole('button', { name: /How to merge/ }).click();
   await expect(card).toContainText(/1 uncommitted file.*merge/s);
   await button(card, 'Remove worktree').click();
   await expect(dialog()).toContainText('1 uncommitted file');

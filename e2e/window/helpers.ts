@@ -73,3 +73,10 @@ export async function expectAccessible(app: App) {
     );
   expect.soft(overflowing).toEqual([]);
 }
+
+/** The second half of a double click, after the first has had its effect. */
+export async function secondClick(target: Locator) {
+  await target.hover();
+  await target.page().mouse.down({ clickCount: 2 });
+  await target.page().mouse.up({ clickCount: 2 });
+}

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { endless, verdict } from '../support/fixtures';
-import { button, heading, openGoal, rows, status } from './helpers';
+import { button, heading, openGoal, rows, secondClick, status } from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
@@ -75,4 +75,52 @@ test('a queued goal says why it waits, and is moved by key and by dragging', asy
   await expect(rows(page)).toHaveText([/^First/, /^Third/, /^Second/]);
   await rows(page).nth(2).dragTo(rows(page).nth(1));
   await expect(rows(page)).toHaveText([/^First/, /^Second/, /^Third/]);
+});
+
+test('a press acts once, on the goal that was on screen, and never on all goals unasked', async () => {
+  const { page, app } = ui;
+  ui.script(endless);
+  const other = await ui.start('Other one');
+  const { id } = await ui.open('Open one');
+  await expect(status(page)).toContainText('Working');
+  const primary = page.getByRole('region', { name: 'Now' }).getByRole('button');
+  await primary.click();
+  await expect(primary).toHaveText('Resume');
+  await secondClick(primary);
+
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('combobox', { name: 'Command or goal' }).fill('pause goals');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('option', { name: 'Pause all goals', selected: false })).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(page.getByRole('dialog')).toHaveCount(0);
+
+  // In one task, so that the next goal cannot be drawn in between.
+  await page.evaluate(() => {
+    for (const key of ['k', 'r']) window.dispatchEvent(new KeyboardEvent('keydown', { key }));
+  });
+  await expect(heading(page)).toHaveText('Other one');
+  await expect(status(page)).toContainText('Working');
+  expect((await app.execute('getGoal', { id })).status).toBe('paused');
+  expect((await app.execute('getGoal', { id: other.id })).status).toBe('active');
+});
+
+test('all that need the person are on the overview, found by their question, and answered by key', async () => {
+  const { page } = ui;
+  ui.script(({ afterTool }) =>
+    afterTool ? 'Done.' : { calls: [{ question: 'Which store?', options: ['Redis', 'SQLite'] }] },
+  );
+  await ui.app.execute('updateSettings', { maxConcurrentGoals: 7 });
+  const directory = ui.world.server.project();
+  for (let number = 1; number <= 7; number++)
+    await ui.start(`Goal ${number}`, { directory, shareFolder: true });
+  await expect(page.getByRole('region', { name: 'Needs you' }).getByRole('button')).toHaveCount(7);
+  await page.getByRole('searchbox').fill('which store');
+  await expect(rows(page)).toHaveCount(7);
+
+  await page.keyboard.press('ControlOrMeta+j');
+  await expect(page.getByRole('radio', { name: /Redis/ })).toBeFocused();
+  await page.keyboard.press('Space');
+  await page.keyboard.press('Enter');
+  await expect(status(page)).toContainText('Complete');
 });

@@ -2,7 +2,7 @@ import { expect, test } from '@playwright/test';
 import { writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MODELS } from '../../src/sample/offline-opencode';
-import { button, expand, expectAccessible, heading, select, status, textbox } from './helpers';
+import { button, expand, expectAccessible, heading, resize, select, status, textbox } from './helpers';
 import { ownSession } from './own-session';
 import { shareApp } from './shared-app';
 import { roundOf } from '../../test/support/scripting';
@@ -12,9 +12,7 @@ const ui = shareApp({
     command: {
       greet: { template: 'Greet $ARGUMENTS warmly' },
       // Its start lasts until the test makes the file.
-      slow: {
-        template: 'Wait !`node -e "setInterval(() => fs.existsSync(\'gate\') && process.exit(), 20)"`',
-      },
+      slow: { template: 'Wait !`until [ -f gate ]; do sleep 0.05; done`' },
     },
   },
 });
@@ -192,6 +190,15 @@ test('a schedule shows its next runs, is saved, and is removed after asking', as
   await openForm();
   await textbox(page, 'Objective').fill('Update the dependencies');
   await button(page, 'Schedule it').click();
+  await resize(ui.app, 900, 600);
+  await select(page, 'Repeat').selectOption('once');
+  const [given, needed] = await page.getByLabel('Date and time').evaluate((field) => {
+    const width = field.clientWidth;
+    field.style.width = 'max-content';
+    return [width, field.clientWidth];
+  });
+  expect(given).toBeGreaterThanOrEqual(needed);
+  await resize(ui.app, 1200, 780);
   await select(page, 'Repeat').selectOption('cron');
   await textbox(page, 'Cron pattern').fill('whenever');
   await expect(page.getByRole('alert')).toContainText('whenever');

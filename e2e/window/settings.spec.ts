@@ -1,13 +1,28 @@
 import { expect, test } from '@playwright/test';
 import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { connect, createServer, type AddressInfo } from 'node:net';
+import { join } from 'node:path';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startOpenCode } from '../../test/support/opencode';
 import { startWebhookReceiver } from '../../test/support/webhook-receiver';
-import { button, expectAccessible, heading, openTab, select, status, textbox } from './helpers';
+import { endless, LINUX_ONLY } from '../support/fixtures';
+import {
+  button,
+  chooseFromMenu,
+  clipboard,
+  expectAccessible,
+  heading,
+  openTab,
+  rows,
+  select,
+  status,
+  textbox,
+} from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
+const DARK_TEXT = 'rgb(231, 232, 235)';
 
 async function openSettings(tab: string) {
   await button(ui.page, 'Settings').click();
@@ -126,4 +141,97 @@ test('a server is not added after Cancel, is added after a wrong password, shows
     slow.close();
     await second.stop();
   }
+});
+
+test('the pickers ask for a folder and a file, and one that is cancelled changes nothing', async () => {
+  const { page, app } = ui;
+  const asked = await app.electron.evaluateHandle(({ dialog }) => {
+    const properties: unknown[] = [];
+    dialog.showOpenDialog = async (...args: unknown[]) => {
+      properties.push((args.at(-1) as { properties: string[] }).properties[0]);
+      return { canceled: true, filePaths: [] };
+    };
+    return properties;
+  });
+  const directory = ui.world.server.project();
+  await button(page, 'New goal').click();
+  await textbox(page, 'Objective').fill('Mine');
+  await textbox(page, 'Folder').fill(directory);
+  await button(page, 'Choose…').click();
+  await page.getByRole('radiogroup').getByText('Run a plan').click();
+  await button(page, 'Open a plan file…').click();
+  await expect.poll(() => asked.jsonValue()).toEqual(['openDirectory', 'openFile']);
+  await expect(button(page, 'Choose…')).toBeEnabled();
+  await expect(textbox(page, 'Folder')).toHaveValue(directory);
+  await expect(textbox(page, 'Objective')).toHaveValue('Mine');
+});
+
+test('the attach command reaches the clipboard, and a switch lets the machine sleep under a working goal', async () => {
+  const { page, app } = ui;
+  const keptAwake = () =>
+    app.electron.evaluate(({ powerSaveBlocker }) =>
+      Array.from({ length: 50 }, (_, id) => powerSaveBlocker.isStarted(id)).includes(true),
+    );
+  ui.script(endless);
+  const { id } = await ui.open('Work all night');
+  await chooseFromMenu(page, 'Open in terminal');
+  await button(page, 'Copy command').click();
+  await expect.poll(() => clipboard(app)).toBe(await app.execute('getAttachCommand', { id }));
+  await page.keyboard.press('Escape');
+
+  await expect.poll(keptAwake).toBe(true);
+  await openSettings('App');
+  await page.getByRole('switch', { name: 'Keep the machine awake' }).click();
+  await expect.poll(keptAwake).toBe(false);
+});
+
+// It comes last, since it moves the app's clock and replaces its process.
+test('runs missed in sleep happen once, and a restart keeps the theme, the draft and a sealed secret', async () => {
+  test.skip(process.platform !== 'linux', LINUX_ONLY);
+  const { app } = ui;
+  // The test desktop has no keyring, so Chromium's built-in key stands in for one. The encryption is the real one.
+  const provideKeyring = () =>
+    app.electron.evaluate(({ safeStorage }) => {
+      safeStorage.setUsePlainTextEncryption(true);
+      safeStorage.getSelectedStorageBackend = () => 'gnome_libsecret';
+    });
+  const receiver = await startWebhookReceiver();
+  await provideKeyring();
+  const panel = await openSettings('Notifications');
+  await textbox(panel, 'Webhook address').fill(receiver.url);
+  await button(panel, 'Save').click();
+  await expect(button(panel, 'Send a test')).toBeVisible();
+  const secrets = readFileSync(join(app.dataDir, 'secrets.json'), 'utf8');
+  expect(secrets).toContain('keychain');
+  expect(secrets).not.toContain('secret-topic');
+
+  await openTab(app.page, 'App');
+  await select(app.page, 'Theme').selectOption('dark');
+  await expect(app.page.locator('body')).toHaveCSS('color', DARK_TEXT);
+  await button(app.page, 'New goal').click();
+  await textbox(app.page, 'Objective').fill('Half a thought');
+
+  const goal = {
+    directory: ui.world.server.project(),
+    objective: 'Every night',
+    checks: [{ command: 'exit 0' }],
+  };
+  await app.execute('addSchedule', { when: { kind: 'daily', time: '02:00' }, goal });
+  await app.electron.evaluate(({ powerMonitor }) => {
+    const { now } = Date;
+    Date.now = () => now() + 3 * 24 * 3_600_000;
+    powerMonitor.emit('resume');
+  });
+  await expect(rows(app.page)).toHaveText([/Every night.*Complete/]);
+
+  await app.quit();
+  await app.launch();
+  await provideKeyring();
+  await expect(rows(app.page)).toHaveText([/Every night.*Complete/]);
+  await expect(app.page.locator('body')).toHaveCSS('color', DARK_TEXT);
+  await button(app.page, 'New goal').click();
+  await expect(textbox(app.page, 'Objective')).toHaveValue('Half a thought');
+  await button(await openSettings('Notifications'), 'Send a test').click();
+  await expect(app.page.getByText('The test was delivered.')).toBeVisible();
+  receiver.stop();
 });

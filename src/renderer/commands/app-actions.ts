@@ -28,17 +28,14 @@ const APP_ACTIONS: Action[] = [
   { label: 'Settings', keys: ['Mod+,'], run: () => show({ name: 'settings' }) },
   { label: 'Connections', run: () => show({ name: 'settings', section: 'connections' }) },
   { label: 'Check the set-up', run: () => show({ name: 'setup' }) },
-  { label: 'Pause all goals', run: () => runInBackground(send('pauseAll', {})) },
-  { label: 'Resume all goals', run: () => runInBackground(send('resumeAll', {})) },
-  { label: 'Mark all as read', keys: ['Shift+u'], run: markAllRead },
+  { label: 'Pause all goals', everyGoal: true, run: () => runInBackground(send('pauseAll', {})) },
+  { label: 'Resume all goals', everyGoal: true, run: () => runInBackground(send('resumeAll', {})) },
+  { label: 'Mark all as read', everyGoal: true, keys: ['Shift+u'], run: markAllRead },
   { label: 'Open the log', run: () => runInBackground(send('openLog', {})) },
   { label: 'Commands and keys', keys: ['Mod+k', '?'], run: () => goTo({ view: 'commands' }) },
 ];
 
 export function useAppActions(): void {
   const last = useStore(undoable, ({ steps }) => steps.at(-1));
-  useOffer(
-    'app',
-    last ? [...APP_ACTIONS, { label: `Undo: ${last.text}`, keys: ['u'], run: undo }] : APP_ACTIONS,
-  );
+  useOffer(last ? [...APP_ACTIONS, { label: `Undo: ${last.text}`, keys: ['u'], run: undo }] : APP_ACTIONS);
 }

@@ -10,7 +10,7 @@ import { useStore } from '../state/store';
 import { Modal } from '../ui/dialog';
 import { StatusIcon } from '../ui/status-icon';
 import { projectFolder, projectName } from '../ui/words';
-import { actions, type Action } from './actions';
+import { actions, goalActions, type Action } from './actions';
 import { KeyHint } from './key-hint';
 
 type Entry = Action & { goal?: GoalSummary };
@@ -34,23 +34,32 @@ function useEntries(search: string): Entry[] {
   const matches = matcher(search);
   const goals = search.trim() === '' ? [] : goalsOf(listRows(grouped, search)).slice(0, MAX_GOALS);
   return [
-    ...[...offered.goal, ...offered.app].filter(({ label }) => matches(label)),
+    ...[...goalActions(offered), ...offered.app].filter(({ label }) => matches(label)),
     ...goals.map((goal) => ({ label: goal.title, goal, run: () => showGoal(goal.id) })),
   ];
 }
 
+const keyOf = (entry: Entry): string => entry.goal?.id ?? entry.label;
+
+/** "all" by itself may be the start of "Allow". */
+const namesEveryGoal = (search: string): boolean => /\S\s+all\b/i.test(search);
+
 export function CommandMenu(): ReactNode {
   const [search, setSearch] = useState('');
-  const [wanted, setWanted] = useState(0);
+  // By name, since entries come and go as the goal moves on.
+  const [picked, setPicked] = useState<string | null>(null);
   const entries = useEntries(search);
-  const active = Math.min(wanted, entries.length - 1);
+  const active = entries.findIndex((entry) =>
+    picked === null ? !entry.everyGoal || namesEveryGoal(search) : keyOf(entry) === picked,
+  );
+  const pick = (index: number): void => setPicked(keyOf(entries.at(index % entries.length)!));
 
   function onKeyDown(event: KeyboardEvent): void {
     const entry = entries[active];
-    if (event.nativeEvent.isComposing || !entry) return;
-    if (event.key === 'ArrowDown') setWanted((active + 1) % entries.length);
-    else if (event.key === 'ArrowUp') setWanted((active || entries.length) - 1);
-    else if (event.key === 'Enter') choose(entry);
+    if (event.nativeEvent.isComposing || entries.length === 0) return;
+    if (event.key === 'ArrowDown') pick(active + 1);
+    else if (event.key === 'ArrowUp') pick(Math.max(active, 0) - 1);
+    else if (event.key === 'Enter' && entry) choose(entry);
     else return;
     event.preventDefault();
   }
@@ -70,7 +79,7 @@ export function CommandMenu(): ReactNode {
           value={search}
           onChange={(event) => {
             setSearch(event.target.value);
-            setWanted(0);
+            setPicked(null);
           }}
           onKeyDown={onKeyDown}
         />
@@ -85,13 +94,13 @@ export function CommandMenu(): ReactNode {
       >
         {entries.map((entry, index) => (
           <div
-            key={entry.goal?.id ?? entry.label}
+            key={keyOf(entry)}
             ref={index === active ? reveal : undefined}
             id={`command-${index}`}
             className="menu-item"
             role="option"
             aria-selected={index === active}
-            onPointerMove={() => setWanted(index)}
+            onPointerMove={() => pick(index)}
             onClick={() => choose(entry)}
           >
             {entry.goal && <StatusIcon goal={entry.goal} />}

@@ -1,6 +1,6 @@
 import { useEffect } from 'react';
 import { runtime } from '../state/runtime';
-import { actions } from './actions';
+import { actions, goalActions } from './actions';
 import { chordOf } from './chords';
 
 const TAKES_KEYS = 'textarea, select, input:not([type=checkbox], [type=radio]), [role=menu]';
@@ -15,9 +15,12 @@ function onKeyDown(event: KeyboardEvent): void {
   const field = event.target instanceof Element ? event.target.closest<HTMLElement>(TAKES_KEYS) : null;
   if (field && chord === 'Escape' && !field.matches('[type=search], [role=menu]')) return field.blur();
   if (field && !chord.startsWith('Mod+')) return;
-  const { goal, app } = actions.get();
+  const offered = actions.get();
+  const { app } = offered;
   // A held key may walk the list, but must not pause and resume a goal over and over.
-  const action = (event.repeat ? app : [...goal, ...app]).find(({ keys }) => keys?.includes(chord));
+  const action = (event.repeat ? app : [...goalActions(offered), ...app]).find(({ keys }) =>
+    keys?.includes(chord),
+  );
   if (!action) return;
   event.preventDefault();
   action.run();

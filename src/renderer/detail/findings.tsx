@@ -2,12 +2,13 @@ import { ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { Finding } from '../../shared/proof';
-import { isVetoing } from '../../shared/review';
+import { isVetoing, openFindings } from '../../shared/review';
 import { send } from '../state/bridge';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Refused } from '../ui/notice';
+import { plural } from '../ui/words';
 import { Diff } from './diff';
 
 const KINDS: Record<Finding['kind'], string> = {
@@ -21,11 +22,20 @@ const KINDS: Record<Finding['kind'], string> = {
 export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }): ReactNode {
   const { id, revision, status } = goal;
   const task = useTask();
-  const accept = (finding: Finding): void =>
-    task.run(() => send('acceptChanges', { id, revision, findings: [finding.id] }));
+  const accept = (shown: Finding[]): void =>
+    task.run(() => send('acceptChanges', { id, revision, findings: shown.map((finding) => finding.id) }));
+  const open = status === 'complete' ? [] : openFindings({ findings });
   return (
     <div className="stack">
-      <ul className="card divided" aria-label="Guard findings">
+      {open.length > 1 && (
+        <div className="row">
+          <p className="grow strong">{plural(open.length, 'guarded change')}</p>
+          <Button busy={task.busy} onClick={() => accept(open)}>
+            Accept all
+          </Button>
+        </div>
+      )}
+      <ul className="card divided findings" aria-label="Guard findings">
         {findings.map((finding) => (
           <li key={finding.id} className="with-action">
             <Disclosure summary={<FindingSummary finding={finding} />}>
@@ -36,11 +46,11 @@ export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }
               <Diff goal={goal} path={finding.path} />
             </Disclosure>
             {finding.accepted && <span className="tag">Accepted</span>}
-            {!finding.accepted && status !== 'complete' && (
+            {open.includes(finding) && (
               <Button
                 aria-label={`Accept the change to ${finding.path}`}
                 busy={task.busy}
-                onClick={() => accept(finding)}
+                onClick={() => accept([finding])}
               >
                 Accept
               </Button>
@@ -59,7 +69,7 @@ function FindingSummary({ finding: { kind, path, accepted, vetoes } }: { finding
     <>
       <Icon className="toned" data-tone={accepted ? 'quiet' : vetoes ? 'failed' : 'attention'} aria-hidden />
       <span className="fixed">{KINDS[kind]}</span>
-      <code className="muted truncate">{path}</code>
+      <code className="muted path">{path}</code>
     </>
   );
 }

@@ -1,7 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { TimelineEntry } from '../../shared/timeline';
-import { useOffer } from '../commands/actions';
+import { useOfferForGoal } from '../commands/actions';
 import { show } from '../state/navigation';
 import { runtime } from '../state/runtime';
 import { createStore, useStore } from '../state/store';
@@ -26,6 +26,7 @@ import { ProposedChecks } from './proposed-checks';
 import { SpendView } from './spend';
 import { StatusCard } from './status-card';
 import { Timeline } from './timeline';
+import { useFocusNeed } from './use-focus-need';
 import { WorktreeCard } from './worktree';
 
 type TabName = 'timeline' | 'session' | 'proof' | 'changes' | 'spend' | 'objective';
@@ -89,7 +90,8 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
     { value: 'spend', label: 'Spend', content: withTimeline(SpendView) },
     { value: 'objective', label: 'Objective', content: <Objective goal={goal} /> },
   ];
-  useOffer('goal', [
+  useFocusNeed(goal);
+  useOfferForGoal(goal.id, [
     ...Object.values(controls).filter((control) => control !== undefined),
     ...tabs.map(({ value, label }, index) => ({
       label: `Show ${label.toLowerCase()}`,
@@ -104,10 +106,12 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
       actions={<HeaderControls goal={goal} controls={controls} />}
       footer={<Composer goal={goal} offered={controls.message !== undefined} />}
     >
-      <StatusCard goal={goal} controls={controls} task={task} />
-      {goal.proposedChecks.length > 0 && goal.status !== 'complete' && <ProposedChecks goal={goal} />}
-      <GoalFigures goal={goal} />
-      {goal.worktree && <WorktreeCard goal={goal} worktree={goal.worktree} />}
+      <div className="stack">
+        <StatusCard goal={goal} controls={controls} task={task} />
+        {goal.proposedChecks.length > 0 && goal.status !== 'complete' && <ProposedChecks goal={goal} />}
+        {goal.worktree && <WorktreeCard goal={goal} worktree={goal.worktree} />}
+        <GoalFigures goal={goal} />
+      </div>
       <TabSet
         label="About this goal"
         tabs={tabs}

@@ -34,7 +34,7 @@ function WorkingTime({ goal }: { goal: Goal }): ReactNode {
 export function GoalFigures({ goal }: { goal: Goal }): ReactNode {
   const { usage, limits } = goal;
   return (
-    <dl className="figures">
+    <dl className="figures figures-inline">
       <Budgeted
         label="Rounds"
         used={goal.rounds}

@@ -26,6 +26,7 @@ export function Request({ goal, request }: { goal: Goal; request: PendingRequest
     <div
       className="card padded stack"
       role="group"
+      {...(request.kind === 'permission' && { tabIndex: -1, 'data-answer': true })}
       aria-label={request.kind === 'permission' ? 'Permission' : 'Question'}
     >
       {request.kind === 'permission' ? (

@@ -31,7 +31,7 @@ export function StatusCard({
   const { until, requests = [] } = goal.activity ?? {};
   const vetoes = goal.review ? vetoingFindings(goal.review) : [];
   return (
-    <section className="status-card" data-tone={tone} aria-label="Now">
+    <section className="status-card" data-tone={tone} aria-label="Now" tabIndex={-1}>
       <div className="status-head">
         <StatusIcon goal={goal} />
         <div className="grow stack tight">

@@ -24,7 +24,9 @@ export function WorktreeCard({
     <>
       <GitBranch className="muted" aria-hidden />
       <code className="grow truncate">{branch}</code>
-      <span className="small muted fixed">{removed ? 'Worktree removed' : 'Worktree'}</span>
+      <span className="small muted fixed">
+        {removed ? 'Worktree removed' : goal.status === 'complete' ? 'How to merge' : 'Worktree'}
+      </span>
     </>
   );
   return (
@@ -32,7 +34,7 @@ export function WorktreeCard({
       {removed ? (
         <div className="item">{summary}</div>
       ) : (
-        <Disclosure summary={summary} open={goal.status === 'complete'}>
+        <Disclosure summary={summary}>
           <Merging goal={goal} />
         </Disclosure>
       )}

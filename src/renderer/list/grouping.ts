@@ -1,6 +1,7 @@
 import type { GoalSummary } from '../../shared/goal';
 import { describeStatus, GROUPS, type Group } from '../../shared/status';
 import { projectFolder } from '../ui/words';
+import { latestNote } from './latest-note';
 
 export type Grouped = Record<Group, GoalSummary[]>;
 export type Row = { kind: 'heading'; group: Group; count: number } | { kind: 'goal'; goal: GoalSummary };
@@ -38,7 +39,16 @@ export function matcher(search: string): (text: string) => boolean {
 export function listRows(grouped: Grouped, search: string): Row[] {
   const matches = matcher(search);
   const found = (goal: GoalSummary): boolean =>
-    matches(`${goal.title} ${projectFolder(goal)} ${goal.note} ${describeStatus(goal).label} ${goal.id}`);
+    matches(
+      [
+        goal.title,
+        projectFolder(goal),
+        latestNote(goal),
+        goal.note,
+        describeStatus(goal).label,
+        goal.id,
+      ].join(' '),
+    );
   return (Object.keys(GROUPS) as Group[]).flatMap((group): Row[] => {
     const goals = search.trim() === '' ? grouped[group] : grouped[group].filter(found);
     if (goals.length === 0) return [];

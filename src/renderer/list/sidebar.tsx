@@ -51,7 +51,7 @@ export function Sidebar(): ReactNode {
       {rows.length === 0 &&
         loaded &&
         (search ? (
-          <Empty title="No goal matches" text="Search looks at titles, folders, notes and states.">
+          <Empty title="No goal matches" text="Search looks at titles, folders, notes, questions and states.">
             <Button onClick={() => navigation.set({ search: '' })}>Clear search</Button>
           </Empty>
         ) : (

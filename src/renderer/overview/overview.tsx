@@ -16,8 +16,6 @@ import { StatusIcon } from '../ui/status-icon';
 import { describeSpend, projectFolder, projectName } from '../ui/words';
 import { recentlyFinished, totalCost } from './digest';
 
-const SHOWN = 6;
-
 /** What needs the person, what finished and what it cost. */
 export function Overview(): ReactNode {
   const grouped = useStore(runtime, (state) => state.grouped);
@@ -53,7 +51,7 @@ export function Overview(): ReactNode {
           share={budget ? costToday / budget : undefined}
         />
       </dl>
-      <Digest title={GROUPS['needs-you']} goals={needy} />
+      <Digest title={GROUPS['needs-you']} goals={needy} shown={Infinity} />
       <Digest title="Just finished" goals={finished} />
       <Digest title={GROUPS.running} goals={running} />
       {needy.length + finished.length + running.length === 0 && (
@@ -65,14 +63,22 @@ export function Overview(): ReactNode {
   );
 }
 
-function Digest({ title, goals }: { title: string; goals: GoalSummary[] }): ReactNode {
+function Digest({
+  title,
+  goals,
+  shown = 6,
+}: {
+  title: string;
+  goals: GoalSummary[];
+  shown?: number;
+}): ReactNode {
   if (goals.length === 0) return null;
   const cost =
     formatCost(totalCost(goals)) + (goals.some((goal) => goal.unpriced) ? ' and unpriced work' : ' in all');
   return (
     <Section title={title} aside={<span className="small muted">{cost}</span>}>
       <ul className="card divided">
-        {goals.slice(0, SHOWN).map((goal) => (
+        {goals.slice(0, shown).map((goal) => (
           <li key={goal.id}>
             <button type="button" className="digest-row" onClick={() => showGoal(goal.id)}>
               <StatusIcon goal={goal} />
@@ -90,8 +96,8 @@ function Digest({ title, goals }: { title: string; goals: GoalSummary[] }): Reac
             </button>
           </li>
         ))}
-        {goals.length > SHOWN && (
-          <li className="item small muted">{(goals.length - SHOWN).toLocaleString('en')} more in the list</li>
+        {goals.length > shown && (
+          <li className="item small muted">{(goals.length - shown).toLocaleString('en')} more in the list</li>
         )}
       </ul>
     </Section>

@@ -6,7 +6,7 @@ export type View =
   | { name: 'overview' | 'schedules' | 'setup' }
   | { name: 'new-goal'; scheduled?: boolean }
   | { name: 'settings'; section?: SettingsSection }
-  | { name: 'goal'; goalId: string };
+  | { name: 'goal'; goalId: string; toAnswer?: boolean };
 
 interface Navigation {
   view: View;

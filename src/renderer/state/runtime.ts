@@ -109,7 +109,7 @@ export function goTo(destination: Destination): void {
   if (destination.view === 'commands') return navigation.set({ commandMenu: true });
   if (destination.view !== 'next-needing-me') return show({ name: destination.view });
   const next = nextNeedingMe(runtime.get().grouped, openGoalId(navigation.get()));
-  show(next ? { name: 'goal', goalId: next.id } : { name: 'overview' });
+  show(next ? { name: 'goal', goalId: next.id, toAnswer: true } : { name: 'overview' });
 }
 
 /** For screens, which are only drawn once the runtime has answered. */
