@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test';
-import { writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { button, expand, expectAccessible, heading, resize, select, status, textbox } from './helpers';
@@ -7,15 +7,7 @@ import { ownSession } from './own-session';
 import { shareApp } from './shared-app';
 import { roundOf } from '../../test/support/scripting';
 
-const ui = shareApp({
-  config: {
-    command: {
-      greet: { template: 'Greet $ARGUMENTS warmly' },
-      // Its start lasts until the test makes the file.
-      slow: { template: 'Wait !`until [ -f gate ]; do sleep 0.05; done`' },
-    },
-  },
-});
+const ui = shareApp({ config: { command: { greet: { template: 'Greet $ARGUMENTS warmly' } } } });
 
 async function openForm(files: Record<string, string> = {}) {
   const directory = ui.world.server.project(files);
@@ -245,15 +237,21 @@ test('each project keeps its own terms, and only what was changed comes along', 
 
 test('New goal makes a goal after New schedule was left, once however slow the start, and keeps what is typed meanwhile', async () => {
   const { page } = ui;
-  const gate = join(await openForm(), 'gate');
+  const directory = await openForm();
+  // A start in a worktree lasts as long as git's hook does.
+  const gate = join(directory, '.git', 'gate');
+  const hook = `#!/bin/sh\nuntil [ -f '${gate}' ] || [ ! -d '${directory}' ]; do sleep 0.05; done\n`;
+  mkdirSync(join(directory, '.git', 'hooks'), { recursive: true });
+  writeFileSync(join(directory, '.git', 'hooks', 'post-checkout'), hook, { mode: 0o755 });
   await button(page, 'Schedules').click();
   await button(page, 'New schedule').click();
   await expect(heading(page)).toHaveText('New schedule');
   await button(page, 'New goal').click();
   await expect(heading(page)).toHaveText('New goal');
-  await from('Slash command');
-  await select(page, 'Command').selectOption('slow');
-  await textbox(page, 'Objective').press('Enter');
+  await expand(page, 'Queue and worktree');
+  await page.getByRole('checkbox', { name: 'Work in a git worktree' }).check();
+  await textbox(page, 'Objective').fill('Wait for it');
+  await page.keyboard.press('Enter');
 
   await button(page, 'Schedules').click();
   await expect(heading(page)).toHaveText('Schedules');

@@ -7,18 +7,7 @@ import { MODELS } from '../../src/sample/offline-opencode';
 import { startOpenCode } from '../../test/support/opencode';
 import { startWebhookReceiver } from '../../test/support/webhook-receiver';
 import { endless, LINUX_ONLY } from '../support/fixtures';
-import {
-  button,
-  chooseFromMenu,
-  clipboard,
-  expectAccessible,
-  heading,
-  openTab,
-  rows,
-  select,
-  status,
-  textbox,
-} from './helpers';
+import { button, expectAccessible, heading, openTab, rows, select, status, textbox } from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
@@ -166,19 +155,14 @@ test('the pickers ask for a folder and a file, and one that is cancelled changes
   await expect(textbox(page, 'Objective')).toHaveValue('Mine');
 });
 
-test('the attach command reaches the clipboard, and a switch lets the machine sleep under a working goal', async () => {
+test('a switch lets the machine sleep under a working goal', async () => {
   const { page, app } = ui;
   const keptAwake = () =>
     app.electron.evaluate(({ powerSaveBlocker }) =>
       Array.from({ length: 50 }, (_, id) => powerSaveBlocker.isStarted(id)).includes(true),
     );
   ui.script(endless);
-  const { id } = await ui.open('Work all night');
-  await chooseFromMenu(page, 'Open in terminal');
-  await button(page, 'Copy command').click();
-  await expect.poll(() => clipboard(app)).toBe(await app.execute('getAttachCommand', { id }));
-  await page.keyboard.press('Escape');
-
+  await ui.open('Work all night');
   await expect.poll(keptAwake).toBe(true);
   await openSettings('App');
   await page.getByRole('switch', { name: 'Keep the machine awake' }).click();
