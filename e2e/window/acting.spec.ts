@@ -116,7 +116,7 @@ test('guarded changes hold the goal back until they are accepted, one at a click
   await expect(timeline(page)).toContainText('8 guarded changes');
   expect((await page.getByRole('tablist').boundingBox())!.y).toBeLessThan(390);
   await resize(ui.app, 900, 600);
-  const path = page.getByRole('region', { name: 'Now' }).getByText(paths[0], { exact: true });
+  const path = page.getByRole('region', { name: 'Now' }).getByText('…/case-0.json');
   expect(await path.evaluate((code) => code.scrollWidth - code.clientWidth)).toBe(0);
   await expectAccessible(ui.app);
   await resize(ui.app, 1200, 780);

@@ -8,7 +8,7 @@ import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Refused } from '../ui/notice';
-import { plural } from '../ui/words';
+import { plural, sharedFolder } from '../ui/words';
 import { Diff } from './diff';
 
 const KINDS: Record<Finding['kind'], string> = {
@@ -24,6 +24,7 @@ export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }
   const task = useTask();
   const accept = (shown: Finding[]): void =>
     task.run(() => send('acceptChanges', { id, revision, findings: shown.map((finding) => finding.id) }));
+  const folder = sharedFolder(findings.map(({ path }) => path));
   const open = status === 'complete' ? [] : openFindings({ findings });
   return (
     <div className="stack">
@@ -38,7 +39,7 @@ export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }
       <ul className="card divided findings" aria-label="Guard findings">
         {findings.map((finding) => (
           <li key={finding.id} className="with-action">
-            <Disclosure summary={<FindingSummary finding={finding} />}>
+            <Disclosure summary={<FindingSummary finding={finding} folder={folder} />}>
               <p className="muted">
                 {finding.detail}{' '}
                 {isVetoing(finding) && 'The goal cannot complete until this is undone or you accept it.'}
@@ -63,13 +64,17 @@ export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }
   );
 }
 
-function FindingSummary({ finding: { kind, path, accepted, vetoes } }: { finding: Finding }): ReactNode {
+/** The `folder` that all rows share is left out, so that what tells them apart has the room. */
+function FindingSummary({ finding, folder }: { finding: Finding; folder: string }): ReactNode {
+  const { kind, path, accepted, vetoes } = finding;
   const Icon = accepted ? ShieldCheck : ShieldAlert;
   return (
     <>
       <Icon className="toned" data-tone={accepted ? 'quiet' : vetoes ? 'failed' : 'attention'} aria-hidden />
       <span className="fixed">{KINDS[kind]}</span>
-      <code className="muted path">{path}</code>
+      <code className="muted path" title={path}>
+        {folder === '' ? path : `…/${path.slice(folder.length)}`}
+      </code>
     </>
   );
 }

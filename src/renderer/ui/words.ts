@@ -49,3 +49,14 @@ export function describeSpend({
   if (unpriced) return `${formatTokens(usage.tokens)} tokens`;
   return formatCost(usage.cost) + (limits.cost === null ? '' : ` / ${formatCost(limits.cost)}`);
 }
+
+/** The folder that several paths all lie in, with its slash. Empty for a single path, or where there is none. */
+export function sharedFolder(paths: string[]): string {
+  const [first = '', ...others] = new Set(paths);
+  let folder = '';
+  for (const name of others.length > 0 ? first.split('/').slice(0, -1) : []) {
+    if (!others.every((path) => path.startsWith(`${folder}${name}/`))) break;
+    folder += `${name}/`;
+  }
+  return folder;
+}
