@@ -62,7 +62,6 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const loop = new Loop(services, broadcastChanges(services));
   const announcements = startAnnouncements(services, options.notifier, { passive });
   const schedules = startSchedules(services, { passive });
-  const servers = connectionHandlers(services);
   const handlers: Handlers<typeof commands> = {
     startGoal(input) {
       settings.requireReadable();
@@ -71,11 +70,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     ...goalQueryHandlers(services, loop),
     ...goalHandlers(services, loop),
     ...settingsHandlers(services),
-    ...servers,
-    removeConnection(input) {
-      schedules.checkUnused(input.connectionId);
-      return servers.removeConnection(input);
-    },
+    ...connectionHandlers(services),
     ...proofHandlers(services),
     ...sourceHandlers(services),
     ...pluginHandlers(services),

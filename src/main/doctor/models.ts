@@ -41,10 +41,10 @@ export async function diagnoseModels(
       NO_PROVIDER,
     ];
   }
-  const providers = [...new Set(catalog.models.map(({ provider }) => provider))].join(', ');
-  const offered = catalog.models.every(isFreeTier)
-    ? "Only OpenCode's free tier is available."
-    : `Signed in: ${providers}.`;
+  const signedIn = catalog.models.filter((model) => !isFreeTier(model));
+  const providers = [...new Set(signedIn.map(({ provider }) => provider))].join(', ');
+  const offered =
+    signedIn.length === 0 ? "Only OpenCode's free tier is available." : `Signed in: ${providers}.`;
   let model: string;
   try {
     ({ model } = chooseDriver(catalog, {}, null).driver);

@@ -16,8 +16,6 @@ import { Timetable } from './timetable';
 
 export interface Schedules {
   handlers: Handlers<typeof scheduleCommands>;
-  /** Refuses while a schedule uses that server. */
-  checkUnused(connectionId: string): void;
   stop(): void;
 }
 
@@ -70,16 +68,6 @@ export function startSchedules(
       pauseSchedule: ({ id, paused }) => timetable.setPaused(id, paused),
       runSchedule: ({ id }) => timetable.runNow(id),
       removeSchedule: ({ id }) => timetable.remove(id),
-    },
-    checkUnused(connectionId) {
-      const schedules = timetable
-        .list()
-        .flatMap(({ id, goal }) => (goal.connectionId === connectionId ? [id] : []));
-      if (schedules.length > 0)
-        throw new Refusal(
-          'conflict',
-          `Schedules use that connection (${schedules.slice(0, 10).join(', ')}). Move them to another or remove them first.`,
-        );
     },
     stop() {
       for (const unsubscribe of subscriptions) unsubscribe();

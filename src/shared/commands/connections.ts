@@ -28,6 +28,14 @@ export const connectionCommands = {
   /** The command that attaches OpenCode's own interface to the goal's session. It holds no password. */
   getAttachCommand: command<string>('person')(byId),
   diagnose: command<Diagnosis[]>('person')(byConnection.extend({ directory: z.string().optional() })),
+  /** Makes one tiny real call as the worker, and one as the auditor. */
+  tryModels: command<Diagnosis[]>('person')(
+    byConnection.extend({
+      directory: z.string().optional(),
+      model: z.string().optional(),
+      auditor: z.string().optional(),
+    }),
+  ),
   /** Runs the sample repository through a private OpenCode and a scripted model. */
   startSampleGoal: command<Goal>('person')(nothing),
 };

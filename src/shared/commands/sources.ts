@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Diagnosis } from '../connection';
 import { modelNameSchema, objectiveSchema, type Goal } from '../goal';
 import { command } from './define';
 import { byId, inFolder } from './goals';
@@ -37,14 +36,6 @@ export const sourceCommands = {
   getNativeGoal: command<string | null>('person')(inFolder.extend({ sessionId: z.string() })),
   draftGoal: command<Draft>('person')(
     inFolder.extend({ idea: objectiveSchema, model: modelNameSchema.optional() }),
-  ),
-  /** Makes one tiny real call as the worker, and one as the auditor. */
-  tryModels: command<Diagnosis[]>('person')(
-    inFolder.extend({
-      directory: z.string().optional(),
-      model: z.string().optional(),
-      auditor: z.string().optional(),
-    }),
   ),
   getWorktree: command<WorktreeStatus>('person')(byId),
   /** Refused as `conflict` while it holds unmerged work, unless `force`. */

@@ -3,6 +3,7 @@ import type { connectionCommands, NewServer } from '../../../shared/commands/con
 import type { Handlers } from '../../../shared/commands/define';
 import { Refusal } from '../../../shared/errors';
 import { diagnose } from '../../doctor/diagnose';
+import { tryModels } from '../../doctor/try-models';
 import { refOf } from '../../goals/record';
 import type { Endpoint, OpenCode } from '../../opencode/api';
 import { connect } from '../../opencode/connect';
@@ -40,6 +41,14 @@ export function connectionHandlers(services: Services): Handlers<typeof connecti
     },
 
     async removeConnection({ connectionId }) {
+      const schedules = (await services.execute('listSchedules', {})).flatMap(({ id, goal }) =>
+        goal.connectionId === connectionId ? [id] : [],
+      );
+      if (schedules.length > 0)
+        throw new Refusal(
+          'conflict',
+          `Schedules use that connection (${schedules.slice(0, 10).join(', ')}). Move them to another or remove them first.`,
+        );
       const ids = goals.unfinished().flatMap((goal) => (goal.connectionId === connectionId ? [goal.id] : []));
       if (ids.length > 0)
         throw new Refusal(
@@ -68,6 +77,8 @@ export function connectionHandlers(services: Services): Handlers<typeof connecti
     },
 
     diagnose: ({ connectionId, directory }) => diagnose(services, connectionId, directory),
+
+    tryModels: (trial) => tryModels(services, trial),
 
     startSampleGoal: () => startSampleGoal(services),
   };

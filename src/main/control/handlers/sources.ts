@@ -2,7 +2,6 @@ import type { Handlers } from '../../../shared/commands/define';
 import type { sourceCommands } from '../../../shared/commands/sources';
 import { Refusal } from '../../../shared/errors';
 import type { Goal, Worktree } from '../../../shared/goal';
-import { tryModels } from '../../doctor/try-models';
 import { changed, publicGoal } from '../../goals/record';
 import { answersIn, locateSession, recentMessages } from '../../sources/answers';
 import { draftGoal } from '../../sources/draft';
@@ -31,8 +30,6 @@ export function sourceHandlers(services: Services): Handlers<typeof sourceComman
       await checkedFolder(request.directory, link);
       return draftGoal(link.opencode, request, log);
     },
-
-    tryModels: (trial) => tryModels(services, trial),
 
     async getWorktree({ id }) {
       const goal = goals.get(id);
