@@ -100,7 +100,7 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
       place,
       redact,
       signal,
-    )('folder', ['begin'], {
+    )('setup', ['begin'], {
       GK_DIRECTORY: directory,
       GK_DATA_FOLDER: holdsData ? data || 'goals' : '',
       GK_CACHES: CACHES.join('\n'),
@@ -157,7 +157,7 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
     release: (workspace, history) =>
       inTurn(workspace, async () => {
         try {
-          await storeOf(workspace, history.store).run('folder', ['release']);
+          await storeOf(workspace, history.store).run('setup', ['release']);
         } catch (error) {
           if (!(error instanceof GuardFailure)) throw error;
           log.warn(`The checkpoints of goal ${workspace.goalId} could not be deleted: ${error.message}`);

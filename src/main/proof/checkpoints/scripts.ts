@@ -8,7 +8,9 @@ import { BUILD_FOLDERS, CACHES, MAX_FILE_MEGABYTES, MAX_LINKED_FILES, MAX_UNTRAC
 import type { StoreInfo } from './store-info';
 
 // The build replaces each of these calls with the file's text.
+const LOOK = readFileSync(new URL('./look.sh', import.meta.url), 'utf8');
 const SCRIPTS = {
+  setup: readFileSync(new URL('./setup.sh', import.meta.url), 'utf8'),
   folder: readFileSync(new URL('./folder.sh', import.meta.url), 'utf8'),
   store: readFileSync(new URL('./store.sh', import.meta.url), 'utf8'),
 };
@@ -54,7 +56,8 @@ export function runnerFor(
   return async (script, args, env) => {
     const { exitCode, output, stderr, timedOut, truncated } = await runScript(
       workspace,
-      SCRIPTS[script],
+      // It runs as text, on a machine that may not have these files.
+      SCRIPTS[script].replace('. ./look.sh', () => LOOK),
       args,
       {
         // The goal's own folder may be gone, as a worktree's is once it has been merged.
@@ -72,7 +75,8 @@ export function runnerFor(
       /\.$/,
       '',
     );
-    if (exitCode === NOT_FOUND) throw new GitMissing(words || 'Git is not installed');
+    // The script says nothing where it finds no git, and on Windows it cannot even start.
+    if (exitCode === NOT_FOUND && /^$|ENOENT/.test(words)) throw new GitMissing('Git is not installed');
     throw new GuardFailure(words || `Git exited with code ${exitCode}`);
   };
 }

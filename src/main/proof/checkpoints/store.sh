@@ -1,5 +1,5 @@
 #!/bin/sh
-# Reads a goal's store, which folder.sh fills. The first argument names the command.
+# Reads a goal's store, which look.sh describes. The first argument names the command.
 set -e
 unset GIT_WORK_TREE GIT_OBJECT_DIRECTORY GIT_LITERAL_PATHSPECS
 [ -f "$GK_STORE/HEAD" ] || { echo "The checkpoints in $GK_STORE are gone" >&2; exit 1; }

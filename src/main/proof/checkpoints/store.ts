@@ -49,7 +49,7 @@ export class Store {
   /** Call it first: it brings a store of format 1 up to date. */
   async open(): Promise<void> {
     if (!this.info.format1 || this.memory.format1) return;
-    const printed = await this.run('folder', ['upgrade', this.info.format1.headTree]);
+    const printed = await this.run('setup', ['upgrade', this.info.format1.headTree]);
     const [start = '', lastLook = ''] = printed.trim().split(' ');
     this.memory.format1 = { start, lastLook };
   }
