@@ -23,7 +23,7 @@ test('commands, flags, JSON fields, settings and exit codes stay as they are', a
       ...command.options.map(({ flags }) => `  ${flags}`),
     ]),
     ...Object.keys(goalSchema.shape).map((field) => `goal.${field}`),
-    ...Object.entries(DEFAULT_SETTINGS).map(([name, value]) => `setting ${name} = ${value}`),
+    ...Object.entries(DEFAULT_SETTINGS).map(([name, value]) => `setting ${name} = ${String(value)}`),
     ...Object.entries({ ...EXIT, ...EXIT_BY_STATUS }).map(([name, code]) => `exit ${name} = ${code}`),
   ];
   await expect(`${surface.join('\n')}\n`).toMatchFileSnapshot('surface.txt');

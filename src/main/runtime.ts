@@ -37,7 +37,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   folder.problemsChanged.on((problems) => problems.slice(-1).forEach((problem) => log.warn(problem)));
   // Opened first: a folder from a newer version is refused before anything in it is touched.
   const settings = new SettingsStore(folder, randomUUID);
-  const goals = new GoalStore(folder, clock);
+  const goals = new GoalStore(folder, clock, () => settings.get().dailyCostBudget);
   const secrets = createSecrets(folder, options.keychain);
   const localShell = createLocalShell({ env, log });
   const connections = createConnections({ folder, clock, log, env, secrets, localShell, server, passive });

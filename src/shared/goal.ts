@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from './limits';
-import { checkSchema, reviewSchema } from './proof';
+import { checkResultSchema, checkSchema, goalCriterionSchema, reviewSchema } from './proof';
 import { pendingRequestSchema } from './request';
 import { spendSchema, usageSchema } from './usage';
 
@@ -44,6 +44,69 @@ export const reasonSchema = z.enum([
 ]);
 export type Reason = z.infer<typeof reasonSchema>;
 
+/** What exactly stopped a goal, where its `reason` has several causes. */
+export const causeSchema = z.enum([
+  ...(['sign-in', 'billing', 'model-missing', 'too-large', 'free-tier', 'session-refused'] as const),
+  ...(['usage-limit', 'outage', 'turn-failed', 'prompt-ignored', 'setup-failed', 'internal'] as const),
+  ...(['rejected', 'undone', 'guard-failed', 'folder-gone'] as const),
+]);
+export type Cause = z.infer<typeof causeSchema>;
+
+export const budgetSchema = reasonSchema.extract(['tokens', 'cost', 'time', 'daily-cost']);
+export type Budget = z.infer<typeof budgetSchema>;
+
+export const goalActionSchema = z.enum([
+  ...(['pause', 'resume', 'resumeFresh', 'changeModel', 'raise', 'takeOver', 'reconnect'] as const),
+  ...(['answer', 'approve', 'accept', 'message', 'edit', 'move'] as const),
+  ...(['finish', 'reopen', 'report', 'clear'] as const),
+]);
+export type GoalAction = z.infer<typeof goalActionSchema>;
+
+/** What the person can do to a goal now. Every client shows this, and adds no rule of its own. */
+export const actionsSchema = z.object({
+  offered: z.array(goalActionSchema),
+  main: goalActionSchema,
+  /** The budget that keeps a stopped goal from resuming. Null once it has been raised. */
+  heldBy: budgetSchema.nullable(),
+});
+export type Actions = z.infer<typeof actionsSchema>;
+
+export const evidenceSchema = z.object({
+  /** `turned`: a check failed in its first run and passes now. `held`: none was seen to fail. */
+  checks: z.enum(['turned', 'held', 'none']),
+  /** The verifier was shown the whole change, or read files with success. */
+  inspected: z.boolean(),
+  byPerson: z.boolean(),
+});
+export type GoalEvidence = z.infer<typeof evidenceSchema>;
+
+export const instructionSchema = z.object({ id: z.string(), text: z.string(), at: z.number() });
+export type Instruction = z.infer<typeof instructionSchema>;
+
+export const attemptSchema = z.object({
+  sessionId: z.string(),
+  agent: z.string(),
+  model: z.string(),
+  variant: z.string().nullable(),
+  /** Why it began, as a sentence. */
+  why: z.string(),
+  at: z.number(),
+  /** The goal's `rounds` when it began. */
+  afterRound: z.number(),
+});
+
+/** A permission or question that nobody answered in time, kept for the person. */
+export const deferredSchema = z.object({
+  id: z.string(),
+  kind: z.enum(['permission', 'question']),
+  text: z.string(),
+  at: z.number(),
+});
+export type Deferred = z.infer<typeof deferredSchema>;
+
+export const attachmentSchema = z.object({ name: z.string(), mime: z.string(), bytes: z.number() });
+export type Attachment = z.infer<typeof attachmentSchema>;
+
 export const activitySchema = z.object({
   kind: z.enum(['queued', 'working', 'checking', 'auditing', 'waiting', 'needs-you', 'offline']),
   /** One sentence on the cause. */
@@ -53,7 +116,8 @@ export const activitySchema = z.object({
   /** `request`: answer `requests`. `approval`: send `approveRound`. `silent`: the turn seems hung. */
   need: z.enum(['request', 'approval', 'silent']).optional(),
   requests: z.array(pendingRequestSchema).optional(),
-  cause: z.enum(['provider']).optional(),
+  /** What it waits for, where that is neither the person nor the clock. */
+  cause: z.enum(['provider', 'folder', 'disk']).optional(),
 });
 export type Activity = z.infer<typeof activitySchema>;
 
@@ -81,15 +145,35 @@ export const goalSchema = z.object({
   objective: z.string(),
   status: statusSchema,
   reason: reasonSchema.nullable(),
+  cause: causeSchema.nullable(),
   /** Null unless the goal is active. */
   activity: activitySchema.nullable(),
+  /** A turn that the person began while the goal is stopped. */
+  personTurn: activitySchema.nullable(),
+  actions: actionsSchema,
   rounds: z.number().int(),
   /** `rounds` at the last resume. `limits.maxRounds` counts from here. */
   roundsAtResume: z.number().int(),
   note: z.string(),
   proof: z.enum(['checks', 'inspected', 'self-report']).nullable(),
+  /** Null unless the goal is complete. */
+  evidence: evidenceSchema.nullable(),
+  /** How the checks did before round 1. */
+  baseline: z.array(checkResultSchema.pick({ command: true, outcome: true })),
+  criteria: z.array(goalCriterionSchema),
+  /** How many of the criteria are met; null while there are none. */
+  checklist: z.object({ met: z.number(), total: z.number() }).nullable(),
+  /** With `pending`, the agent gets it in the next round. */
+  instructions: z.array(instructionSchema.extend({ pending: z.boolean() })),
+  /** Whatever makes the goal weaker than its terms look. */
+  warnings: z.array(z.string()),
+  attempts: z.array(attemptSchema),
+  deferred: z.array(deferredSchema),
+  /** What Goalkeeper did alone to get past an obstacle. */
+  handled: z.array(z.object({ text: z.string(), at: z.number() })),
   usage: usageSchema,
   spend: spendSchema,
+  spendByModel: z.record(z.string(), usageSchema),
   /** The model has no price, so `usage.cost` says too little. */
   unpriced: z.boolean(),
   workingMs: z.number(),
@@ -104,6 +188,11 @@ export const goalSchema = z.object({
   /** A model, `off`, or null for the app's setting. */
   auditor: z.string().nullable(),
   autoContinue: z.boolean(),
+  unattended: z.boolean(),
+  fallbackModels: z.array(z.string()),
+  /** Folders outside the project that the person allowed ahead. */
+  allowedDirectories: z.array(z.string()),
+  attachments: z.array(attachmentSchema),
   review: reviewSchema.nullable(),
   /** The goal that must complete first. */
   after: z.string().nullable(),
@@ -129,10 +218,18 @@ export const goalSummarySchema = goalSchema.pick({
   title: true,
   status: true,
   reason: true,
+  cause: true,
   activity: true,
+  personTurn: true,
+  actions: true,
   rounds: true,
   note: true,
   proof: true,
+  evidence: true,
+  checklist: true,
+  deferred: true,
+  handled: true,
+  after: true,
   usage: true,
   unpriced: true,
   workingMs: true,

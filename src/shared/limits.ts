@@ -9,6 +9,8 @@ export const LIMITS = {
   checkCommandChars: 4_000,
   checkOutputChars: 16_000,
   protectGlobs: 100,
+  fallbackModels: 10,
+  allowedDirectories: 50,
   unfinishedGoals: 1_000,
   goals: 20_000,
   socketMessageBytes: 1024 * 1024,

@@ -83,6 +83,8 @@ export type Judgement = z.infer<typeof judgementSchema>;
 export const reviewSchema = z.object({
   at: z.number(),
   round: z.number(),
+  /** The state of the files that was judged. Absent where the goal keeps no checkpoints. */
+  checkpoint: z.string().optional(),
   checks: z.array(checkResultSchema),
   guard: inspectionSchema,
   /** Null with the auditor off. */

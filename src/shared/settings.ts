@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { auditorSchema, limitsSchema } from './goal';
+import { auditorSchema, limitsSchema, modelNameSchema } from './goal';
+import { LIMITS } from './limits';
 
 const fields = {
   maxRounds: limitsSchema.shape.maxRounds,
@@ -13,6 +14,11 @@ const fields = {
   timeBudget: limitsSchema.shape.timeMs,
   dailyCostBudget: limitsSchema.shape.cost,
   autoContinue: z.boolean(),
+  unattended: z.boolean(),
+  /** How long a request of an unattended goal waits for the person. */
+  answerWithinMs: z.number().int().min(1_000, 'The wait is at least 1 second.'),
+  silentTurnMs: z.number().int().min(1_000, 'The wait is at least 1 second.'),
+  fallbackModels: z.array(modelNameSchema).max(LIMITS.fallbackModels),
   afterRestart: z.enum(['resume', 'pause']),
   maxConcurrentGoals: z.number().int().min(1).max(1_000),
   notifyOnCompletion: z.boolean(),
@@ -45,6 +51,10 @@ export const DEFAULT_SETTINGS: Settings = {
   timeBudget: null,
   dailyCostBudget: null,
   autoContinue: true,
+  unattended: false,
+  answerWithinMs: 10 * 60_000,
+  silentTurnMs: 30 * 60_000,
+  fallbackModels: [],
   afterRestart: 'resume',
   maxConcurrentGoals: 8,
   notifyOnCompletion: true,

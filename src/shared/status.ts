@@ -1,4 +1,4 @@
-import type { Activity, GoalSummary, Reason } from './goal';
+import type { Activity, Cause, GoalEvidence, GoalSummary, Reason } from './goal';
 
 /** The one table of words for a goal's state. List, tray, notifications and command line all read it. */
 
@@ -77,31 +77,121 @@ const REASONS: Record<Reason, StatusWords> = {
     'Stalled',
     'Three rounds in a row made no progress. Edit the goal or give a hint, then resume.',
   ),
-  'round-limit': failed('Out of rounds', 'All its rounds are used. Resume to grant as many again.'),
-  'provider-error': failed('Failed', 'An error keeps the agent from working. Mend the cause, then resume.'),
+  'round-limit': failed('Out of rounds', 'All its rounds are used. Resume for more.'),
+  'provider-error': failed('Failed', 'An error keeps the agent from working. Fix the cause, then resume.'),
   'audit-unavailable': failed(
     'No auditor',
     'The work could not be judged. Choose another auditor, then resume.',
   ),
-  'session-gone': failed('Session gone', 'Its session or folder no longer exists. The history is kept.'),
+  'session-gone': failed(
+    'Session gone',
+    'Its session was deleted in OpenCode. Resume in a fresh session to go on.',
+  ),
   tokens: spent('The token budget is spent. Raise it to resume.'),
   cost: spent('The cost budget is spent. Raise it to resume.'),
   time: spent('The working time is used up. Raise it to resume.'),
   'daily-cost': spent("Today's budget across all goals is spent. Raise it, or resume tomorrow."),
 };
 
-export const PROOFS: Record<NonNullable<GoalSummary['proof']>, string> = {
-  checks: 'Proven by your checks.',
-  inspected: 'A second agent inspected the files and could not refute it. No check ran.',
-  'self-report': "Rests on the agent's own report. No check ran, and no files were inspected.",
+const OTHER_MODEL = 'resume with another model (resume --model)';
+
+const CAUSES: Record<Cause, StatusWords> = {
+  'sign-in': failed('Not signed in', 'The provider refused the key. Run "opencode auth login", then resume.'),
+  billing: failed(
+    'No credit',
+    `The provider's credit or key limit is used up. Add credit, or ${OTHER_MODEL}.`,
+  ),
+  'model-missing': failed('Model gone', `The model is no longer offered. To go on, ${OTHER_MODEL}.`),
+  'too-large': failed(
+    'Too large',
+    `The request is more than this model or plan takes. Resume in a fresh session, or ${OTHER_MODEL}.`,
+  ),
+  'free-tier': failed('Free tier', `OpenCode's free tier refused the request. Sign in, or ${OTHER_MODEL}.`),
+  'session-refused': failed(
+    'Session refused',
+    'The provider refuses every request of this session. Resume in a fresh one (resume --fresh).',
+  ),
+  'usage-limit': failed(
+    'Usage limit',
+    `The limit lasts too long to wait for. Resume after it, or ${OTHER_MODEL}.`,
+  ),
+  outage: failed(
+    'Provider down',
+    `The provider has failed for hours. Resume when it is back, or ${OTHER_MODEL}.`,
+  ),
+  'turn-failed': REASONS['provider-error'],
+  'prompt-ignored': failed(
+    'Not started',
+    "OpenCode did not run the prompt. Check the session's model and agent.",
+  ),
+  'setup-failed': failed(
+    'Set-up failed',
+    "The worktree's set-up command failed. Fix the cause, then resume.",
+  ),
+  internal: failed(
+    'Failed',
+    'Goalkeeper kept failing to read or drive the session. See its log, then resume.',
+  ),
+  rejected: words(
+    'Paused',
+    'waiting',
+    'quiet',
+    "You rejected the agent's request. Resume to go on without it.",
+  ),
+  undone: paused('You undid the round in OpenCode, so its verdict is void. Resume to go on from there.'),
+  'guard-failed': failed(
+    'Guard failed',
+    'The guard cannot see what changes. Fix the cause and resume, or resume to go on unguarded.',
+  ),
+  'folder-gone': failed('Folder gone', 'Its folder cannot be found. Resume once it is back.'),
 };
 
-export function describeStatus(
-  goal: Pick<GoalSummary, 'status' | 'reason' | 'activity' | 'proof'>,
-): StatusWords {
-  if (goal.status === 'complete')
-    return words('Complete', 'finished', 'done', PROOFS[goal.proof ?? 'self-report']);
-  if (goal.reason) return REASONS[goal.reason];
-  const activity = ACTIVITIES[goal.activity?.kind ?? 'queued'];
-  return goal.activity?.why ? { ...activity, sentence: goal.activity.why } : activity;
+/** Only a check that failed at first and passes now is called proof. */
+export function describeEvidence({ checks, inspected, byPerson }: GoalEvidence): StatusWords {
+  const done = (label: string, tone: Tone, ...sentences: string[]): StatusWords =>
+    words(label, 'finished', tone, sentences.join(' '));
+  if (byPerson)
+    return done('Marked done', 'quiet', 'You marked this goal as done. Goalkeeper did not confirm it.');
+  const inspection = inspected
+    ? 'A second agent inspected the change and could not refute it.'
+    : 'The change was not inspected.';
+  if (checks === 'turned')
+    return done('Proven', 'done', 'Proven: a check that failed at first passes now.', inspection);
+  const aboutChecks =
+    checks === 'held'
+      ? 'No check was seen to fail first, so your checks show only that nothing broke.'
+      : 'No check ran.';
+  return inspected
+    ? done('Inspected', 'done', inspection, aboutChecks)
+    : done('Reported', 'quiet', "It rests on the agent's own report.", inspection, aboutChecks);
+}
+
+/** What runs or waits in the goal's session, whatever the goal's status. */
+export function activityOf(goal: Pick<GoalSummary, 'activity' | 'personTurn'>): Activity | null {
+  return goal.activity ?? goal.personTurn;
+}
+
+export type StatusFacts = Pick<
+  GoalSummary,
+  'status' | 'reason' | 'cause' | 'activity' | 'personTurn' | 'evidence' | 'actions'
+>;
+
+/** The words for a stop that is over, as in a timeline. */
+export function describeStop(reason: Reason, cause?: Cause | null): StatusWords {
+  return cause ? CAUSES[cause] : REASONS[reason];
+}
+
+export function describeStatus(goal: StatusFacts): StatusWords {
+  if (goal.evidence) return describeEvidence(goal.evidence);
+  const activity = activityOf(goal);
+  if (activity || !goal.reason) {
+    const plain = ACTIVITIES[activity?.kind ?? 'queued'];
+    const label = activity?.cause === 'disk' ? failed('Cannot save', '') : plain;
+    return { ...label, sentence: activity?.why ?? plain.sentence };
+  }
+  if (goal.status === 'budgetLimited')
+    return goal.actions.heldBy
+      ? REASONS[goal.actions.heldBy]
+      : paused('It ran out of budget, and has room again now. Resume to go on.');
+  return describeStop(goal.reason, goal.cause);
 }

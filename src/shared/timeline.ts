@@ -1,12 +1,12 @@
 import { z } from 'zod';
-import { reasonSchema, statusSchema } from './goal';
+import { causeSchema, reasonSchema, statusSchema } from './goal';
 import { reviewSchema } from './proof';
 import { spendSchema } from './usage';
 
 export const promptCauseSchema = z.enum(['first', 'continue', 'resume', 'waited', 'compacted', 'recover']);
 export type PromptCause = z.infer<typeof promptCauseSchema>;
 
-const happeningSchema = z.discriminatedUnion('type', [
+const timelineEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('created'), objective: z.string() }),
   /** A `recover` prompt makes up for an error or a crash, and repeats the round's number. */
   z.object({ type: z.literal('prompted'), cause: promptCauseSchema }),
@@ -20,18 +20,31 @@ const happeningSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('edited'), fields: z.array(z.string()), objective: z.string().optional() }),
   z.object({ type: z.literal('accepted'), paths: z.array(z.string()) }),
   z.object({ type: z.literal('resumed') }),
+  /** What the person did with a permission or a question. `text` is their answer or their reason. */
+  z.object({
+    type: z.literal('answered'),
+    request: z.string(),
+    answer: z.enum(['allowed', 'always', 'replied', 'rejected']),
+    text: z.string(),
+  }),
+  /** An obstacle that Goalkeeper got past alone. */
+  z.object({ type: z.literal('handled'), text: z.string() }),
+  /** The goal goes on with another model, or in another session. */
+  z.object({ type: z.literal('attempted'), sessionId: z.string(), model: z.string(), why: z.string() }),
+  z.object({ type: z.literal('reopened'), feedback: z.string() }),
   z.object({
     type: z.literal('settled'),
     status: statusSchema,
     reason: reasonSchema.nullable(),
+    cause: causeSchema.nullable().optional(),
     note: z.string(),
   }),
 ]);
-export type Happening = z.infer<typeof happeningSchema>;
+export type TimelineEvent = z.infer<typeof timelineEventSchema>;
 
 /** `round` and `spend` are the goal's running totals at that time. */
 export const timelineEntrySchema = z.intersection(
   z.object({ at: z.number(), round: z.number(), spend: spendSchema }),
-  happeningSchema,
+  timelineEventSchema,
 );
 export type TimelineEntry = z.infer<typeof timelineEntrySchema>;

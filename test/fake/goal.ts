@@ -1,42 +1,37 @@
 import { createGoal, type NewGoal } from '../../src/main/goals/create';
 import type { Observation } from '../../src/main/goals/observation';
 import { ownershipOf } from '../../src/main/goals/ownership';
-import type { GoalRecord, LoopState } from '../../src/main/goals/record';
+import { attemptOf, update, type GoalRecord } from '../../src/main/goals/record';
+import { enter } from '../../src/main/goals/transitions';
+import { viewOf } from '../../src/main/goals/view';
 import type { Message, SessionState, ToolCall } from '../../src/shared/session';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings';
 import { NO_USAGE } from '../../src/shared/usage';
 
 export const NOW = new Date(2030, 0, 15, 12).getTime();
 
+export const MOMENT = { now: NOW, daily: { limit: null, othersCost: 0 } };
+export const view = (goal: GoalRecord) => viewOf(goal, MOMENT);
+
 export function newGoal(given: Partial<NewGoal> = {}) {
-  const driver = { agent: 'build', model: 'fake/worker', variant: null };
+  const worker = { agent: 'build', model: 'fake/worker', variant: null, priced: true };
   const place = {
     connectionId: 'local',
     sessionId: `ses_${given.id ?? 1}`,
     directory: '/project',
     position: 1,
   };
-  const defaults = {
-    id: 'goal1',
-    objective: 'Mend the parser.',
-    unpriced: false,
-    driver,
-    sessionDriver: null,
-  };
+  const defaults = { id: 'goal1', objective: 'Fix the parser.', worker, sessionDriver: null };
   return createGoal({ ...defaults, ...place, ...given }, DEFAULT_SETTINGS, NOW).goal;
 }
 
 /** A goal whose first round has been sent. */
-export function runningGoal(fields: Partial<GoalRecord> = {}, loop: Partial<LoopState> = {}): GoalRecord {
-  const goal = newGoal({ id: fields.id ?? 'goal1' });
-  const begun = { admitted: true, baseline: {}, counted: {}, due: null };
-  return {
-    ...goal,
-    rounds: 1,
-    activity: { kind: 'working' },
-    ...fields,
-    loop: { ...goal.loop, ...begun, ...loop },
-  };
+export function runningGoal(
+  given: Partial<NewGoal> = {},
+  parts: Parameters<typeof update>[1] = {},
+): GoalRecord {
+  const working = enter(newGoal({ id: 'goal1', ...given }), { kind: 'working', hold: null, due: null });
+  return update(update(working, { ledger: { counted: {} }, progress: { prepared: true, rounds: 1 } }), parts);
 }
 
 /** By default the goal's session is quiet, and its last turn has finished. */
@@ -48,6 +43,10 @@ export function observed(
   return {
     now: NOW,
     messages: [],
+    running: [],
+    streamed: [],
+    cannotSave: false,
+    stepAgeMs: 0,
     stillForMs: 0,
     sinceSendMs: 0,
     modelPriced: null,
@@ -57,7 +56,7 @@ export function observed(
     settings: DEFAULT_SETTINGS,
     daily: { limit: null, othersCost: 0 },
     session: {
-      members: [{ id: goal.sessionId, role: 'worker', busy: false, usage: NO_USAGE }],
+      members: [{ id: attemptOf(goal).sessionId, role: 'worker', busy: false, usage: NO_USAGE }],
       turn: { state: 'finished', id: 'msg_9' },
       ownership: ownershipOf(goal, 'here'),
       retry: null,

@@ -1,4 +1,5 @@
 import { describe, expect, test } from 'vitest';
+import { dueOf } from '../../src/main/goals/transitions';
 import { VERSIONS } from '../support/opencode';
 import { startProxy } from '../support/proxy';
 import { roundOf, useStage, verdict } from '../support/stage';
@@ -75,7 +76,7 @@ describe.each(VERSIONS)('recovery on OpenCode %i', (major) => {
         lastUser.includes('continued') ? (prompted.push(Date.now()), 'Finished.') : limit,
     });
     const { id } = await s.start(PASSES);
-    await s.app.until(id, () => s.app.services.goals.get(id).loop.wait);
+    await s.app.until(id, () => dueOf(s.app.services.goals.record(id))?.wait);
     await s.restart();
     expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 1 });
     expect(prompted).toHaveLength(1);

@@ -1,5 +1,5 @@
-import { changed } from '../../src/main/goals/record';
-import { settle } from '../../src/main/goals/status';
+import { changed, update } from '../../src/main/goals/record';
+import { complete, withAftermath } from '../../src/main/goals/transitions';
 import { openConfStore } from '../../src/main/storage/conf-store';
 import { DataFolder } from '../../src/main/storage/data-folder';
 import { createDisk } from '../../src/main/storage/disk';
@@ -15,20 +15,29 @@ export function storeFinishedGoals(dataDir: string, count: number) {
   clock.jump(Date.now() - clock.now() - count * HOUR_MS);
   const goals = new GoalStore(new DataFolder(dataDir, createDisk(openConfStore), clock), clock);
   for (let number = 0; number < count; number++, clock.jump(HOUR_MS)) {
+    const objective = `Move module ${number} to the new parser and keep its tests green`;
     const running = runningGoal({
       id: `past${number}`,
-      title: `Move module ${number} to the new parser and keep its tests green`,
+      objective,
       directory: `/projects/project-${number % 20}`,
-      usage: { tokens: 20_000 + number, cachedTokens: 90_000, cost: 0.42 },
-      proof: 'checks',
-      createdAt: clock.now(),
     });
-    const { goal } = settle(
-      running,
-      null,
-      'All tests pass, and the old parser is no longer imported.',
-      clock.now(),
+    const worked = update(running, {
+      ledger: {
+        spend: {
+          ...running.ledger.spend,
+          worker: { tokens: 20_000 + number, cachedTokens: 90_000, cost: 0.42 },
+        },
+      },
+      progress: { note: 'All tests pass, and the old parser is no longer imported.' },
+    });
+    const { goal } = complete(worked, { checks: 'turned', inspected: true, byPerson: false }, clock.now());
+    goals.commit(
+      changed({
+        ...withAftermath(goal, { kind: 'idle' }),
+        createdAt: clock.now(),
+        unread: false,
+        notice: null,
+      }),
     );
-    goals.commit(changed({ ...goal, unread: false, notice: null, loop: { ...goal.loop, tidy: true } }));
   }
 }

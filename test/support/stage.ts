@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, type TestContext } from 'vitest';
+import { stageOf } from '../../src/main/goals/transitions';
 import type { Endpoint } from '../../src/main/opencode/api';
 import { connect } from '../../src/main/opencode/connect';
 import { startScriptedModel, type ModelRequest, type Script } from '../../src/sample/scripted-model';
@@ -78,7 +79,8 @@ export function useStage(options: Omit<OpenCodeOptions, 'modelUrl'>) {
         self.app = await launch(self.app.dataDir);
       },
       /** Resolves once the loop has nothing left to do for a goal that stopped. */
-      wound: (id: string) => self.app.until(id, () => self.app.services.goals.get(id).loop.tidy),
+      wound: (id: string) =>
+        self.app.until(id, () => stageOf(self.app.services.goals.record(id)).kind === 'idle'),
     };
     onTestFinished(() => self.app.dispose());
     return self;

@@ -12,6 +12,10 @@ function parseMilliseconds(typed: string): number {
   return /[a-z]/i.test(typed) ? parseDuration(typed) : parseCount(typed);
 }
 
+function parseModels(typed: string): string[] {
+  return typed.trim() === 'none' ? [] : typed.split(/[\s,]+/).filter(Boolean);
+}
+
 const { afterRestart, theme, webhookFormat } = settingsSchema.shape;
 
 export const SETTINGS: { [Name in SettingName]: { parse: Parser<Settings[Name]>; about: string } } = {
@@ -21,13 +25,17 @@ export const SETTINGS: { [Name in SettingName]: { parse: Parser<Settings[Name]>;
   timeBudget: { parse: orNone(parseDuration), about: 'Working time for each new goal' },
   dailyCostBudget: { parse: orNone(parseCost), about: 'Dollars a day, across all goals' },
   auditor: { parse: parseAuditor, about: 'The model that judges rounds, auto or off' },
-  verifier: { parse: parseSwitch, about: 'Have the files inspected where a goal has no checks' },
+  verifier: { parse: parseSwitch, about: 'Have a second agent inspect the change before a goal completes' },
   blockedAfterConsecutiveRounds: {
     parse: parseCount,
     about: '"Blocked" verdicts in a row that block a goal',
   },
   maxConsecutiveErrors: { parse: parseCount, about: 'Errors in a row that block a goal' },
   autoContinue: { parse: parseSwitch, about: 'Send each round without asking' },
+  unattended: { parse: parseSwitch, about: 'Let new goals get past obstacles alone' },
+  answerWithinMs: { parse: parseMilliseconds, about: 'How long an unattended goal waits for your answer' },
+  silentTurnMs: { parse: parseMilliseconds, about: 'How long a turn may show no sign of life' },
+  fallbackModels: { parse: parseModels, about: 'Models that take over from a failing one, or none' },
   minRoundIntervalMs: { parse: parseMilliseconds, about: 'Least time from the start of a round to the next' },
   quietMs: { parse: parseMilliseconds, about: 'How long a session must be quiet before it is judged' },
   judgeTimeoutMs: {
@@ -63,5 +71,6 @@ export function settingNamed(typed: string): SettingName | 'webhook' {
 /** In a form that `config set` takes. */
 export function formatSetting(name: SettingName, value: Settings[SettingName]): string {
   if (value === null) return name === 'auditor' ? 'auto' : 'none';
+  if (Array.isArray(value)) return value.join(', ') || 'none';
   return name === 'timeBudget' ? formatDuration(Number(value)) : String(value);
 }

@@ -49,6 +49,14 @@ function happening(entry: Exclude<TimelineEntry, { type: 'prompted' }>, style: S
       return style.dim(`Edited: ${entry.fields.join(', ')}.`);
     case 'accepted':
       return style.dim(`Accepted: ${entry.paths.join(', ')}.`);
+    case 'answered':
+      return said(`You (${entry.answer}):`, [entry.request, entry.text].filter(Boolean).join(' — '));
+    case 'handled':
+      return style.marked('attention', entry.text);
+    case 'attempted':
+      return style.dim(`Going on with ${entry.model}. ${entry.why}`);
+    case 'reopened':
+      return said('Reopened:', entry.feedback);
     // These show as the goal's state.
     case 'created':
     case 'waited':

@@ -30,7 +30,11 @@ export function broadcastChanges(services: Services): (goalId: string) => void {
     const goal = after ?? before;
     if (goal) goalChanged(goal.id);
   });
-  settings.changed.on((value) => events.emit({ type: 'settings', settings: value }));
+  settings.changed.on((value) => {
+    events.emit({ type: 'settings', settings: value });
+    // The daily budget may no longer hold them back, or do so now.
+    for (const { id, state } of goals.unarchived()) if (state.status === 'stopped') goalChanged(id);
+  });
   connections.changed.on((list) => events.emit({ type: 'connections', connections: list }));
   folder.problemsChanged.on((problems) => events.emit({ type: 'problems', problems }));
   return batch(services, LIVE_BATCH_MS, (ids) =>

@@ -21,9 +21,9 @@ export function keepGoalsWithTheirServer(
   const document = folder.document('servers/named', storedSchema);
   const named = document.load()?.named;
   if (server ? isSameServer(named?.url, server.url) : !named) return;
-  for (const goal of goals.unfinished())
+  for (const goal of goals.unfinishedRecords())
     if (named && goal.connectionId === LOCAL_CONNECTION && goal.createdAt >= named.since)
-      goals.commit(changed({ ...goal, connectionId: connections.remember(named).id }));
+      goals.command(goal, () => changed({ ...goal, connectionId: connections.remember(named).id }));
   // Stored last, so that a crash in between only repeats the move.
   document.save({ named: server && { url: server.url, username: server.username, since: clock.now() } });
 }

@@ -1,43 +1,66 @@
+import { chooseWorker } from './attempts';
+import { listen } from './instructions';
 import { count } from './ledger';
 import type { Observation } from './observation';
-import { changed, withLoop, type Change, type GoalRecord } from './record';
+import {
+  andThen,
+  attemptOf,
+  changed,
+  isSameDriver,
+  update,
+  withWarnings,
+  type Change,
+  type GoalRecord,
+} from './record';
+import { dueOf, reasonOf, stageOf, withAftermath, withAway, withDue } from './transitions';
 
-/** Books what has happened in the session: usage, a change of model, and the fate of the stored prompt. */
-export function absorb(goal: GoalRecord, seen: Observation): Change {
-  if (goal.status === 'complete' || !goal.loop.admitted) return changed(goal);
-  return trackSend(followDriver(count(goal, seen.session.members, seen.now), seen), seen);
+const ARCHIVED =
+  "The goal's session is archived in OpenCode, so its lists do not show it. The goal goes on in it.";
+
+/** Books what has happened in the session: usage, the person's words, a change of model, and the fate of the stored prompt. */
+export function absorb(stored: GoalRecord, seen: Observation): Change {
+  if (stored.state.status === 'complete') return changed(stored);
+  const { session, now } = seen;
+  const isFirstLook = stored.ledger.counted === null;
+  if (isFirstLook && stored.state.status !== 'active') return changed(stored);
+
+  const found = withWarnings(withAway(stored, null), 'session', session.archived ? [ARCHIVED] : []);
+  const goal = count(found, session.members, now);
+  // What was said in the session before the goal is history, not an instruction.
+  const listened = isFirstLook
+    ? changed(update(goal, { cursor: { heardThrough: session.turn.id } }))
+    : listen(goal, seen);
+  return andThen(
+    andThen(listened, (next) => followDriver(next, seen)),
+    (next) => trackSend(next, seen),
+  );
 }
 
-function followDriver(goal: GoalRecord, { session: { driver }, modelPriced }: Observation): GoalRecord {
-  const before = goal.loop.seenDriver;
-  if (
-    !driver ||
-    (driver.agent === before?.agent && driver.model === before.model && driver.variant === before.variant)
-  )
-    return goal;
-  return {
-    ...withLoop(goal, { seenDriver: driver }),
-    ...driver,
-    unpriced: modelPriced === null ? goal.unpriced : !modelPriced,
-  };
+function followDriver(goal: GoalRecord, { session: { driver }, modelPriced, now }: Observation): Change {
+  if (!driver || isSameDriver(driver, goal.cursor.seenDriver)) return changed(goal);
+  const noted = update(goal, { cursor: { seenDriver: driver } });
+  // Our own prompt arriving is no choice of the person's, and an edit may have overtaken it.
+  if (isSameDriver(driver, goal.cursor.send?.driver) || isSameDriver(driver, attemptOf(goal)))
+    return changed(noted);
+  const priced = modelPriced ?? attemptOf(goal).priced;
+  return chooseWorker(noted, { ...driver, priced }, 'You switched models in OpenCode.', now);
 }
 
 /** A round is counted when its prompt shows in the session, and so never for a send that came to nothing. */
 function trackSend(goal: GoalRecord, { session, now }: Observation): Change {
-  const { send, due, abortOwedSince } = goal.loop;
+  const { send } = goal.cursor;
   if (!send || session.prompt === null || session.prompt === 'missing') return changed(goal);
   const pending = session.prompt === 'unanswered' ? { ...send, seen: true } : null;
-  if (send.seen) return changed(withLoop(goal, { send: pending }));
+  let next = update(goal, { cursor: { send: pending } });
+  if (send.seen) return changed(next);
 
   // After a pause and a resume, this prompt's turn is about to be aborted and the due one is still owed.
-  const fulfilsDue = abortOwedSince === null && due?.cause === send.cause;
-  const counted = withLoop(goal, {
-    send: pending,
-    due: fulfilsDue ? null : due,
-    // A prompt that arrives late must not run on in a goal that has stopped.
-    abortOwedSince:
-      abortOwedSince ?? (goal.status === 'active' || goal.reason === 'other-supervisor' ? null : now),
-  });
-  const rounds = goal.rounds + (send.cause === 'recover' ? 0 : 1);
-  return changed({ ...counted, rounds }, { type: 'prompted', cause: send.cause });
+  const isAborting = stageOf(goal).kind === 'aborting';
+  const due = dueOf(goal);
+  if (!isAborting && due?.cause === send.cause && !due.fresh) next = withDue(next, null);
+  // A prompt that arrives late must not run on in a goal that has stopped.
+  if (!isAborting && goal.state.status !== 'active' && reasonOf(goal) !== 'other-supervisor')
+    next = withAftermath(next, { kind: 'aborting', since: now });
+  const rounds = goal.progress.rounds + (send.cause === 'recover' ? 0 : 1);
+  return changed(update(next, { progress: { rounds } }), { type: 'prompted', cause: send.cause });
 }

@@ -1,10 +1,14 @@
 import type { Message } from '../../shared/session';
+import type { Claim } from './bookkeeping';
 import { finalReply, personsPrompts } from './observation';
-import type { Claim, LoopState } from './record';
+import type { GoalRecord } from './record';
 
 /** The agent's claim in this round. An edit that it has not heard of voids it, and so does a later word from the person. */
-export function standingClaim({ claim, edited }: LoopState, messages: Message[]): Claim | null {
-  if (edited) return null;
+export function standingClaim(
+  { cursor: { claim }, progress }: GoalRecord,
+  messages: Message[],
+): Claim | null {
+  if (progress.news.some(({ kind }) => kind === 'edit')) return null;
   const lastWord = personsPrompts(messages).at(-1);
   const since = lastWord ? messages.slice(messages.indexOf(lastWord) + 1) : messages;
   const stands = claim && (!lastWord || since.some(({ id }) => id === claim.messageId));

@@ -1,13 +1,47 @@
-import type { GoalEdit } from '../../shared/commands/goals';
 import { Refusal } from '../../shared/errors';
-import { mergeLimits, titleOf } from './create';
-import { spentBudget, unpricedNote, type DailyBudget } from './ledger';
-import { changed, NO_STREAKS, withLoop, type Change, type GoalRecord } from './record';
-import { oweAbort, settle } from './status';
+import { clip } from '../../shared/format';
+import type { Limits } from '../../shared/goal';
+import { isVetoing } from '../../shared/review';
+import { chooseWorker } from './attempts';
+import type { Claim } from './bookkeeping';
+import { NO_STREAKS } from './create';
+import { renewCriteria } from './criteria';
+import { withHold } from './cutting';
+import { edit } from './edit';
+import { keepForNextRound } from './instructions';
+import { spentBudget, type DailyBudget } from './ledger';
+import { andThen, changed, update, type Change, type GoalRecord } from './record';
+import { inAnswerTo } from './requests';
+import type { Due } from './state';
+import { toBeJudgedAgain, withoutVerdicts, withSteps } from './steps';
+import {
+  complete,
+  discard,
+  dueOf,
+  enter,
+  holdOf,
+  newDue,
+  phaseOf,
+  reasonOf,
+  revised,
+  stageOf,
+  statusOf,
+  stop,
+  withAftermath,
+  withDue,
+} from './transitions';
 
-/** What a person can do to a goal. Each raises the revision, which voids whatever the loop had under way. */
+/** What a person can do to a goal, beside editing it. */
 
-export function requireRevision(goal: GoalRecord, revision: number): void {
+const CLAIM_CHARS = 4_000;
+
+/** When a command is given, and what is left of the day's budget. */
+export interface Moment {
+  now: number;
+  daily: DailyBudget;
+}
+
+export function requireRevision(goal: Pick<GoalRecord, 'revision'>, revision: number): void {
   if (goal.revision === revision) return;
   throw new Refusal(
     'stale',
@@ -15,146 +49,199 @@ export function requireRevision(goal: GoalRecord, revision: number): void {
   );
 }
 
-function revised(goal: GoalRecord): GoalRecord {
-  if (goal.status === 'complete')
-    throw new Refusal('conflict', 'This goal is complete and read-only. Start a new one.');
-  return { ...goal, revision: goal.revision + 1 };
-}
-
+/** On a goal that has stopped already, it ends the agent's answer to the person. */
 export function pause(goal: GoalRecord, reason: 'user' | 'restart', now: number): Change {
-  if (goal.status === 'paused') return changed(goal);
-  if (goal.status !== 'active')
-    throw new Refusal('conflict', `Only an active goal can be paused; this one is ${goal.status}.`);
-  return settle(oweAbort(goal, now), reason, goal.note, now);
+  if (goal.state.status === 'active') return stop(goal, { reason, abort: true }, now);
+  if (stageOf(goal).kind === 'answering')
+    return changed(withAftermath(revised(goal), { kind: 'aborting', since: now }));
+  if (statusOf(goal) === 'paused') return changed(goal);
+  throw new Refusal('conflict', `Only an active goal can be paused; this one is ${statusOf(goal)}.`);
 }
 
-/** Active again with a whole new allowance, but with no prompt due. */
-export function reactivate(goal: GoalRecord): Change {
-  const { admitted, abortOwedSince, send } = goal.loop;
-  const loop = {
-    // A goal keeps its place only while its turn is still being aborted.
-    admitted: admitted && abortOwedSince !== null,
-    streaks: NO_STREAKS,
-    trouble: null,
-    tidy: false,
-    send: send && { ...send, attempts: 0 },
-  };
-  return changed(
-    {
-      ...withLoop(revised(goal), loop),
-      status: 'active',
-      reason: null,
-      activity: { kind: 'queued' },
-      roundsAtResume: goal.rounds,
-      settledAt: null,
-      unread: false,
-      notice: null,
-    },
-    { type: 'resumed' },
+/** For a stop that the agent makes at the person's request. Aborting would cut off its answer to them. */
+export function sparingTheTurn({ goal, events }: Change): Change {
+  return { goal: withAftermath(goal, { kind: 'cleaning' }), events };
+}
+
+function backInQueue(goal: GoalRecord, due: Due | null): GoalRecord {
+  const stage = stageOf(goal);
+  const { send } = goal.cursor;
+  const reset = update(
+    { ...goal, revision: goal.revision + 1, unread: false, notice: null },
+    { cursor: { send: send && { ...send, tries: 0 } }, progress: { streaks: NO_STREAKS } },
+  );
+  // Without checkpoints, nothing shows whether the files are still those that the checks ran on.
+  const next = goal.proving.steps?.tree === null ? withSteps(reset, { tree: 'unknown' }) : reset;
+  if (stage.kind === 'aborting') return enter(next, { kind: 'aborting', since: stage.since, due });
+  return enter(
+    next,
+    stage.kind === 'answering'
+      ? { kind: 'answering', hold: stage.hold, due }
+      : { kind: 'queued', why: null, due },
   );
 }
 
-export function resume(goal: GoalRecord, daily: DailyBudget, now: number): Change {
-  if (goal.status === 'active') return changed(goal);
-  const active = reactivate(goal);
-  const spent = spentBudget(goal, daily, now);
-  if (spent) throw new Refusal('conflict', `${spent.note} Change that budget to resume.`);
-  const due = { cause: goal.rounds === 0 ? 'first' : 'resume', approved: true } as const;
-  return { ...active, goal: withLoop(active.goal, { due, takeOver: goal.reason === 'other-supervisor' }) };
-}
-
-export function edit(goal: GoalRecord, given: GoalEdit): Change {
-  const {
-    objective = goal.objective,
-    checks = goal.checks,
-    protect = goal.protect,
-    auditor = goal.auditor,
-  } = given;
-  const { autoContinue = goal.autoContinue, after = goal.after, shareFolder = goal.shareFolder } = given;
-  const terms = {
-    objective,
-    checks,
-    protect,
-    auditor,
-    autoContinue,
-    after,
-    shareFolder,
-    limits: mergeLimits(goal.limits, given.limits),
-  };
-  const next = { ...revised(goal), ...terms, title: titleOf(objective) };
-  const fields = (Object.keys(terms) as (keyof typeof terms)[]).filter(
-    (field) => JSON.stringify(terms[field]) !== JSON.stringify(goal[field]),
-  );
-  if (fields.length === 0) return changed(goal);
-  if (goal.unpriced && given.limits?.cost) throw new Refusal('invalid', unpricedNote(goal.model));
-
-  next.proposedChecks = goal.proposedChecks.filter(
-    (proposed) => !checks.some(({ command }) => command === proposed),
-  );
-  if (!fields.includes('objective')) {
-    const distilled = fields.includes('auditor') ? null : goal.loop.distilled;
-    return changed(withLoop(next, { distilled }), { type: 'edited', fields });
-  }
-  return changed(forgetVerdicts(next), { type: 'edited', fields, objective });
-}
-
-/** What the judges held of the old objective says nothing of the new one. A provider's wait still holds. */
-function forgetVerdicts(goal: GoalRecord): GoalRecord {
-  const { due, wait, streaks } = goal.loop;
-  return withLoop(goal, {
-    edited: goal.rounds > 0 || goal.loop.send !== null,
-    fileStale: true,
-    distilled: null,
-    refuted: null,
-    claim: null,
-    streaks: { ...NO_STREAKS, errors: streaks.errors },
-    wait: due?.cause === 'waited' ? null : wait,
+/** Active again, with a whole new allowance of rounds, waits and fresh sessions. */
+export function reactivate(goal: GoalRecord, due: Due | null): Change {
+  const renewed = update(backInQueue(goal, due), {
+    progress: { roundsAtResume: goal.progress.rounds },
+    obstacles: { trouble: null, outages: [], freshSessions: 0 },
   });
+  return changed(renewed, { type: 'resumed' });
+}
+
+function requireBudget(goal: GoalRecord, { daily, now }: Moment, verb: string): void {
+  const spent = spentBudget(goal, daily, now);
+  if (spent) throw new Refusal('conflict', `${spent.note} Change that budget to ${verb}.`);
+}
+
+export function resume(goal: GoalRecord, moment: Moment, fresh = false): Change {
+  if (goal.state.status === 'active') {
+    if (fresh)
+      throw new Refusal('conflict', 'The goal is active. Pause it before you move it to a fresh session.');
+    return changed(goal);
+  }
+  revised(goal);
+  requireBudget(goal, moment, 'resume');
+  const due = newDue(goal.progress.rounds === 0 ? 'first' : 'resume', {
+    fresh: fresh ? 'You asked for a fresh session.' : null,
+  });
+  return reactivate(update(goal, { cursor: { takeOver: reasonOf(goal) === 'other-supervisor' } }), due);
+}
+
+/** A complete goal goes on, with its terms, start and history. The feedback is a criterion. */
+export function reopen(
+  goal: GoalRecord,
+  id: string,
+  feedback: string,
+  moment: Moment,
+  limits?: Partial<Limits>,
+): Change {
+  if (goal.state.status !== 'complete')
+    throw new Refusal(
+      'conflict',
+      `Only a complete goal can be reopened; this one is ${statusOf(goal)}. Send it a message.`,
+    );
+  if (goal.worktree?.removed)
+    throw new Refusal('conflict', "The goal's worktree has been removed. Start a new goal in the project.");
+  const { objective, criteria } = goal.brief;
+  const reopened = update(goal, {
+    brief: {
+      feedback: [...goal.brief.feedback, feedback],
+      criteria: renewCriteria(criteria, objective, [feedback]),
+    },
+    // What was said and spent in the session since is not the goal's.
+    ledger: { counted: null },
+    cursor: { claim: null },
+    progress: { note: '' },
+    proving: { refuted: null },
+  });
+  const active = reactivate(keepForNextRound(reopened, id, feedback, moment.now).goal, newDue('resume'));
+  const limited = edit(active.goal, { limits }, moment.now);
+  requireBudget(limited.goal, moment, 'reopen it');
+  return changed(limited.goal, { type: 'reopened', feedback }, ...limited.events);
+}
+
+export function finish(goal: GoalRecord, now: number): Change {
+  revised(goal);
+  const { kind } = stageOf(goal);
+  if (goal.state.status === 'active' || kind === 'answering' || kind === 'aborting')
+    throw new Refusal('conflict', 'The agent may still be working on this goal. Pause it first.');
+  const noted = update(goal, { progress: { note: 'Marked as done by you.' } });
+  return complete(noted, { checks: 'none', inspected: false, byPerson: true }, now);
 }
 
 export function clear(goal: GoalRecord, now: number): Change {
-  const stopped = goal.status === 'active' ? pause(goal, 'user', now).goal : goal;
-  return changed({
-    ...withLoop(stopped, { cleared: true, tidy: false }),
-    revision: goal.revision + 1,
-    notice: null,
-  });
+  return changed(discard(goal, now));
 }
 
 export function approve(goal: GoalRecord): Change {
-  if (goal.activity?.need !== 'approval')
+  if (holdOf(goal)?.kind !== 'approval')
     throw new Refusal('conflict', 'This goal is not waiting for an approval.');
-  const { due } = goal.loop;
-  const approved = withLoop(revised(goal), { due: due && { ...due, approved: true }, watched: true });
-  return changed({ ...approved, activity: { kind: 'working' }, unread: false });
+  const due = dueOf(goal);
+  const approved = withHold(withDue(revised(goal), due && { ...due, approved: true }), null);
+  return changed({ ...update(approved, { cursor: { watched: true } }), unread: false });
 }
 
-export function accept(goal: GoalRecord, findings: { id: string; path: string }[]): Change {
-  const accepted = [...new Set([...goal.loop.accepted, ...findings.map(({ id }) => id)])];
-  const review = goal.review && {
-    ...goal.review,
-    guard: {
-      ...goal.review.guard,
-      findings: goal.review.guard.findings.map((finding) => ({
-        ...finding,
-        accepted: accepted.includes(finding.id),
-      })),
-    },
-  };
-  // The veto may have been all that stood in the way, so the last turn is judged again before a round is spent.
-  const judgeAgain = goal.loop.due?.cause === 'continue' && !goal.loop.send;
-  const loop = {
-    accepted,
-    streaks: { ...goal.loop.streaks, stalled: 0 },
-    ...(judgeAgain && { due: null, handledTurn: null }),
-  };
-  return changed(
-    { ...withLoop(revised(goal), loop), review },
-    { type: 'accepted', paths: findings.map(({ path }) => path) },
-  );
+/** The veto may have been all that stood in the way, so the last turn is judged again before a round is spent. */
+export function accept(goal: GoalRecord, findings: { id: string; path: string }[], moment: Moment): Change {
+  const accepted = [...new Set([...goal.brief.accepted, ...findings.map(({ id }) => id)])];
+  const { review: last, steps } = goal.proving;
+  const marked =
+    last?.guard.findings.map((finding) => ({ ...finding, accepted: accepted.includes(finding.id) })) ?? [];
+  const review = last && { ...last, guard: { ...last.guard, findings: marked } };
+  const noted = withSteps(update(revised(goal), { brief: { accepted }, proving: { review } }), {
+    guard: null,
+  });
+  // An auditor that held the goal back may have done so for this very change.
+  const next = toBeJudgedAgain(steps?.audit?.verdict === 'complete' ? noted : withoutVerdicts(noted));
+  const event = { type: 'accepted', paths: findings.map(({ path }) => path) } as const;
+
+  const reason = reasonOf(goal);
+  const stoppedOnVerdict = reason === 'stalled' || reason === 'round-limit' || reason === 'needs-input';
+  const wasHeldByThem = last?.guard.findings.some(isVetoing) && !marked.some(isVetoing);
+  const goesOn = stoppedOnVerdict && wasHeldByThem && steps && !spentBudget(goal, moment.daily, moment.now);
+  return goesOn
+    ? changed(backInQueue(next, newDue('continue')), event, { type: 'resumed' })
+    : changed(next, event);
 }
 
 export function move(goal: GoalRecord, position: number): Change {
-  if (goal.activity?.kind !== 'queued') throw new Refusal('conflict', 'Only a queued goal can be moved.');
+  if (phaseOf(goal)?.kind !== 'queued') throw new Refusal('conflict', 'Only a queued goal can be moved.');
   return changed({ ...revised(goal), position });
+}
+
+/** For a message that cannot go to the agent now. A goal that waits for one goes on. */
+export function keepMessage(goal: GoalRecord, id: string, text: string, moment: Moment): Change {
+  return andThen(keepForNextRound(revised(goal), id, text, moment.now), (kept) =>
+    reasonOf(kept) === 'needs-input' && !spentBudget(kept, moment.daily, moment.now)
+      ? resume(kept, moment)
+      : changed(kept),
+  );
+}
+
+export function removeInstruction(goal: GoalRecord, id: string): Change {
+  const instructions = goal.brief.instructions.filter((instruction) => instruction.id !== id);
+  if (instructions.length === goal.brief.instructions.length)
+    throw new Refusal('not-found', 'The goal has no such instruction. It may have been removed already.');
+  const news = goal.progress.news.filter((item) => item.kind !== 'message' || item.id !== id);
+  const removed = update(withoutVerdicts(revised(goal)), { brief: { instructions }, progress: { news } });
+  return changed(removed, { type: 'edited', fields: ['instructions'] });
+}
+
+/** The answer is a standing instruction, and the goal goes on with it. With no text, the question is only dropped. */
+export function answerDeferred(goal: GoalRecord, id: string, text: string | null, moment: Moment): Change {
+  const asked = goal.obstacles.deferred.find((deferred) => deferred.id === id);
+  if (!asked)
+    throw new Refusal('not-found', 'The goal keeps no such question. It may have been answered already.');
+  const rest = update(goal, {
+    obstacles: { deferred: goal.obstacles.deferred.filter((other) => other !== asked) },
+  });
+  if (text === null) return changed({ ...rest, revision: goal.revision + 1 });
+  const answer = inAnswerTo(asked.text, text);
+  if (goal.state.status === 'complete') return reopen(rest, id, answer, moment);
+  return andThen(keepMessage(rest, id, answer, moment), (kept) =>
+    statusOf(kept) === 'blocked' && !spentBudget(kept, moment.daily, moment.now)
+      ? resume(kept, moment)
+      : changed(kept),
+  );
+}
+
+/** The agent's word that it is done, or stuck. It is judged when the turn ends, and leaves the revision as it is. */
+export function noteClaim(goal: GoalRecord, { kind, text }: Claim, messageId: string): Change {
+  if (goal.state.status !== 'active')
+    throw new Refusal('conflict', `The goal is ${statusOf(goal)}, so it takes no claim.`);
+  if (text === '')
+    throw new Refusal(
+      'invalid',
+      `Put ${kind === 'complete' ? 'the evidence' : 'what is missing'} in "text".`,
+    );
+  return changed(update(goal, { cursor: { claim: { kind, text: clip(text, CLAIM_CHARS), messageId } } }));
+}
+
+/** Leaves the revision to the resume that follows it. */
+export function leavePlanAgent(goal: GoalRecord, agent: string, now: number): Change {
+  return reasonOf(goal) === 'plan-agent'
+    ? chooseWorker(goal, { ...goal.brief.worker, agent }, '', now)
+    : changed(goal);
 }

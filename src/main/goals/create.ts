@@ -1,27 +1,61 @@
 import type { GoalEdit } from '../../shared/commands/goals';
 import { clip } from '../../shared/format';
-import type { Goal, Limits } from '../../shared/goal';
+import type { Attachment, Limits } from '../../shared/goal';
+import { readPlan } from '../../shared/plan';
 import type { Driver } from '../../shared/session';
 import type { Settings } from '../../shared/settings';
 import { NO_USAGE } from '../../shared/usage';
-import { changed, NO_STREAKS, type Change, type LoopState } from './record';
+import type { Cursor, Progress } from './bookkeeping';
+import type { Fallback, Worker } from './brief';
+import { criteriaOf } from './criteria';
+import { changed, type Change, type GoalRecord } from './record';
+import { newDue } from './transitions';
 
-type Given = 'id' | 'connectionId' | 'sessionId' | 'directory' | 'objective' | 'unpriced' | 'position';
+/** A change of terms whose models have been looked up in the catalog. */
+export interface Terms extends Omit<GoalEdit, 'model' | 'variant' | 'fallbackModels'> {
+  worker?: Worker;
+  fallbacks?: Fallback[];
+  modelWarnings?: string[];
+}
 
-export interface NewGoal extends Pick<Goal, Given>, Omit<GoalEdit, 'objective'> {
-  driver: Driver;
+export interface NewGoal
+  extends
+    Terms,
+    Pick<GoalRecord, 'id' | 'connectionId' | 'directory' | 'position'>,
+    Partial<Pick<GoalRecord, 'realDirectory' | 'worktree' | 'scheduleId' | 'warnings'>> {
+  objective: string;
+  worker: Worker;
+  sessionId: string;
   /** What an existing session ran on until now. */
   sessionDriver: Driver | null;
   /** Nobody else runs a new fork, even where it was copied in mid-turn. */
   forked?: boolean;
-  worktree?: Goal['worktree'];
-  scheduleId?: string;
+  baseline?: boolean;
+  allowedDirectories?: string[];
   proposedChecks?: string[];
+  attachments?: Attachment[];
 }
 
+export const NO_STREAKS: Progress['streaks'] = { errors: 0, blocked: 0, stalled: 0, voided: 0 };
+
+export const NEW_CURSOR: Cursor = {
+  handledTurn: null,
+  evidenceAfter: null,
+  heardThrough: null,
+  seenDriver: null,
+  watched: false,
+  quit: false,
+  send: null,
+  lastPromptAt: null,
+  takeOver: false,
+  allowed: [],
+  shells: { waitingSince: null, ignored: [] },
+  claim: null,
+};
+
 export function titleOf(objective: string): string {
-  const firstLine = /[^\s#>*-].*/.exec(objective)?.[0] ?? objective;
-  return clip(firstLine.trim(), 120);
+  const title = readPlan(objective)?.title ?? /[^\s#>*-].*/.exec(objective)?.[0] ?? objective;
+  return clip(title.trim(), 120);
 }
 
 export function mergeLimits(base: Limits, given: Partial<Limits> = {}): Limits {
@@ -35,79 +69,69 @@ export function defaultLimits(settings: Settings): Limits {
 }
 
 export function createGoal(given: NewGoal, settings: Settings, now: number): Change {
-  const { id, connectionId, sessionId, directory, objective, unpriced, position, driver } = given;
-  return changed(
-    {
-      id,
-      revision: 1,
-      connectionId,
-      sessionId,
-      directory,
+  const { id, connectionId, sessionId, directory, objective, position, worker } = given;
+  const goal: GoalRecord = {
+    id,
+    revision: 1,
+    connectionId,
+    directory,
+    realDirectory: given.realDirectory ?? null,
+    worktree: given.worktree ?? null,
+    scheduleId: given.scheduleId ?? null,
+    position,
+    createdAt: now,
+    updatedAt: now,
+    brief: {
       title: titleOf(objective),
       objective,
-      status: 'active',
-      reason: null,
-      activity: { kind: 'queued' },
+      feedback: [],
+      criteria: criteriaOf(objective),
+      instructions: [],
+      attachments: given.attachments ?? [],
+      checks: given.checks ?? [],
+      proposedChecks: given.proposedChecks ?? [],
+      runsBaseline: given.baseline ?? true,
+      protect: given.protect ?? [],
+      accepted: [],
+      limits: mergeLimits(defaultLimits(settings), given.limits),
+      worker,
+      fallbacks: given.fallbacks ?? [],
+      auditor: given.auditor ?? null,
+      autoContinue: given.autoContinue ?? settings.autoContinue,
+      unattended: given.unattended ?? settings.unattended,
+      allowedDirectories: given.allowedDirectories ?? [],
+      after: given.after ?? null,
+      shareFolder: given.shareFolder ?? false,
+    },
+    attempts: [{ ...worker, sessionId, why: 'The goal began.', at: now, afterRound: 0 }],
+    files: { history: null, turnId: null, holder: 'agent', failure: null },
+    state: { status: 'active', phase: { kind: 'queued', why: null, due: newDue('first') }, away: null },
+    cursor: { ...NEW_CURSOR, seenDriver: given.sessionDriver, watched: given.forked ?? false },
+    ledger: {
+      spend: { worker: NO_USAGE, subagents: NO_USAGE, judges: NO_USAGE },
+      byModel: {},
+      workingMs: 0,
+      counted: null,
+      today: { day: '', cost: 0 },
+    },
+    progress: {
+      prepared: false,
       rounds: 0,
       roundsAtResume: 0,
       note: '',
-      proof: null,
-      usage: NO_USAGE,
-      spend: { worker: NO_USAGE, subagents: NO_USAGE, judges: NO_USAGE },
-      unpriced,
-      workingMs: 0,
-      limits: mergeLimits(defaultLimits(settings), given.limits),
-      checks: given.checks ?? [],
-      proposedChecks: given.proposedChecks ?? [],
-      protect: given.protect ?? [],
-      ...driver,
-      auditor: given.auditor ?? null,
-      autoContinue: given.autoContinue ?? settings.autoContinue,
-      review: null,
-      after: given.after ?? null,
-      position,
-      shareFolder: given.shareFolder ?? false,
-      worktree: given.worktree ?? null,
-      scheduleId: given.scheduleId ?? null,
-      unread: false,
-      createdAt: now,
-      updatedAt: now,
-      settledAt: null,
-      notice: null,
-      loop: { ...NEW_LOOP, seenDriver: given.sessionDriver, watched: given.forked ?? false },
+      news: [],
+      tried: [],
+      streaks: NO_STREAKS,
+      seenStates: [],
+      seenCalls: [],
+      blockedOn: null,
     },
-    { type: 'created', objective },
-  );
+    proving: { steps: null, review: null, firstRuns: [], failures: [], refuted: null, distilled: null },
+    obstacles: { trouble: null, outages: [], freshSessions: 0, deferred: [], handled: [] },
+    warnings: given.warnings ?? {},
+    objectiveFileStale: true,
+    unread: false,
+    notice: null,
+  };
+  return changed(goal, { type: 'created', objective });
 }
-
-const NEW_LOOP: LoopState = {
-  admitted: false,
-  baseline: null,
-  counted: null,
-  today: { day: '', cost: 0 },
-  handledTurn: null,
-  evidenceAfter: null,
-  seenDriver: null,
-  watched: false,
-  quit: false,
-  due: { cause: 'first', approved: true },
-  wait: null,
-  send: null,
-  lastPromptAt: 0,
-  abortOwedSince: null,
-  takeOver: false,
-  cleared: false,
-  tidy: false,
-  streaks: NO_STREAKS,
-  trouble: null,
-  seenStates: [],
-  seenCalls: [],
-  shells: { waitingSince: null, ignored: [] },
-  accepted: [],
-  claim: null,
-  blockedOn: null,
-  refuted: null,
-  distilled: null,
-  edited: false,
-  fileStale: true,
-};

@@ -1,7 +1,10 @@
 import type { Catalog } from '../../shared/catalog';
 import { Refusal } from '../../shared/errors';
+import type { Limits } from '../../shared/goal';
 import { rankWorkers } from '../../shared/model-choice';
 import type { Driver } from '../../shared/session';
+import type { Fallback } from './brief';
+import { unpricedNote } from './ledger';
 
 const NAMED_CHOICES = 8;
 const LACKS = { text: 'it does not read and write text', tools: 'it does not call tools' };
@@ -61,4 +64,17 @@ export function chooseDriver(
   }
   const variant = given.variant ?? (model.name === session?.model ? session.variant : null);
   return { driver: { agent: agent.name, model: model.name, variant }, priced: model.priced };
+}
+
+/** Refused where one of them cannot work on a goal. */
+export function fallbacksOf(catalog: Catalog, models: string[]): Fallback[] {
+  return [...new Set(models)].map((model) => ({
+    model,
+    priced: chooseDriver(catalog, { model }, null).priced,
+  }));
+}
+
+export function requirePrices(models: Fallback[], limits: Limits): void {
+  const unpriced = models.find(({ priced }) => !priced);
+  if (unpriced && limits.cost !== null) throw new Refusal('invalid', unpricedNote(unpriced.model));
 }

@@ -1,7 +1,8 @@
 import { clip } from '../../shared/format';
 import type { Ownership } from '../../shared/session';
 import type { Observation } from './observation';
-import type { GoalRecord } from './record';
+import { attemptOf, type GoalRecord } from './record';
+import { noteOf, statusOf } from './transitions';
 
 /** Says who else drives the session, if anyone does. */
 export function otherSupervisor(goal: GoalRecord, { session, installation }: Observation): string | null {
@@ -9,12 +10,15 @@ export function otherSupervisor(goal: GoalRecord, { session, installation }: Obs
     return `OpenCode's own /goal is active here: ${clip(session.nativeGoal, 200)}`;
   const owner = session.ownership;
   const isRival =
-    owner?.sessionId === goal.sessionId && owner.installation !== installation && owner.status === 'active';
-  return isRival && !goal.loop.takeOver ? 'Another Goalkeeper has an active goal on this session.' : null;
+    owner?.sessionId === attemptOf(goal).sessionId &&
+    owner.installation !== installation &&
+    owner.status === 'active';
+  return isRival && !goal.cursor.takeOver ? 'Another Goalkeeper has an active goal on this session.' : null;
 }
 
 export function ownershipOf(goal: GoalRecord, installation: string): Ownership {
-  return { id: goal.id, sessionId: goal.sessionId, installation, status: goal.status, note: goal.note };
+  const { sessionId } = attemptOf(goal);
+  return { id: goal.id, sessionId, installation, status: statusOf(goal), note: noteOf(goal) };
 }
 
 export function isOwner(goal: GoalRecord, { session: { ownership }, installation }: Observation): boolean {
@@ -25,6 +29,8 @@ export function isSummaryStale(goal: GoalRecord, seen: Observation): boolean {
   const { ownership } = seen.session;
   return (
     isOwner(goal, seen) &&
-    (goal.loop.cleared || ownership?.status !== goal.status || ownership.note !== goal.note)
+    (goal.state.status === 'cleared' ||
+      ownership?.status !== statusOf(goal) ||
+      ownership.note !== noteOf(goal))
   );
 }

@@ -1,28 +1,43 @@
 import { Refusal } from '../../shared/errors';
 import type { GoalSummary } from '../../shared/goal';
 import { describeStatus } from '../../shared/status';
-import type { GoalRecord } from './record';
+import { attemptOf, type GoalRecord } from './record';
+import { dueOf, enter, holdOf, phaseOf, stageOf } from './transitions';
 
 export interface Queue {
   /** All goals that are not archived. */
   goals: GoalRecord[];
   find(id: string): GoalSummary | null;
+  /** Equal for connections that lead to one server. */
+  serverOf(connectionId: string): string;
   maxConcurrentGoals: number;
 }
 
-/** A stopped goal keeps its place until its turn has really ended. */
-export function holdsPlace({ status, loop }: GoalRecord): boolean {
-  return loop.admitted && (status === 'active' || loop.abortOwedSince !== null);
+/** Whatever its status, a goal holds its place and its folder until its turn has really ended. */
+export function holdsPlace(goal: GoalRecord): boolean {
+  const { kind } = stageOf(goal);
+  return kind !== 'queued' && kind !== 'cleaning' && kind !== 'idle';
 }
 
-export function isQueued({ status, loop }: GoalRecord): boolean {
-  return status === 'active' && !loop.admitted;
+export function awaitsPlace(goal: GoalRecord): boolean {
+  const kind = phaseOf(goal)?.kind;
+  return kind === 'queued' || kind === 'answering';
+}
+
+/** Gives the goal a place among the running ones, or notes why it has to wait. */
+export function admit(goal: GoalRecord, queue: Queue): GoalRecord {
+  const why = whyQueued(goal, queue);
+  const due = dueOf(goal);
+  if (why === null) return enter(goal, { kind: 'working', hold: holdOf(goal), due });
+  return phaseOf(goal)?.kind === 'queued' ? enter(goal, { kind: 'queued', why, due }) : goal;
 }
 
 /** Null where the goal may start now. Goals ahead of it that may start too count as running. */
 export function whyQueued(goal: GoalRecord, queue: Queue): string | null {
-  const running = queue.goals.filter(holdsPlace);
-  const ahead = queue.goals.filter((other) => isQueued(other) && other.position < goal.position);
+  const running = queue.goals.filter((other) => other.id !== goal.id && holdsPlace(other));
+  const ahead = queue.goals.filter(
+    (other) => phaseOf(other)?.kind === 'queued' && other.position < goal.position,
+  );
   for (const other of ahead.sort((a, b) => a.position - b.position)) {
     if (running.length >= queue.maxConcurrentGoals) break;
     if (obstacle(other, running, queue) === null) running.push(other);
@@ -31,44 +46,57 @@ export function whyQueued(goal: GoalRecord, queue: Queue): string | null {
 }
 
 function obstacle(goal: GoalRecord, running: GoalRecord[], queue: Queue): string | null {
-  const first = goal.after === null ? undefined : queue.find(goal.after);
-  if (first === null) return 'The goal that it follows was cleared. Edit it to follow another, or none.';
+  const { after } = goal.brief;
+  const first = after === null ? undefined : queue.find(after);
+  if (first === null) return 'The goal that it follows was deleted. Edit it to follow another, or none.';
   if (first && first.status !== 'complete') {
     const state =
       first.status === 'active' ? '' : `, which has stopped (${describeStatus(first).label.toLowerCase()})`;
     return `Waits for "${first.title}"${state}.`;
   }
-  const neighbour = running.find((other) => wouldCollide(goal, other));
-  if (neighbour) return `Waits for "${neighbour.title}", which works in the same folder.`;
+  const neighbour = running.find((other) => wouldCollide(goal, other, queue));
+  if (neighbour) return `Waits for "${neighbour.brief.title}", which works in the same folder.`;
   if (running.length >= queue.maxConcurrentGoals)
     return `Waits for a free place: ${queue.maxConcurrentGoals} can run at once (maxConcurrentGoals).`;
   const isWindingUp = (other: GoalRecord): boolean =>
-    other.sessionId === goal.sessionId && other.id !== goal.id && !other.loop.tidy;
+    other.id !== goal.id &&
+    attemptOf(other).sessionId === attemptOf(goal).sessionId &&
+    stageOf(other).kind !== 'idle';
   return queue.goals.some(isWindingUp) ? "Waits for the session's last goal to wind up." : null;
 }
 
-function wouldCollide(a: GoalRecord, b: GoalRecord): boolean {
-  if (a.connectionId !== b.connectionId || a.shareFolder || b.shareFolder) return false;
-  if (a.worktree || b.worktree) return a.directory === b.directory;
-  const [one, other] = [asPrefix(a.directory), asPrefix(b.directory)];
-  return one.startsWith(other) || other.startsWith(one);
+function wouldCollide(a: GoalRecord, b: GoalRecord, queue: Queue): boolean {
+  if (a.brief.shareFolder || b.brief.shareFolder) return false;
+  const [one, other] = [folderOf(a), folderOf(b)];
+  const overlap = a.worktree || b.worktree ? one === other : one.startsWith(other) || other.startsWith(one);
+  return overlap && queue.serverOf(a.connectionId) === queue.serverOf(b.connectionId);
 }
 
-function asPrefix(directory: string): string {
-  return directory.replaceAll('\\', '/').replace(/\/?$/, '/');
+function folderOf({ realDirectory, directory }: GoalRecord): string {
+  return (realDirectory ?? directory).replaceAll('\\', '/').replace(/\/?$/, '/');
 }
 
 export function lastPosition(goals: GoalRecord[]): number {
   return goals.reduce((last, { position }) => Math.max(last, position), 0) + 1;
 }
 
-export function positionBefore(next: GoalRecord, goals: GoalRecord[]): number {
+export function positionBefore(next: Pick<GoalRecord, 'position'>, goals: GoalRecord[]): number {
   const ahead = goals.map(({ position }) => position).filter((position) => position < next.position);
   return (Math.max(next.position - 1, ...ahead) + next.position) / 2;
 }
 
+/** The queue is shown in the order of its positions, so they must agree with who follows whom. */
+export function requireOrder(goal: GoalRecord, position: number, goals: GoalRecord[]): void {
+  const first = goals.find((other) => other.id === goal.brief.after && awaitsPlace(other));
+  if (first && position < first.position)
+    throw new Refusal('conflict', `It follows "${first.brief.title}", so it cannot go ahead of it.`);
+  const follower = goals.find((other) => other.brief.after === goal.id && other.position < position);
+  if (follower)
+    throw new Refusal('conflict', `"${follower.brief.title}" follows it, so it cannot go behind that.`);
+}
+
 export function requireNoCircle(id: string, after: string, goals: GoalRecord[]): void {
-  const follows = new Map(goals.map((goal) => [goal.id, goal.after]));
+  const follows = new Map(goals.map((goal) => [goal.id, goal.brief.after]));
   for (let next: string | null | undefined = after; next; next = follows.get(next)) {
     if (next === id)
       throw new Refusal(

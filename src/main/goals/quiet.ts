@@ -1,10 +1,19 @@
 import { clip } from '../../shared/format';
-import { act, hasNewTurn, isOrdered, rest, type Decision, type Observation } from './observation';
-import { andThen, changed, withLoop, type GoalRecord } from './record';
+import { isWithin } from './attempts';
+import { withHold } from './cutting';
+import {
+  act,
+  hasNewTurn,
+  hasOpenReview,
+  isOrdered,
+  rest,
+  type Decision,
+  type Observation,
+} from './observation';
+import { update, type GoalRecord } from './record';
 import { promptWhenReady, sendAgain } from './sending';
-import { settle, withActivity } from './status';
-import { isWaiting } from './trouble';
-import { afterCut, afterFailure, closeTurn, owePrompt } from './turn';
+import { announce, dueOf, enter, owePrompt, phaseOf, stop, withDue } from './transitions';
+import { afterCut, afterFailure, closeTurn } from './turn';
 
 /** A dev server never exits, so the wait for a background shell has an end. */
 const SHELL_WAIT_MS = 15 * 60_000;
@@ -13,44 +22,44 @@ const SHELL_WAIT_MS = 15 * 60_000;
 export function whileQuiet(goal: GoalRecord, seen: Observation): Decision {
   const { session, now } = seen;
   const { turn } = session;
-  const { due, send } = goal.loop;
+  const { send } = goal.cursor;
+  const due = dueOf(goal);
   const isNew = hasNewTurn(goal, session);
   const ordered = isOrdered(goal);
 
-  if (goal.agent === 'plan' && turn.state !== 'empty' && session.prompt !== 'unanswered')
-    return act(
-      'again',
-      settle(goal, 'plan-agent', 'The plan agent cannot change files, so it is not continued.', now),
-    );
+  if (goal.brief.worker.agent === 'plan' && turn.state !== 'empty' && session.prompt !== 'unanswered') {
+    const note = 'The plan agent cannot change files, so it is not continued.';
+    return act('again', stop(goal, { reason: 'plan-agent', note }, now));
+  }
+  if (!goal.progress.prepared)
+    return act('prepare', enter(withHold(goal, null), { kind: 'preparing', step: 'setup', due }));
+  if (due?.fresh) return promptWhenReady(goal, due, seen);
   if (send && session.prompt === 'unanswered' && !(isNew && !ordered && turn.state === 'failed'))
-    return ordered ? promptWhenReady(goal, seen) : sendAgain(goal, send, seen);
+    return due && ordered ? promptWhenReady(goal, due, seen) : sendAgain(goal, send, seen);
 
   if (isNew && turn.state === 'open') {
     const doubt = whileCutIsInDoubt(goal, seen);
     if (doubt) return doubt;
   }
-  if (isNew && !ordered) return afterTurn(due ? withLoop(goal, { due: null, wait: null }) : goal, seen);
-  if (due) return promptWhenReady(goal, seen);
+  if (hasOpenReview(goal, session)) return reviewWhenReady(withDue(goal, null), seen);
+  if (isNew && !ordered) return afterTurn(withDue(goal, null), seen);
+  if (due) return promptWhenReady(goal, due, seen);
   // The history was reverted to a turn that is dealt with, or the prompt was withdrawn.
-  return act('again', changed(owePrompt(goal, 'recover')));
+  return act('again', owePrompt(goal, 'recover'));
 }
 
 function whileCutIsInDoubt(goal: GoalRecord, seen: Observation): Decision | null {
   const graceLeftMs = seen.cutTurnGraceMs - seen.stillForMs;
-  if (graceLeftMs > 0) return rest(withActivity(goal, { kind: 'working' }), seen.now + graceLeftMs);
+  if (graceLeftMs > 0) return rest(withHold(goal, null), seen.now + graceLeftMs);
 
   const prompts = seen.messages.filter((message) => message.kind === 'prompt');
   const author = prompts.findLast((prompt) => prompt.author !== 'opencode')?.author;
-  const isOurs = author === 'goalkeeper' || (author === undefined && goal.rounds > 0);
-  if (!seen.mayRunElsewhere || goal.loop.watched || isOurs) return null;
+  const isOurs = author === 'goalkeeper' || (author === undefined && goal.progress.rounds > 0);
+  if (!seen.mayRunElsewhere || goal.cursor.watched || isOurs) return null;
   const why =
     'This session has an unfinished turn that another OpenCode may be running. Approve once that one has stopped.';
   return rest(
-    withActivity(
-      goal,
-      { kind: 'needs-you', need: 'approval', why },
-      `elsewhere:${goal.rounds}:${goal.revision}`,
-    ),
+    announce(withHold(goal, { kind: 'approval', why }), `elsewhere:${goal.progress.rounds}:${goal.revision}`),
   );
 }
 
@@ -59,44 +68,38 @@ function afterTurn(goal: GoalRecord, seen: Observation): Decision {
   if (turn.state === 'failed') return act('again', afterFailure(goal, turn.error, seen));
   if (turn.state === 'open') return act('again', afterCut(goal, seen));
   if (turn.state === 'finished') return reviewWhenReady(goal, seen);
-  const cause = turn.state === 'compacted' ? 'compacted' : 'continue';
   return act(
     'again',
-    andThen(closeTurn(goal, seen), (closed) => changed(owePrompt(closed, cause))),
+    owePrompt(closeTurn(goal, seen), turn.state === 'compacted' ? 'compacted' : 'continue'),
   );
 }
 
 function reviewWhenReady(goal: GoalRecord, { session, settings, stillForMs, now }: Observation): Decision {
-  const { wait, shells } = goal.loop;
-  if (wait && isWaiting(wait, now))
-    return rest(withActivity(goal, { kind: 'waiting', until: wait.until, why: wait.why }), wait.until);
+  const phase = phaseOf(goal);
+  if (phase?.kind === 'reviewing' && phase.wait && isWithin(phase.wait, now))
+    return rest(goal, phase.wait.until);
+  const waitUntil = (waiting: GoalRecord, until: number, why: string): Decision =>
+    rest(withHold(waiting, { kind: 'wait', until, why, forProvider: false }), until);
 
+  const { shells } = goal.cursor;
   const shell = session.shells.find(({ id }) => !shells.ignored.includes(id));
   const since = shells.waitingSince ?? now;
   const until = since + SHELL_WAIT_MS;
-  if (shell && isWaiting({ since, until }, now)) {
-    const why = `A background command is still running: ${clip(shell.command, 120)}`;
-    const waiting = withLoop(goal, { shells: { ...shells, waitingSince: since } });
-    return rest(withActivity(waiting, { kind: 'waiting', until, why }), until);
+  if (shell && isWithin({ since, until }, now)) {
+    const waiting = update(goal, { cursor: { shells: { ...shells, waitingSince: since } } });
+    return waitUntil(waiting, until, `A background command is still running: ${clip(shell.command, 120)}`);
   }
-  if (stillForMs < settings.quietMs) {
-    const quietAt = now + settings.quietMs - stillForMs;
-    return rest(
-      withActivity(goal, {
-        kind: 'waiting',
-        until: quietAt,
-        why: 'It leaves a quiet moment for a message from you.',
-      }),
-      quietAt,
+  if (stillForMs < settings.quietMs)
+    return waitUntil(
+      goal,
+      now + settings.quietMs - stillForMs,
+      'It leaves a quiet moment for a message from you.',
     );
-  }
-  const ready = withLoop(goal, {
-    wait: null,
-    watched: false,
-    shells: { waitingSince: null, ignored: session.shells.map(({ id }) => id) },
-  });
+
+  const ignored = session.shells.map(({ id }) => id);
+  const ready = update(goal, { cursor: { watched: false, shells: { waitingSince: null, ignored } } });
   return act(
     'review',
-    changed(withActivity(ready, { kind: goal.checks.length > 0 ? 'checking' : 'auditing' })),
+    enter(ready, { kind: 'reviewing', step: goal.brief.checks.length > 0 ? 'checks' : 'judges', wait: null }),
   );
 }

@@ -1,84 +1,51 @@
 import { z } from 'zod';
-import { goalSchema, goalSummarySchema, type Goal, type GoalSummary } from '../../shared/goal';
-import { judgementSchema } from '../../shared/proof';
+import { attemptSchema, goalIdSchema, worktreeSchema } from '../../shared/goal';
 import type { Driver, SessionRef } from '../../shared/session';
-import { promptCauseSchema, type Happening } from '../../shared/timeline';
-import { usageSchema } from '../../shared/usage';
+import type { TimelineEvent } from '../../shared/timeline';
+import {
+  cursorSchema,
+  filesSchema,
+  ledgerSchema,
+  obstaclesSchema,
+  progressSchema,
+  provingSchema,
+} from './bookkeeping';
+import { briefSchema } from './brief';
+import { stateSchema } from './state';
 
-/** `since` shows when the clock has been set back, which would otherwise stretch the wait. */
-const waitSchema = z.object({ since: z.number(), until: z.number(), why: z.string() });
-export type Wait = z.infer<typeof waitSchema>;
+const storedAttemptSchema = attemptSchema.extend({ priced: z.boolean() });
+export type Attempt = z.infer<typeof storedAttemptSchema>;
 
-/** A prompt that is decided but not yet sent. */
-const dueSchema = z.object({ cause: promptCauseSchema, approved: z.boolean() });
+/** A goal as it is stored. Clients get `viewOf` it. A change to this shape needs a migration. */
+export const goalRecordSchema = z.object({
+  id: goalIdSchema,
+  revision: z.number().int(),
+  connectionId: z.string(),
+  directory: z.string(),
+  /** With links resolved, so that one folder has one name. Null until it has been looked up. */
+  realDirectory: z.string().nullable(),
+  worktree: worktreeSchema.nullable(),
+  scheduleId: z.string().nullable(),
+  position: z.number(),
+  createdAt: z.number(),
+  updatedAt: z.number(),
 
-/** A prompt whose ids were stored before sending. It stays until the session shows what came of it. */
-const sendSchema = z.object({
-  messageId: z.string(),
-  partId: z.string(),
-  cause: promptCauseSchema,
-  /** Seen in the session, and so counted. */
-  seen: z.boolean(),
-  attempts: z.number(),
-  /** It is the first prompt to carry an edited objective. */
-  edited: z.boolean(),
-});
-export type Send = z.infer<typeof sendSchema>;
+  brief: briefSchema,
+  /** Oldest first. */
+  attempts: z.tuple([storedAttemptSchema], storedAttemptSchema),
+  files: filesSchema,
+  state: stateSchema,
 
-const claimSchema = z.object({ kind: z.enum(['complete', 'blocked']), text: z.string() });
-export type Claim = z.infer<typeof claimSchema>;
-
-const loopSchema = z.object({
-  /** Holds one of the places for running goals, and its folder. */
-  admitted: z.boolean(),
-  baseline: z.record(z.string(), z.unknown()).nullable(),
-  /** OpenCode's totals for each session as last counted; null until the goal begins. */
-  counted: z.record(z.string(), usageSchema).nullable(),
-  today: z.object({ day: z.string(), cost: z.number() }),
-  /** The last message of the last turn that the loop acted on. */
-  handledTurn: z.string().nullable(),
-  /** Where the evidence for the next review begins. */
-  evidenceAfter: z.string().nullable(),
-  /** The session's agent and model as last seen. The goal follows when they change. */
-  seenDriver: z.object({ agent: z.string(), model: z.string(), variant: z.string().nullable() }).nullable(),
-  /** The present turn was seen running on this server. */
-  watched: z.boolean(),
-  /** Goalkeeper quit on purpose, so a cut turn is no error. */
-  quit: z.boolean(),
-  due: dueSchema.nullable(),
-  wait: waitSchema.nullable(),
-  send: sendSchema.nullable(),
-  lastPromptAt: z.number(),
-  /** Set by a stop, and kept until the turn is seen to be over. */
-  abortOwedSince: z.number().nullable(),
-  /** The next look takes the session from a second Goalkeeper. */
-  takeOver: z.boolean(),
-  /** Hidden from clients, and removed once its turn is aborted. */
-  cleared: z.boolean(),
-  /** Its session holds no stale summary and no throw-away session. */
-  tidy: z.boolean(),
-  streaks: z.object({ errors: z.number(), blocked: z.number(), stalled: z.number() }),
-  trouble: z.object({ waitedMs: z.number(), attempts: z.number() }).nullable(),
-  seenStates: z.array(z.string()),
-  seenCalls: z.array(z.string()),
-  /** Background shells, such as a dev server, that outlasted the wait for them. */
-  shells: z.object({ waitingSince: z.number().nullable(), ignored: z.array(z.string()) }),
-  accepted: z.array(z.string()),
-  /** What the agent claimed in this round through `update_goal`, and in which reply. */
-  claim: claimSchema.extend({ messageId: z.string() }).nullable(),
-  blockedOn: z.string().nullable(),
-  refuted: judgementSchema.nullable(),
-  /** The objective as the judges get it, where it is too long for them. */
-  distilled: z.string().nullable(),
-  /** The agent has not yet been told of an edit. */
-  edited: z.boolean(),
-  /** The objective's file may be older than the stored text. */
-  fileStale: z.boolean(),
-});
-export type LoopState = z.infer<typeof loopSchema>;
-
-export const goalRecordSchema = goalSchema.extend({
-  loop: loopSchema,
+  cursor: cursorSchema,
+  ledger: ledgerSchema,
+  progress: progressSchema,
+  proving: provingSchema,
+  obstacles: obstaclesSchema,
+  /** By subject, so that each goes when its cause does. */
+  warnings: z.record(z.string(), z.array(z.string())),
+  /** `objective.md` may be older than the stored text. */
+  objectiveFileStale: z.boolean(),
+  unread: z.boolean(),
   /** The person is owed one notification for each new `key`. */
   notice: z.object({ key: z.string(), told: z.boolean() }).nullable(),
 });
@@ -87,38 +54,48 @@ export type GoalRecord = z.infer<typeof goalRecordSchema>;
 /** A new state of a goal, and what its timeline should say of it. */
 export interface Change {
   goal: GoalRecord;
-  happenings: Happening[];
+  events: TimelineEvent[];
 }
 
-export function withLoop(goal: GoalRecord, patch: Partial<LoopState>): GoalRecord {
-  return { ...goal, loop: { ...goal.loop, ...patch } };
-}
-
-export function changed(goal: GoalRecord, ...happenings: Happening[]): Change {
-  return { goal, happenings };
+export function changed(goal: GoalRecord, ...events: TimelineEvent[]): Change {
+  return { goal, events };
 }
 
 export function andThen(first: Change, next: (goal: GoalRecord) => Change): Change {
   const second = next(first.goal);
-  return { goal: second.goal, happenings: [...first.happenings, ...second.happenings] };
+  return { goal: second.goal, events: [...first.events, ...second.events] };
 }
 
-export function publicGoal({ loop: _loop, notice: _notice, ...goal }: GoalRecord): Goal {
-  return goal;
+/** `state` is not among them: it only moves through `transitions.ts`. */
+type Part = 'brief' | 'files' | 'cursor' | 'ledger' | 'progress' | 'proving' | 'obstacles';
+
+export function update(
+  goal: GoalRecord,
+  changes: { [Name in Part]?: Partial<GoalRecord[Name]> },
+): GoalRecord {
+  const parts = Object.entries(changes).map(([name, fields]) => [name, { ...goal[name as Part], ...fields }]);
+  return { ...goal, ...(Object.fromEntries(parts) as Partial<GoalRecord>) };
 }
 
-const SUMMARY_FIELDS = goalSummarySchema.keyof().options;
-
-export function summaryOf(goal: Goal): GoalSummary {
-  return Object.fromEntries(SUMMARY_FIELDS.map((field) => [field, goal[field]])) as GoalSummary;
+export function withWarnings(goal: GoalRecord, subject: string, sentences: string[]): GoalRecord {
+  if (sentences.length > 0) return { ...goal, warnings: { ...goal.warnings, [subject]: sentences } };
+  const { [subject]: _gone, ...warnings } = goal.warnings;
+  return { ...goal, warnings };
 }
 
-export const NO_STREAKS: LoopState['streaks'] = { errors: 0, blocked: 0, stalled: 0 };
-
-export function refOf({ sessionId, directory }: Pick<Goal, 'sessionId' | 'directory'>): SessionRef {
-  return { sessionId, directory };
+export function attemptOf({ attempts }: GoalRecord): Attempt {
+  return attempts.at(-1) ?? attempts[0];
 }
 
-export function driverOf({ agent, model, variant }: Goal): Driver {
+export function refOf(goal: GoalRecord): SessionRef {
+  return { sessionId: attemptOf(goal).sessionId, directory: goal.directory };
+}
+
+export function driverOf(goal: GoalRecord): Driver {
+  const { agent, model, variant } = attemptOf(goal);
   return { agent, model, variant };
+}
+
+export function isSameDriver(a: Driver, b: Driver | null | undefined): boolean {
+  return a.agent === b?.agent && a.model === b.model && a.variant === b.variant;
 }

@@ -1,55 +1,73 @@
-import type { PromptCause } from '../../shared/timeline';
+import { isWithin, onBestWorker } from './attempts';
+import type { Send } from './bookkeeping';
+import { withHold } from './cutting';
 import { act, rest, type Decision, type Observation } from './observation';
-import { changed, withLoop, type GoalRecord, type Send } from './record';
-import { oweAbort, settle, withActivity } from './status';
-import { isWaiting } from './trouble';
+import { driverOf, update, type GoalRecord } from './record';
+import type { Due, Hold } from './state';
+import { withSteps } from './steps';
+import { announce, dueOf, enter, stop } from './transitions';
 
-const MAX_ATTEMPTS = 8;
+const MAX_TRIES = 8;
 const FIRST_RETRY_MS = 1_000;
 /** A shorter gap between rounds still reads as working, so that the list does not flicker. */
 const VISIBLE_WAIT_MS = 5_000;
+/** How long a prompt that has left, and does not show in the session, is watched for. */
+export const LATE_PROMPT_MS = 5_000;
 
 /** The gates between a due prompt and its sending. */
-export function promptWhenReady(goal: GoalRecord, seen: Observation): Decision {
-  const { now, settings } = seen;
-  const { due, wait, send, lastPromptAt } = goal.loop;
-  if (!due) throw new Error('No prompt is due.');
-  const { maxRounds } = goal.limits;
+export function promptWhenReady(goal: GoalRecord, due: Due, seen: Observation): Decision {
+  const { now, settings, session } = seen;
+  const { send, lastPromptAt, handledTurn } = goal.cursor;
+  const { rounds, roundsAtResume, note } = goal.progress;
+  const { maxRounds } = goal.brief.limits;
+  const held = (hold: Hold | null): GoalRecord => enter(goal, { kind: 'prompting', hold, due });
 
-  if (due.cause !== 'recover' && !send?.seen && goal.rounds - goal.roundsAtResume >= maxRounds)
-    return act('again', settle(goal, 'round-limit', goal.note || `Used all ${maxRounds} rounds.`, now));
-  if (wait && isWaiting(wait, now))
-    return rest(withActivity(goal, { kind: 'waiting', until: wait.until, why: wait.why }), wait.until);
-  if (!goal.autoContinue && !due.approved) {
-    const why = `Round ${goal.rounds + 1} is ready, and waits for your approval.`;
-    return rest(withActivity(goal, { kind: 'needs-you', need: 'approval', why }, `approval:${goal.rounds}`));
+  if (due.cause !== 'recover' && (due.fresh || !send?.seen) && rounds - roundsAtResume >= maxRounds)
+    return act(
+      'again',
+      stop(goal, { reason: 'round-limit', note: note ? '' : `Used all ${maxRounds} rounds.` }, now),
+    );
+  if (due.wait && isWithin(due.wait, now)) {
+    const { until, why, forProvider } = due.wait;
+    return rest(held({ kind: 'wait', until, why, forProvider }), until);
+  }
+  if (!goal.brief.autoContinue && !due.approved) {
+    const why = `Round ${rounds + 1} is ready, and waits for your approval.`;
+    return rest(announce(held({ kind: 'approval', why }), `approval:${handledTurn}:${rounds}`));
+  }
+  if (due.fresh) {
+    const lateMs = send && !send.seen ? LATE_PROMPT_MS - seen.sinceSendMs : 0;
+    return lateMs > 0 ? rest(held(null), now + lateMs) : act('renew', held(null));
   }
   if (send) return sendAgain(goal, { ...send, cause: send.seen ? send.cause : due.cause }, seen);
 
-  const until = lastPromptAt + settings.minRoundIntervalMs;
-  if (due.cause !== 'resume' && isWaiting({ since: lastPromptAt, until }, now)) {
+  const until = (lastPromptAt ?? 0) + settings.minRoundIntervalMs;
+  if (due.cause !== 'resume' && isWithin({ since: lastPromptAt ?? 0, until }, now)) {
     const why = 'It keeps the set interval between rounds.';
-    const activity =
-      until - now > VISIBLE_WAIT_MS
-        ? ({ kind: 'waiting', until, why } as const)
-        : ({ kind: 'working' } as const);
-    return rest(withActivity(goal, activity), until);
+    return rest(
+      held(until - now > VISIBLE_WAIT_MS ? { kind: 'wait', until, why, forProvider: false } : null),
+      until,
+    );
   }
-  return act('send', changed(goal));
+  // A turn that had no review has had no checkpoint either.
+  if (goal.files.history && goal.files.turnId !== session.turn.id) return act('checkpoint', held(null));
+  return act('send', onBestWorker(goal, seen.daily, now));
 }
 
 /** The stored ids are kept until they show in the session, so that a late arrival and a resend are one message. */
 export function sendAgain(goal: GoalRecord, send: Send, seen: Observation): Decision {
   const pauseMs = Math.max(
-    FIRST_RETRY_MS * 2 ** Math.max(0, send.attempts - 1),
+    FIRST_RETRY_MS * 2 ** Math.max(0, send.tries - 1),
     send.seen ? seen.cutTurnGraceMs : 0,
   );
-
-  if (seen.sinceSendMs < pauseMs)
-    return rest(withActivity(goal, { kind: 'working' }), seen.now + pauseMs - seen.sinceSendMs);
-  if (send.attempts < MAX_ATTEMPTS) return act('send', changed(withLoop(goal, { send })));
-  const note = `OpenCode did not run the prompt in ${MAX_ATTEMPTS} tries. Check the session's model and agent; the log has its answers.`;
-  return act('again', settle(oweAbort(goal, seen.now), 'provider-error', note, seen.now));
+  if (seen.sinceSendMs < pauseMs) return rest(withHold(goal, null), seen.now + pauseMs - seen.sinceSendMs);
+  if (send.tries < MAX_TRIES)
+    return act('send', onBestWorker(update(goal, { cursor: { send } }), seen.daily, seen.now));
+  const note = `OpenCode did not run the prompt in ${MAX_TRIES} tries. The log has its answers.`;
+  return act(
+    'again',
+    stop(goal, { reason: 'provider-error', cause: 'prompt-ignored', note, abort: true }, seen.now),
+  );
 }
 
 /** The goal as it is stored before the prompt leaves. */
@@ -58,29 +76,35 @@ export function withSend(
   newIds: Pick<Send, 'messageId' | 'partId'>,
   seen: Observation,
 ): GoalRecord {
-  const { due, send: stored, evidenceAfter, edited } = goal.loop;
-  const cause: PromptCause = stored?.cause ?? due?.cause ?? 'recover';
-  const base = stored ?? { ...newIds, cause, seen: false, attempts: 0, edited };
-  const send = { ...base, attempts: base.attempts + 1 };
-  const working = withActivity(goal, { kind: 'working' });
+  const { send: stored, evidenceAfter, handledTurn, claim } = goal.cursor;
+  const { turn, prompt } = seen.session;
+  const due = dueOf(goal);
+  const base = stored ?? {
+    ...newIds,
+    cause: due?.cause ?? 'recover',
+    news: goal.progress.news,
+    seen: false,
+    tries: 0,
+  };
+  const send = { ...base, driver: driverOf(goal), tries: base.tries + 1 };
   // A prompt that is in the session already has been counted, and stands in for whatever was due.
-  if (seen.session.prompt === 'unanswered') {
-    const { turn } = seen.session;
-    const handledTurn = turn.state === 'open' ? goal.loop.handledTurn : turn.id;
-    return withLoop(working, { send, due: null, wait: null, handledTurn });
-  }
-  const turnId = seen.session.turn.id;
-  return withLoop(working, {
-    send,
-    due: send.seen ? null : due,
-    wait: null,
-    handledTurn: turnId,
-    evidenceAfter: cause === 'recover' ? evidenceAfter : turnId,
-    lastPromptAt: seen.now,
-    // An earlier try at a stored prompt may yet arrive, with the objective as it was then.
-    edited: edited && stored !== null,
-    watched: false,
-    quit: false,
-    claim: cause === 'recover' ? goal.loop.claim : null,
+  const stillDue = due && !send.seen ? { ...due, wait: null } : null;
+  const working = enter(withSteps(goal, { concluded: true }), { kind: 'working', hold: null, due: stillDue });
+  if (prompt === 'unanswered')
+    return update(working, { cursor: { send, handledTurn: turn.state === 'open' ? handledTurn : turn.id } });
+
+  const recovers = send.cause === 'recover';
+  return update(working, {
+    // An earlier try at a stored prompt may yet arrive without the later news, so that stays owed.
+    progress: { news: stored ? goal.progress.news : [] },
+    cursor: {
+      send,
+      handledTurn: turn.id,
+      evidenceAfter: recovers ? evidenceAfter : turn.id,
+      lastPromptAt: seen.now,
+      watched: false,
+      quit: false,
+      claim: recovers ? claim : null,
+    },
   });
 }

@@ -1,11 +1,11 @@
 import type { Message, ToolCall } from '../../shared/session';
-import type { LoopState } from './record';
+import type { Progress } from './bookkeeping';
 
 export const STALL_ROUNDS = 3;
 const REMEMBERED_STATES = 100;
 const REMEMBERED_CALLS = 1_000;
 
-type Seen = Pick<LoopState, 'seenStates' | 'seenCalls'>;
+type Seen = Pick<Progress, 'seenStates' | 'seenCalls'>;
 
 /** Talking to Goalkeeper, or rewording the todo list, is not work. */
 export function succeededCalls(messages: Message[]): ToolCall[] {

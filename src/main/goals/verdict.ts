@@ -1,15 +1,10 @@
 import { clip } from '../../shared/format';
-import type { CheckResult, Finding, Review, Verdict } from '../../shared/proof';
-import type { Claim } from './record';
+import type { CheckResult, Review, Verdict } from '../../shared/proof';
+import { failedChecks, vetoingFindings } from '../../shared/review';
+import type { Claim } from './bookkeeping';
 
 /** What the checks, the guard and the judges found, before it is weighed. */
 export type Findings = Pick<Review, 'checks' | 'guard' | 'audit' | 'verification'>;
-
-export const failedChecks = ({ checks }: Pick<Review, 'checks'>): CheckResult[] =>
-  checks.filter(({ outcome }) => outcome !== 'passed');
-
-export const vetoingFindings = ({ guard }: Pick<Review, 'guard'>): Finding[] =>
-  guard.findings.filter(({ vetoes, accepted }) => vetoes && !accepted);
 
 export function describeFailure({ outcome, exitCode }: CheckResult): string {
   if (outcome === 'timed-out') return 'timed out';
@@ -36,5 +31,11 @@ export function weigh(findings: Findings, claim: Claim | null): Pick<Verdict, 'v
   if (veto) return { verdict: 'continue', note: veto };
   if (verification && verification.verdict !== 'complete')
     return { verdict: 'continue', note: verification.note };
+  const unmet = [...(audit?.criteria ?? []), ...(verification?.criteria ?? [])].find(({ met }) => !met);
+  if (unmet)
+    return {
+      verdict: 'continue',
+      note: `Not done: ${unmet.text || unmet.evidence || 'a criterion is not met.'}`,
+    };
   return { verdict: 'complete', note: word.note };
 }

@@ -1,31 +1,29 @@
-import { messageOf } from '../../shared/errors';
+import { activityIn } from '../goals/activity';
 import { pause } from '../goals/commands';
-import { holdsPlace, isQueued } from '../goals/queue';
-import { changed, withLoop, type Change, type GoalRecord } from '../goals/record';
+import { awaitsPlace, holdsPlace } from '../goals/queue';
+import { attemptOf, changed, update, type GoalRecord } from '../goals/record';
+import { reasonOf, stageOf } from '../goals/transitions';
 import type { ServerEvent } from '../opencode/api';
+import type { GoalChange } from '../storage/goal-store';
 import { afterFailedLook } from './failure';
-import { look, RESYNC_MS, routineDelayMs } from './look';
-import { newMemory, type Memory } from './memory';
+import { newGoalCache, type GoalCache } from './goal-cache';
+import { Look, Superseded, type LoopParts } from './look';
 import { syncObjectiveFile } from './objective-file';
-import { Pass, Superseded, type LoopParts } from './pass';
+import { RESYNC_MS, ROUTINE_LOOK_MS, routineDelayMs } from './pace';
+import { runLook } from './run-look';
 import { WorkQueue } from './work-queue';
 
 const STREAMED_CHARS = 20_000;
 
-/** Whether the loop has any business with a goal. A prompt that was never seen to arrive still may. */
-function needsLooks({ status, reason, loop }: GoalRecord): boolean {
-  return (
-    status === 'active' ||
-    !loop.tidy ||
-    reason === 'needs-input' ||
-    (status !== 'complete' && loop.send !== null)
-  );
+/** Whether the loop has any business with a goal. The person can talk to the agent of one that has stopped. */
+function needsLooks(goal: GoalRecord): boolean {
+  return stageOf(goal).kind !== 'idle' || (reasonOf(goal) !== null && goal.ledger.counted !== null);
 }
 
 /** Turns everything that happens into marks on goals. What a mark leads to is up to the look. */
 export class Loop {
   private readonly queue: WorkQueue;
-  private readonly memories = new Map<string, Memory>();
+  private readonly caches = new Map<string, GoalCache>();
   private subscriptions: (() => void)[] = [];
 
   constructor(
@@ -37,12 +35,12 @@ export class Loop {
 
   start(): void {
     const { goals, settings, connections, clock } = this.parts;
-    for (const goal of goals.unfinished().filter(({ status }) => status === 'active')) {
-      if (settings.get().afterRestart === 'pause') this.tryCommit(pause(goal, 'restart', clock.now()));
-      else if (goal.loop.admitted) this.tryCommit(changed(goal, { type: 'restarted' }));
+    for (const goal of goals.unarchived().filter(({ state }) => state.status === 'active')) {
+      if (settings.get().afterRestart === 'pause') goals.commitOrHold(pause(goal, 'restart', clock.now()));
+      else if (holdsPlace(goal)) goals.commitOrHold(changed(goal, { type: 'restarted' }));
     }
     this.subscriptions = [
-      goals.changed.on(({ before, after }) => this.onGoalChanged(before, after)),
+      goals.changed.on((change) => this.onGoalChanged(change)),
       settings.changed.on(() => this.markAll()),
       connections.onEvent((connectionId, event) => this.onEvent(connectionId, event)),
     ];
@@ -54,68 +52,78 @@ export class Loop {
     for (const goal of this.parts.goals.unarchived()) if (where(goal)) this.queue.mark(goal.id);
   }
 
-  /** Ends the checks and judges that a command has just made pointless. */
-  interrupt(id: string): void {
-    this.queue.interrupt(id);
-  }
-
+  /** Runs `action` while no look at the goal does. */
   hold<Result>(id: string, action: () => Promise<Result>): Promise<Result> {
     return this.queue.hold(id, action);
   }
 
-  streaming(id: string): Memory['streaming'] {
-    return this.memories.get(id)?.streaming ?? null;
+  streaming(id: string, sessionId: string): { messageId: string; text: string } | null {
+    return this.caches.get(id)?.streams.get(sessionId) ?? null;
   }
 
   async stop(): Promise<void> {
+    const { goals } = this.parts;
     for (const unsubscribe of this.subscriptions) unsubscribe();
     const stopped = this.queue.stop();
     // Nothing depends on this write: without it, a turn that the quit cuts counts as one error.
     if (this.subscriptions.length > 0)
-      for (const goal of this.parts.goals.unfinished().filter(holdsPlace))
-        this.tryCommit(changed(withLoop(goal, { quit: true })));
+      for (const goal of goals.unarchived().filter(holdsPlace))
+        goals.commitOrHold(changed(update(goal, { cursor: { quit: true } })));
     await stopped;
   }
 
   private async work(id: string, signal: AbortSignal): Promise<number | null> {
     const { goals } = this.parts;
+    const delayMs = await this.lookAt(id, signal);
+    if (goals.whyUnsaved(id) !== null) return Math.min(delayMs ?? Infinity, ROUTINE_LOOK_MS);
+    if (delayMs === null) this.caches.delete(id);
+    return delayMs;
+  }
+
+  private async lookAt(id: string, signal: AbortSignal): Promise<number | null> {
+    const { goals, clock } = this.parts;
+    goals.saveHeld(id);
     const found = goals.peek(id);
     // Queued and stopped goals have their file too.
-    if (found?.loop.fileStale) this.tryToStore(() => syncObjectiveFile(this.parts, found));
+    if (found?.objectiveFileStale) syncObjectiveFile(this.parts, found);
     const goal = goals.peek(id);
-    if (!goal || !needsLooks(goal)) {
-      this.memories.delete(id);
-      return null;
-    }
-    const memory = this.memories.get(id) ?? newMemory(this.parts.clock.awakeMs());
-    this.memories.set(id, memory);
-    const pass = new Pass(this.parts, goal, memory, signal);
-    const cancelCutOff = this.cutOffAtTimeBudget(pass);
+    if (!goal || !needsLooks(goal)) return null;
+    const cache = this.caches.get(id) ?? newGoalCache(clock.awakeMs());
+    this.caches.set(id, cache);
+    const look = new Look(this.parts, goal, cache, signal);
+    let cancelCutOff: (() => void) | null = null;
     try {
-      const delayMs = await look(pass);
-      memory.failures = memory.unexpected = 0;
-      if (delayMs === null) this.memories.delete(id);
+      cancelCutOff = this.cutOffAtTimeBudget(look);
+      const delayMs = await runLook(look);
+      cache.failures = cache.unexpected = 0;
       return delayMs;
     } catch (error) {
       if (error instanceof Superseded || signal.aborted) return 0;
-      return afterFailedLook(pass, error).catch(() => RESYNC_MS);
+      return afterFailedLook(look, error).catch(() => RESYNC_MS);
     } finally {
       cancelCutOff?.();
     }
   }
 
   /** Checks, judges and a set-up command run inside a look, and their time counts too. */
-  private cutOffAtTimeBudget({ goal, timeLeftMs }: Pass): (() => void) | null {
-    if (goal.status !== 'active' || goal.limits.timeMs === null || timeLeftMs <= 0) return null;
-    return this.parts.clock.after(timeLeftMs, () => this.interrupt(goal.id));
+  private cutOffAtTimeBudget({ goal, timeLeftMs }: Look): (() => void) | null {
+    if (goal.state.status !== 'active' || goal.brief.limits.timeMs === null || timeLeftMs <= 0) return null;
+    return this.parts.clock.after(timeLeftMs, () => this.queue.interrupt(goal.id));
   }
 
-  private onGoalChanged(before: GoalRecord | null, after: GoalRecord | null): void {
-    if (after && before?.revision !== after.revision) this.queue.mark(after.id);
+  private onGoalChanged({ before, after, byCommand }: GoalChange): void {
+    if (after && before?.revision !== after.revision) {
+      // A command makes the checks and judges under way pointless.
+      if (byCommand) this.queue.interrupt(after.id);
+      else this.queue.mark(after.id);
+    } else if (after && this.parts.goals.whyUnsaved(after.id) !== null)
+      this.queue.markWithin(after.id, ROUTINE_LOOK_MS);
     const inQueue = (goal: GoalRecord | null): string =>
-      JSON.stringify(goal && [goal.status, holdsPlace(goal), goal.loop.tidy, goal.position]);
+      JSON.stringify(
+        goal && [goal.state.status, holdsPlace(goal), stageOf(goal).kind === 'idle', goal.position],
+      );
     // A new goal joins the end of the queue, and changes nothing for those ahead.
-    if (before && inQueue(before) !== inQueue(after)) this.markAll(isQueued);
+    if (before && inQueue(before) !== inQueue(after)) this.markAll(awaitsPlace);
   }
 
   private onEvent(connectionId: string, event: ServerEvent | { type: 'disconnected' }): void {
@@ -128,46 +136,39 @@ export class Loop {
       ...(event.type === 'changed' && event.parentId ? [event.parentId] : []),
     ];
     for (const goal of this.parts.goals.unarchived()) {
-      const memory = this.memories.get(goal.id);
+      const cache = this.caches.get(goal.id);
+      const { sessionId } = attemptOf(goal);
       if (
         goal.connectionId !== connectionId ||
-        !sessions.some((id) => id === goal.sessionId || memory?.members.has(id))
+        !sessions.some((id) => id === sessionId || cache?.members.has(id))
       )
         continue;
-      if (event.type === 'progress' && memory) this.onProgress(goal, memory, event);
+      if (event.type === 'progress' && cache) this.onProgress(cache, event);
       if (event.type === 'changed') this.onChanged(goal, event.routine);
       this.onLive(goal.id);
     }
   }
 
   /** A step of a running turn changes only the figures on show, unless there is a budget to hold. */
-  private onChanged({ id, activity, limits }: GoalRecord, routine = false): void {
+  private onChanged(goal: GoalRecord, routine = false): void {
+    const { limits } = goal.brief;
     const budget = limits.tokens ?? limits.cost ?? this.parts.settings.get().dailyCostBudget;
-    if (routine && budget === null && activity?.kind === 'working')
-      this.queue.markWithin(id, routineDelayMs(this.memories.get(id)));
-    else this.queue.mark(id);
+    if (routine && budget === null && activityIn(goal)?.kind === 'working')
+      this.queue.markWithin(goal.id, routineDelayMs(this.caches.get(goal.id)));
+    else this.queue.mark(goal.id);
   }
 
   private onProgress(
-    goal: GoalRecord,
-    memory: Memory,
+    cache: GoalCache,
     { sessionId, text }: Extract<ServerEvent, { type: 'progress' }>,
   ): void {
-    memory.stillness.since = this.parts.clock.awakeMs();
-    if (!text || sessionId !== goal.sessionId) return;
-    const before = memory.streaming?.messageId === text.messageId ? memory.streaming.text : '';
-    memory.streaming = { messageId: text.messageId, text: (before + text.delta).slice(-STREAMED_CHARS) };
-  }
-
-  private tryCommit(change: Change): void {
-    this.tryToStore(() => this.parts.goals.commit(change));
-  }
-
-  private tryToStore(store: () => unknown): void {
-    try {
-      store();
-    } catch (error) {
-      this.parts.folder.report(messageOf(error));
-    }
+    cache.stillness.since = this.parts.clock.awakeMs();
+    if (!text) return;
+    const stream = cache.streams.get(sessionId);
+    const before = stream?.messageId === text.messageId ? stream.text : '';
+    cache.streams.set(sessionId, {
+      messageId: text.messageId,
+      text: (before + text.delta).slice(-STREAMED_CHARS),
+    });
   }
 }

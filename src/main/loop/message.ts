@@ -1,28 +1,87 @@
 import { Refusal } from '../../shared/errors';
-import { driverOf, refOf, type GoalRecord } from '../goals/record';
+import { withCheckpoint } from '../goals/checkpoints';
+import { keepMessage } from '../goals/commands';
+import { heard } from '../goals/instructions';
+import { spentBudget } from '../goals/ledger';
+import { hasTurnRunning } from '../goals/observation';
+import { whyQueued, type Queue } from '../goals/queue';
+import { changed, driverOf, isSameDriver, refOf, type GoalRecord } from '../goals/record';
+import { dueOf, phaseOf, stageOf } from '../goals/transitions';
+import type { Link } from '../opencode/link';
 import { sleep } from '../system/clock';
-import type { LoopParts } from './pass';
+import type { LoopParts } from './look';
+import { workspaceOf } from './workspace';
 
 const ARRIVAL_CHECKS = 50;
 const ARRIVAL_CHECK_MS = 100;
 
-/** Sends a person's message, and resolves only once the session shows it, so that no round can overtake it. */
-export async function deliverMessage(
-  { connections, clock }: Pick<LoopParts, 'connections' | 'clock'>,
-  goal: GoalRecord,
-  text: string,
-): Promise<void> {
-  const { opencode } = await connections.open(goal.connectionId);
-  const session = await opencode.read(refOf(goal), null);
-  if (!session) throw new Refusal('not-found', "The goal's session was deleted in OpenCode.");
+export function queueOf({ goals, settings, connections }: LoopParts): Queue {
+  return {
+    goals: goals.unarchived(),
+    find: (id) => goals.summary(id),
+    serverOf: (connectionId) => connections.identityOf(connectionId),
+    maxConcurrentGoals: settings.get().maxConcurrentGoals,
+  };
+}
+
+/**
+ * Sends a person's message, or keeps it for the next round where the agent may not run now or would not read it.
+ * It resolves only once the session shows the message, so that no round can overtake it. No look may run meanwhile.
+ */
+export async function deliverMessage(parts: LoopParts, id: string, text: string): Promise<void> {
+  const { goals, connections, clock } = parts;
+  const link = await connections.open(goals.record(id).connectionId);
+  const { opencode } = link;
+  const ref = refOf(goals.record(id));
+  const session = await opencode.read(ref, null);
   const ids = opencode.newPromptIds();
-  await opencode.send(refOf(goal), { ids, text, driver: session.driver ?? driverOf(goal), author: 'person' });
+  if (session && !hasTurnRunning(session) && session.turn.id === goals.record(id).files.turnId)
+    await notePersonsEdits(parts, id, link);
+
+  const goal = goals.record(id);
+  if (!session || session.requests.length > 0 || mustWait(parts, goal)) {
+    goals.command(goal, (latest, moment) => keepMessage(latest, ids.messageId, text, moment));
+    return;
+  }
+  // The session's choice counts only where the goal has yet to follow it.
+  const driver =
+    session.driver && !isSameDriver(session.driver, goal.cursor.seenDriver) ? session.driver : driverOf(goal);
+  await opencode.send(ref, { ids, text, driver, author: 'person' });
   for (let i = 0; i < ARRIVAL_CHECKS; i++) {
-    if ((await opencode.read(refOf(goal), ids.messageId))?.prompt !== 'missing') return;
+    if ((await opencode.read(ref, ids.messageId))?.prompt !== 'missing') {
+      goals.commitOrHold(heard(goals.record(id), ids.messageId, text, clock.now()));
+      return;
+    }
     await sleep(clock, ARRIVAL_CHECK_MS);
   }
   throw new Refusal(
     'unavailable',
     'OpenCode took the message but does not show it. Look at the session before you send it again.',
   );
+}
+
+function mustWait(parts: LoopParts, goal: GoalRecord): boolean {
+  const { goals, clock } = parts;
+  const hasPlace = phaseOf(goal) !== null && stageOf(goal).kind !== 'queued';
+  return (
+    !goal.progress.prepared ||
+    Boolean(dueOf(goal)?.fresh) ||
+    stageOf(goal).kind === 'aborting' ||
+    goals.whyUnsaved(goal.id) !== null ||
+    spentBudget(goal, goals.dailyBudget(goal), clock.now()) !== null ||
+    (!hasPlace && whyQueued(goal, queueOf(parts)) !== null)
+  );
+}
+
+/** Done before the agent can touch the files, so that the two are never mixed up. */
+async function notePersonsEdits({ goals, prover, clock }: LoopParts, id: string, link: Link): Promise<void> {
+  const goal = goals.record(id);
+  const { history, holder } = goal.files;
+  if (!history || holder !== 'person') return;
+  // The loop takes the next checkpoint, and reports a failure of git then.
+  const tree = await prover.checkpoints
+    .take(workspaceOf(goal, link), history, new AbortController().signal)
+    .catch(() => null);
+  if (tree !== null)
+    goals.commitOrHold(changed(withCheckpoint(goals.record(id), tree, 'person', clock.now())));
 }

@@ -1,34 +1,33 @@
-import { messageOf, parseInput, Refusal } from '../../shared/errors';
+import { messageOf, parseInput } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import { decodeText } from '../../shared/text';
-import { edit } from '../goals/commands';
-import { changed, withLoop, type GoalRecord } from '../goals/record';
-import type { LoopParts } from './pass';
+import { edit } from '../goals/edit';
+import { changed, type GoalRecord } from '../goals/record';
+import type { LoopParts } from './look';
 
 export const OBJECTIVE_FILE = 'objective.md';
 
 /** Writes the file after a command changed the objective; otherwise takes a change to the file as an edit. */
 export function syncObjectiveFile(
-  { goals, folder }: Pick<LoopParts, 'goals' | 'folder'>,
+  { goals, folder, clock }: Pick<LoopParts, 'goals' | 'folder' | 'clock'>,
   goal: GoalRecord,
 ): void {
   const path = goals.pathOf(goal.id, OBJECTIVE_FILE);
-  const stored = Buffer.from(goal.objective);
+  const stored = Buffer.from(goal.brief.objective);
   try {
-    if (goal.loop.fileStale) {
-      folder.disk.write(path, goal.objective);
+    if (goal.objectiveFileStale) {
+      folder.disk.write(path, goal.brief.objective);
       // A short write would pass for an edit at the next look.
       if (stored.equals(folder.disk.read(path) ?? Buffer.of()))
-        goals.commit(changed(withLoop(goal, { fileStale: false })));
+        goals.commitOrHold(changed({ ...goal, objectiveFileStale: false }));
       return;
     }
     const bytes = folder.disk.read(path);
     // An editor may empty the file for a moment while it saves.
     if (!bytes?.length || stored.equals(bytes)) return;
-    const edited = edit(goal, { objective: parseInput(objectiveSchema, decodeText(bytes)) });
-    goals.commit({ ...edited, goal: withLoop(edited.goal, { fileStale: false }) });
+    const edited = edit(goal, { objective: parseInput(objectiveSchema, decodeText(bytes)) }, clock.now());
+    goals.commitOrHold({ ...edited, goal: { ...edited.goal, objectiveFileStale: false } });
   } catch (error) {
-    if (error instanceof Refusal && error.code === 'storage') throw error;
     folder.report(`${path} cannot be used, so the stored objective holds. ${messageOf(error)}`);
   }
 }

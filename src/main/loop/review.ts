@@ -1,104 +1,111 @@
-import { Refusal } from '../../shared/errors';
-import type { Judgement } from '../../shared/proof';
-import type { Message, ProviderError, SessionMember } from '../../shared/session';
+import type { Inspection } from '../../shared/proof';
+import type { SessionMember } from '../../shared/session';
+import { withGitWorking } from '../goals/checkpoints';
 import { standingClaim } from '../goals/claim';
-import { changed, refOf, withLoop, type GoalRecord } from '../goals/record';
-import { withActivity } from '../goals/status';
-import { vetoOf, type Findings } from '../goals/verdict';
-import { OpenCodeError } from '../opencode/api';
+import { findingsOf } from '../goals/conclude';
+import type { Observation } from '../goals/observation';
+import { update, withWarnings, type GoalRecord } from '../goals/record';
+import { newSteps, withSteps } from '../goals/steps';
+import type { Failure } from '../goals/trouble';
+import { weigh } from '../goals/verdict';
 import type { Link } from '../opencode/link';
-import type { Evidence, Ruling } from '../proof/prover';
-import { sleep } from '../system/clock';
-import { Bench } from './judges';
-import type { LoopParts, Pass } from './pass';
+import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
+import { JudgePanel } from './judge-panel';
+import { askJudges } from './judging';
+import type { Look } from './look';
 import { workspaceOf } from './workspace';
 
-const SECOND_TRY_MS = 2_000;
+/** How often a review starts over because the files changed under it. */
+const MAX_RESTARTS = 2;
+const RESTLESS =
+  'The files kept changing during the last review, so its verdict is for a slightly earlier state. Something may be running in the folder.';
 
-export type Reviewed = { used: SessionMember[] } & ({ findings: Findings } | { error: ProviderError });
-
-export function auditorOf(goal: GoalRecord, { settings }: LoopParts): string | null {
-  return goal.auditor ?? settings.get().auditor;
+export interface Reviewed {
+  /** What the judges used. */
+  used: SessionMember[];
+  /** Null once every step has its result. */
+  failure: Failure | null;
 }
 
-/** Runs the checks, the guard and the judges on a finished turn. It settles nothing. */
-export async function review(pass: Pass, link: Link, messages: Message[]): Promise<Reviewed> {
-  const { prover } = pass.parts;
-  const [measured, todos, catalog] = await Promise.all([
-    measure(pass, link),
-    link.opencode.todos(refOf(pass.goal)),
-    pass.catalog(link),
-  ]);
-  const findings: Findings = { ...measured, audit: null, verification: null };
-  const chosen = auditorOf(pass.goal, pass.parts);
-  if (chosen === 'off') return { findings, used: [] };
+/** Runs those steps of a finished turn's review that have no stored result. It settles nothing. */
+export async function review(look: Look, link: Link, seen: Observation): Promise<Reviewed> {
+  const panel = new JudgePanel(look, link);
+  let tree = await takeTree(look, link);
+  for (let restarts = 0; ; restarts++) {
+    tree = await checkStep(look, link, seen, tree);
+    await guardStep(look, link, tree);
+    const failure = await askJudges(look, link, seen, panel);
+    const reviewed = { used: panel.used, failure };
+    if (failure || tree === null || !wouldComplete(look.goal, seen)) return reviewed;
 
-  const bench = new Bench(pass, link, catalog);
-  const { used } = bench;
-  let auditor;
-  try {
-    auditor = bench.judge(prover.chooseAuditor(catalog, chosen, pass.goal.model));
-  } catch (error) {
-    if (error instanceof Refusal)
-      return {
-        used,
-        error: { kind: 'fatal', cause: 'model-missing', message: error.message, retryAt: null },
-      };
-    throw error;
+    // A proof belongs to one exact state of the files.
+    const now = await takeTree(look, link);
+    if (now === tree || now === null) return reviewed;
+    tree = now;
+    if (restarts < MAX_RESTARTS) continue;
+    look.commit(
+      withWarnings(withSteps(checkpointed(look.goal, tree, seen, 'agent'), { guard: null }), 'restless', [
+        RESTLESS,
+      ]),
+    );
+    await guardStep(look, link, tree);
+    return reviewed;
   }
-  pass.commit(changed(withActivity(pass.goal, { kind: 'auditing' })));
-  const distilled = pass.goal.loop.distilled ?? (await prover.fitObjective(pass.goal.objective, auditor));
-  const { objective, loop, model } = pass.commit(changed(withLoop(pass.goal, { distilled })));
-  const evidence: Evidence = {
-    ...measured,
-    objective: distilled ?? objective,
-    messages,
-    todos,
-    claim: standingClaim(loop, messages),
-    refuted: loop.refuted,
-  };
-
-  const audit = await rule(pass, auditor.model, () => prover.audit(evidence, auditor));
-  if ('error' in audit) return { used, ...audit };
-  findings.audit = audit.judgement;
-  if (!needsVerifier(pass, audit.judgement, findings)) return { used, findings };
-
-  const verification = await rule(pass, model, () => prover.verify(evidence, bench.judge(model)));
-  if ('error' in verification) return { used, ...verification };
-  return { used, findings: { ...findings, verification: verification.judgement } };
 }
 
-/** The guard comes last, so that it sees what the checks ran on and what they left. */
-async function measure(pass: Pass, link: Link): Promise<Pick<Findings, 'checks' | 'guard'>> {
-  const { prover } = pass.parts;
-  const checks = await prover.runChecks(workspaceOf(pass.goal, link), pass.signal);
-  const { goal } = pass;
-  if (!goal.loop.baseline) throw new Error('The goal has no snapshot of its start.');
-  return { checks, guard: await prover.inspect(workspaceOf(goal, link), goal.loop.baseline, pass.signal) };
-}
-
-function needsVerifier(pass: Pass, audit: Judgement, findings: Findings): boolean {
-  return (
-    audit.verdict === 'complete' &&
-    findings.checks.length === 0 &&
-    !vetoOf(findings) &&
-    pass.parts.settings.get().verifier
+/** Stored results hold only for the turn and the files that they were found on. Resolves to the files as the checks left them. */
+async function checkStep(
+  look: Look,
+  link: Link,
+  seen: Observation,
+  tree: string | null,
+): Promise<string | null> {
+  const turnId = seen.session.turn.id;
+  const stored = look.goal.proving.steps;
+  const steps =
+    stored?.turnId === turnId && stored.tree === tree
+      ? { ...stored, concluded: false }
+      : newSteps(turnId, tree);
+  const { checks } = look.goal.brief;
+  const missing = checks.filter(({ command }) => !steps.checks.some((done) => done.command === command));
+  const holder = missing.length > 0 ? 'check' : 'agent';
+  look.commit(
+    withWarnings(update(checkpointed(look.goal, tree, seen, holder), { proving: { steps } }), 'restless', []),
   );
+  if (missing.length === 0) return tree;
+
+  look.requireSaved();
+  const run = await runChecks(look, link, seen, missing, tree);
+  const all = [...steps.checks, ...run.results];
+  const inOrder = checks.flatMap(({ command }) => all.find((result) => result.command === command) ?? []);
+  look.commit(withSteps(run.book(look.goal), { checks: inOrder, tree: run.tree, guard: null }));
+  return run.tree;
 }
 
-/** An outage is waited out by the caller. Any other failure gets one more try. */
-async function rule(pass: Pass, model: string, attempt: () => Promise<Ruling>): Promise<Ruling> {
-  const first = await attempt().catch(refusalAsRuling);
-  if ('judgement' in first || first.error.kind === 'transient') return first;
-  await sleep(pass.parts.clock, SECOND_TRY_MS, pass.signal);
-  const second = await attempt().catch(refusalAsRuling);
-  if ('judgement' in second || second.error.kind === 'transient') return second;
-  const message = `${model} gave no verdict in two tries: ${second.error.message} Choose another with the "auditor" setting.`;
-  return { error: { ...second.error, message } };
+/** It comes after the checks, so that it sees what they ran on and what they left. */
+async function guardStep(look: Look, link: Link, tree: string | null): Promise<void> {
+  const { goal } = look;
+  const { history } = goal.files;
+  if (goal.proving.steps?.guard) return;
+  const { checkpoints } = look.parts.prover;
+  const found =
+    tree !== null &&
+    history &&
+    (await withGit(look, () => checkpoints.inspect(workspaceOf(goal, link), history, look.signal)));
+  if (!found) {
+    look.commit(withSteps(look.goal, { guard: unseen(look.goal) }));
+    return;
+  }
+  const { warnings, ...guard } = found;
+  look.commit(withSteps(withWarnings(withGitWorking(look.goal), 'guard', warnings), { guard }));
 }
 
-/** Left to fail the look, a judge that OpenCode refuses would have the checks run again and again. */
-function refusalAsRuling(error: unknown): Ruling {
-  if (!(error instanceof OpenCodeError) || error.kind !== 'refused') throw error;
-  return { error: { kind: 'other', cause: 'unknown', message: error.message, retryAt: null } };
+export function unseen({ warnings }: GoalRecord): Inspection {
+  const note = warnings.git?.[0] ?? 'The goal has no record of its start, so the guard sees no changes.';
+  return { state: null, changedFiles: [], changedCount: 0, findings: [], note };
+}
+
+function wouldComplete(goal: GoalRecord, { messages }: Observation): boolean {
+  const findings = findingsOf(goal);
+  return findings !== null && weigh(findings, standingClaim(goal, messages)).verdict === 'complete';
 }

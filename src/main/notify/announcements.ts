@@ -1,6 +1,7 @@
 import type { Handlers } from '../../shared/commands/define';
 import type { webhookCommands } from '../../shared/commands/webhook';
 import { messageOf } from '../../shared/errors';
+import type { Goal } from '../../shared/goal';
 import type { Services } from '../control/services';
 import { changed, type GoalRecord } from '../goals/record';
 import type { Notifier } from './notifier';
@@ -30,8 +31,6 @@ export function startAnnouncements(
   const webhook = createWebhook(services);
   if (passive) return { handlers: webhook.handlers, stop: () => Promise.resolve() };
   const burst = new Set<string>();
-  /** Keys that were announced but could not be stored as told, so that a full disk repeats nothing. */
-  const unstored = new Map<string, string>();
   let timer: { startedMs: number; cancel: () => void } | null = null;
   let sending: Promise<unknown> = Promise.resolve();
 
@@ -45,19 +44,13 @@ export function startAnnouncements(
   }
 
   /** Marked before it is shown: a crash between the two costs a banner, and the unread mark remains. */
-  function take(id: string): GoalRecord[] {
+  function take(id: string): Goal[] {
     const goal = goals.peek(id);
     if (!goal?.notice || goal.notice.told) return [];
-    const isNews = unstored.get(id) !== goal.notice.key;
-    try {
-      goals.commit(changed({ ...goal, notice: { ...goal.notice, told: true } }));
-      unstored.delete(id);
-    } catch (error) {
-      unstored.set(id, goal.notice.key);
-      log.warn(`Could not store that goal ${id} was announced: ${messageOf(error)}`);
-    }
-    const wanted = goal.status !== 'complete' || settings.get().notifyOnCompletion;
-    return isNews && wanted && !goal.loop.cleared ? [goal] : [];
+    const told = goals.commitOrHold(changed({ ...goal, notice: { ...goal.notice, told: true } }));
+    const { status } = told.state;
+    const wanted = status === 'complete' ? settings.get().notifyOnCompletion : status !== 'cleared';
+    return wanted ? [goals.view(told)] : [];
   }
 
   function announce(): void {

@@ -2,9 +2,8 @@ import which from 'which';
 import type { Caller } from '../../shared/commands/plugin';
 import type { ConnectionInfo } from '../../shared/connection';
 import { Refusal } from '../../shared/errors';
-import { LOCAL_CONNECTION } from '../../shared/goal';
+import { LOCAL_CONNECTION, type Goal } from '../../shared/goal';
 import type { Services } from '../control/services';
-import type { GoalRecord } from '../goals/record';
 import type { OpenCode } from '../opencode/api';
 
 const THIS_MACHINE = new Set(['localhost', '127.0.0.1', '[::1]', '0.0.0.0', '[::]']);
@@ -15,13 +14,13 @@ export interface OwnServer {
 }
 
 /** The session's unfinished goal, or else its latest complete one. */
-export function goalOfSession({ goals }: Services, sessionId: string): GoalRecord | null {
+export function goalOfSession({ goals }: Services, sessionId: string): Goal | null {
   const inSession = (goal: { sessionId: string }): boolean => goal.sessionId === sessionId;
   const found = goals.unfinished().find(inSession) ?? goals.summaries().find(inSession);
   return found ? goals.get(found.id) : null;
 }
 
-export function requireUnfinishedGoal(services: Services, sessionId: string, remedy: string): GoalRecord {
+export function requireUnfinishedGoal(services: Services, sessionId: string, remedy: string): Goal {
   const goal = goalOfSession(services, sessionId);
   if (goal && goal.status !== 'complete') return goal;
   throw new Refusal(

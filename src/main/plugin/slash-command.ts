@@ -1,7 +1,7 @@
 import type { SlashCommand } from '../../shared/commands/plugin';
 import { Refusal } from '../../shared/errors';
 import type { Services } from '../control/services';
-import { changed } from '../goals/record';
+import { leavePlanAgent } from '../goals/commands';
 import { goalOfSession, requireOwnServer, requireUnfinishedGoal } from './caller';
 import { statusForPerson } from './wording';
 
@@ -62,16 +62,11 @@ export async function runSlashCommand(services: Services, command: SlashCommand)
     case 'resume': {
       const at = target();
       await requireOwnServer(services, command);
-      leavePlanAgent(services, at.id, driver?.agent);
+      // On 1.x a switch of agents shows only in the next message, and this command is not stored as one.
+      if (driver) services.goals.command(at, (goal, { now }) => leavePlanAgent(goal, driver.agent, now));
       return `Resumed: ${(await services.execute('resumeGoal', at)).title}`;
     }
     case 'clear':
       return `Cleared: ${(await services.execute('clearGoal', target())).title}`;
   }
-}
-
-/** On 1.x a switch of agents shows only in the next message, and this command is not stored as one. */
-function leavePlanAgent({ goals }: Services, id: string, chosenAgent: string | undefined): void {
-  const goal = goals.get(id);
-  if (chosenAgent && goal.reason === 'plan-agent') goals.commit(changed({ ...goal, agent: chosenAgent }));
 }

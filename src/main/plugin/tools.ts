@@ -1,20 +1,16 @@
 import { z } from 'zod';
 import { startGoalSchema } from '../../shared/commands/goals';
 import type { GoalToolCall } from '../../shared/commands/plugin';
-import { parseInput, Refusal } from '../../shared/errors';
-import { clip } from '../../shared/format';
+import { parseInput } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import { LIMITS } from '../../shared/limits';
 import { checkSchema } from '../../shared/proof';
 import { startGoal } from '../control/handlers/start';
 import type { Services } from '../control/services';
-import { clear, pause, requireRevision } from '../goals/commands';
-import { changed, withLoop, type Change, type Claim, type GoalRecord } from '../goals/record';
+import { clear, noteClaim, pause, sparingTheTurn } from '../goals/commands';
 import { requirePersonsTurn, requireRootSession } from './authority';
 import { goalOfSession, requireOwnServer, requireUnfinishedGoal } from './caller';
 import { statusForModel } from './wording';
-
-const CLAIM_CHARS = 4_000;
 
 const onlyThese = {
   error: (issue: z.core.$ZodRawIssue): string | undefined =>
@@ -62,7 +58,7 @@ async function createGoal(services: Services, call: GoalToolCall): Promise<strin
 }
 
 async function updateGoal(services: Services, call: GoalToolCall): Promise<string> {
-  const { goals, clock } = services;
+  const { goals } = services;
   const { action, revision, text } = parseInput(updateSchema, call.input);
   const { opencode } = await requireOwnServer(services, call);
   const session = await requireRootSession(opencode, call.sessionId);
@@ -70,38 +66,23 @@ async function updateGoal(services: Services, call: GoalToolCall): Promise<strin
   if (!isClaim) await requirePersonsTurn(opencode, session, call.messageId);
 
   const goal = requireUnfinishedGoal(services, call.sessionId, 'There is nothing to update.');
-  requireRevision(goal, revision);
+  const target = { id: goal.id, revision };
   if (isClaim) {
-    goals.commit(claim(goal, { kind: action, text: text?.trim() ?? '' }, call.messageId));
+    goals.command(target, (latest) =>
+      noteClaim(latest, { kind: action, text: text?.trim() ?? '' }, call.messageId),
+    );
     return 'Your claim is noted, and is judged when this turn ends. Wrap up now: say what is done, what you verified and what remains.';
   }
   if (action === 'edit') {
-    const edited = await services.execute('editGoal', { id: goal.id, revision, objective: text ?? '' });
+    const edited = await services.execute('editGoal', { ...target, objective: text ?? '' });
     return `The objective is changed. The goal is at revision ${edited.revision}.`;
   }
   if (action === 'resume') {
-    await services.execute('resumeGoal', { id: goal.id, revision });
+    await services.execute('resumeGoal', target);
     return 'The goal is active. Tell the user, and end your turn: Goalkeeper then sends the next round.';
   }
-  goals.commit(
-    sparingTheTurn(action === 'pause' ? pause(goal, 'user', clock.now()) : clear(goal, clock.now())),
+  goals.command(target, (latest, { now }) =>
+    sparingTheTurn(action === 'pause' ? pause(latest, 'user', now) : clear(latest, now)),
   );
   return `The goal is ${action === 'pause' ? 'paused' : 'cleared'}. Do no more work on it. Tell the user, and end your turn.`;
-}
-
-function claim(goal: GoalRecord, { kind, text }: Claim, messageId: string): Change {
-  if (goal.status !== 'active')
-    throw new Refusal('conflict', `The goal is ${goal.status}, so it takes no claim.`);
-  if (text === '') {
-    throw new Refusal(
-      'invalid',
-      `Put ${kind === 'complete' ? 'the evidence' : 'what is missing'} in "text".`,
-    );
-  }
-  return changed(withLoop(goal, { claim: { kind, text: clip(text, CLAIM_CHARS), messageId } }));
-}
-
-/** The running turn is the person's own, and aborting it would cut off the answer to their request. */
-function sparingTheTurn(stop: Change): Change {
-  return { ...stop, goal: withLoop(stop.goal, { abortOwedSince: null }) };
 }

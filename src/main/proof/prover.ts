@@ -3,9 +3,10 @@ import type { FileDiff } from '../../shared/checkpoint';
 import type { Instruction } from '../../shared/instructions';
 import type { Check, CheckResult, GoalCriterion, Inspection, Judgement } from '../../shared/proof';
 import type { Message, ProviderError, Todo } from '../../shared/session';
-import type { Claim } from '../goals/record';
+import type { Claim } from '../goals/bookkeeping';
 import type { AskRequest, AskResult } from '../opencode/api';
 import type { Shell } from '../system/shell';
+import type { Checkpoints } from './checkpoints';
 
 /** The folder that a goal works in, and what must not change there. */
 export interface Workspace {
@@ -19,9 +20,6 @@ export interface Workspace {
   accepted: string[];
 }
 
-/** The workspace at the goal's start. It is stored with the goal, and only the guard reads it. */
-export type Baseline = Record<string, unknown>;
-
 export interface Evidence {
   /** Verbatim, or as `fitObjective` returned it. */
   objective: string;
@@ -34,16 +32,16 @@ export interface Evidence {
   /** The verifier's last refusal, so that a later round is held to the same bar. */
   refuted: Judgement | null;
   /** Empty until a plan or the auditor's first list fixes them. */
-  criteria?: GoalCriterion[];
-  instructions?: Instruction[];
+  criteria: GoalCriterion[];
+  instructions: Instruction[];
   /** How each check ended before any work. */
-  baseline?: Pick<CheckResult, 'command' | 'outcome'>[];
+  baseline: Pick<CheckResult, 'command' | 'outcome'>[];
   /** With secrets masked. Null where git is missing. */
-  diff?: { round: FileDiff[]; whole: FileDiff[] } | null;
+  diff: { round: FileDiff[]; whole: FileDiff[] } | null;
   /** Questions and permissions that were put off for the person. */
-  deferred?: string[];
+  deferred: string[];
   /** A few lines on the metric's baseline, best value and target. */
-  metric?: string | null;
+  metric: string | null;
 }
 
 /** One model in one throw-away session. The loop counts the usage and discards the session. */
@@ -51,7 +49,7 @@ export interface Judge {
   model: string;
   contextTokens: number | null;
   /** For one answer. The verifier gets a multiple. */
-  timeoutMs?: number;
+  timeoutMs: number;
   ask(question: Pick<AskRequest, 'system' | 'prompt' | 'tools' | 'timeoutMs'>): Promise<AskResult>;
 }
 
@@ -60,19 +58,14 @@ export type Ruling =
   | {
       judgement: Judgement;
       /** The judge was shown the whole change, or read files with success. */
-      inspected?: boolean;
+      inspected: boolean;
     }
   | { error: ProviderError };
 
 /** All that the loop needs to tell whether work is done. */
 export interface Prover {
-  captureBaseline(workspace: Workspace, signal: AbortSignal): Promise<Baseline>;
-  /** Frees what the baseline holds, once its goal is cleared. */
-  releaseBaseline(workspace: Workspace, baseline: Baseline): Promise<void>;
-  runChecks(workspace: Workspace, signal: AbortSignal): Promise<CheckResult[]>;
-  inspect(workspace: Workspace, baseline: Baseline, signal: AbortSignal): Promise<Inspection>;
-  /** A unified diff of one changed file against the baseline, cut if it is very long. */
-  diff(workspace: Workspace, baseline: Baseline, path: string): Promise<string>;
+  checkpoints: Checkpoints;
+  runCheck(check: Check, workspace: Workspace, signal: AbortSignal): Promise<CheckResult>;
   /** Throws a `Refusal` that names the cause and the setting where `chosen` is not on offer. */
   chooseAuditor(catalog: Catalog, chosen: string | null, workerModel: string): string;
   /** Null where the judge can take the objective verbatim. Else criteria, or failing that head and tail. */

@@ -1,13 +1,12 @@
 import type { Handlers } from '../../shared/commands/define';
 import type { scheduleCommands } from '../../shared/commands/schedules';
-import { parseInput, Refusal } from '../../shared/errors';
+import { parseInput } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import type { Schedule } from '../../shared/schedule';
 import { checkedFolder, startGoal } from '../control/handlers/start';
+import { checkedModels } from '../control/terms';
 import type { Services } from '../control/services';
-import { defaultLimits, mergeLimits, titleOf } from '../goals/create';
-import { chooseDriver } from '../goals/driver';
-import { unpricedNote } from '../goals/ledger';
+import { titleOf } from '../goals/create';
 import { OpenCodeError } from '../opencode/api';
 import { findCommand } from '../sources/objective';
 import { locateCheckout } from '../sources/worktree';
@@ -36,7 +35,7 @@ export function startSchedules(
   const subscriptions = [
     woke.on(() => timetable.look()),
     goals.changed.on(({ before, after }) => {
-      const ended = !after || after.status === 'complete' || after.loop.cleared;
+      const ended = !after || after.state.status === 'complete' || after.state.status === 'cleared';
       if (before?.scheduleId && ended) timetable.look();
     }),
   ];
@@ -81,19 +80,12 @@ function wordsOf({ command, objective }: Schedule['goal']): string {
 }
 
 /** A mistyped name should show now, not at night. A server that is offline now may well be back by then. */
-async function refuseMistakes(
-  { connections, settings, prover }: Services,
-  goal: Schedule['goal'],
-): Promise<void> {
+async function refuseMistakes(services: Services, goal: Schedule['goal']): Promise<void> {
   try {
-    const link = await connections.open(goal.connectionId);
+    const link = await services.connections.open(goal.connectionId);
     await checkedFolder(goal.directory, link);
     const catalog = await link.opencode.catalog(goal.directory);
-    const { driver, priced } = chooseDriver(catalog, goal, null);
-    const auditor = goal.auditor ?? settings.get().auditor;
-    if (auditor !== 'off') prover.chooseAuditor(catalog, auditor, driver.model);
-    if (!priced && mergeLimits(defaultLimits(settings.get()), goal.limits).cost !== null)
-      throw new Refusal('invalid', unpricedNote(driver.model));
+    checkedModels(services, catalog, goal, null);
     if (goal.command) findCommand(catalog, goal.command);
     if (goal.worktree) await locateCheckout(link, goal.directory);
   } catch (error) {

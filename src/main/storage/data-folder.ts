@@ -1,11 +1,10 @@
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { messageOf, parseInput, Refusal } from '../../shared/errors';
 import type { Clock } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import { readText, type Disk } from './disk';
-
-export const FORMAT_VERSION = 1;
+import { formatOf, migrate, type Stored } from './migrations';
 
 const versioned = z.looseObject({ formatVersion: z.number() });
 
@@ -16,6 +15,15 @@ export interface Document<Value> {
   /** Throws a `Refusal` unless the value reads back whole. The stored one then still stands. */
   save(value: Value): void;
 }
+
+export interface Repaired<Value> {
+  value: Value;
+  /** What was wrong, for the person. */
+  note: string;
+}
+
+/** A file's value, or why it has none. `stored` is its JSON in today's format, where it has that much. */
+type Reading<Value> = { path: string } & ({ value: Value } | { cause: string; stored?: Stored });
 
 export class DataFolder {
   /** What the person should know about files that could not be read. */
@@ -36,36 +44,63 @@ export class DataFolder {
     if (!this.problems.includes(problem)) this.setProblems([...this.problems.slice(-49), problem]);
   }
 
+  /** For a problem that has passed. */
+  withdraw(problem: string): void {
+    if (this.problems.includes(problem)) this.setProblems(this.problems.filter((other) => other !== problem));
+  }
+
   setProblems(problems: string[]): void {
     this.problems = problems;
     this.problemsChanged.emit(problems);
   }
 
-  /** `name` is a path below the folder, without `.json`. */
-  document<Value extends object>(name: string, schema: z.ZodType<Value>): Document<Value> {
-    const path = this.path(`${name}.json`);
-    const lastGood = this.path(`${name}.last.json`);
-    return {
-      load: () => this.loadFile(path, schema) ?? this.loadFile(lastGood, schema),
-      save: (value) => this.saveFile(path, lastGood, { formatVersion: FORMAT_VERSION, ...value }),
+  /** `name` is a path below the folder, without `.json`. `repair` is tried where neither copy is valid. */
+  document<Value extends object>(
+    name: string,
+    schema: z.ZodType<Value>,
+    repair?: (stored: Stored) => Repaired<Value> | null,
+  ): Document<Value> {
+    const [path, lastGood] = [this.path(`${name}.json`), this.path(`${name}.last.json`)];
+    const file = basename(name);
+    // A file of an older format is migrated as it is read. The next save keeps it until the new one reads back.
+    const save = (value: Value): void =>
+      this.saveFile(path, lastGood, { formatVersion: formatOf(file), ...value });
+    const load = (): Value | null => {
+      const first = this.read(path, file, schema);
+      if (first && 'value' in first) return first.value;
+      const second = this.read(lastGood, file, schema);
+      const damaged = [first, second].flatMap((reading) => (reading && 'cause' in reading ? [reading] : []));
+      const good = second && 'value' in second ? second.value : null;
+      const repaired = good ? null : damaged.map(({ stored }) => stored && repair?.(stored)).find(Boolean);
+      const outcome = repaired?.note ?? (good ? 'Its last good copy is used.' : 'There is no good copy.');
+      for (const reading of damaged) {
+        const aside = `${reading.path}.damaged-${this.clock.now()}`;
+        this.disk.move(reading.path, aside);
+        this.report(`A damaged file was moved to ${aside}. ${reading.cause} ${outcome}`);
+      }
+      if (repaired) save(repaired.value);
+      return repaired?.value ?? good;
     };
+    return { load, save };
   }
 
-  private loadFile<Value>(path: string, schema: z.ZodType<Value>): Value | null {
+  private read<Value>(path: string, file: string, schema: z.ZodType<Value>): Reading<Value> | null {
     const text = readText(this.disk, path);
     if (text === null) return null;
+    let stored: Stored | undefined;
     try {
-      const { formatVersion, ...value } = parseInput(versioned, JSON.parse(text));
-      if (formatVersion <= FORMAT_VERSION) return parseInput(schema, value);
+      const { formatVersion, ...found } = parseInput(versioned, JSON.parse(text));
+      if (formatVersion <= formatOf(file)) {
+        stored = migrate(file, formatVersion, found);
+        return { path, value: parseInput(schema, stored) };
+      }
     } catch (error) {
-      const aside = `${path}.damaged-${this.clock.now()}`;
-      this.disk.move(path, aside);
       // A parser's message can quote the file, and some files hold secrets.
-      const cause = error instanceof Refusal ? error.message : 'It is not valid JSON.';
-      this.report(
-        `A damaged file was moved to ${aside}. ${cause} Its last good copy is used, if there is one.`,
-      );
-      return null;
+      return {
+        path,
+        stored,
+        cause: error instanceof SyntaxError ? 'It is not valid JSON.' : messageOf(error),
+      };
     }
     throw new Refusal(
       'storage',

@@ -1,23 +1,21 @@
 import { z } from 'zod';
 import { goalSummarySchema } from '../../shared/goal';
-import { goalRecordSchema, summaryOf, type GoalRecord } from '../goals/record';
+import { ledgerSchema } from '../goals/bookkeeping';
 import { readText, type Disk } from './disk';
 import { parseLine } from './json-lines';
 
-const rowSchema = z.object({ summary: goalSummarySchema, today: goalRecordSchema.shape.loop.shape.today });
-type Row = z.infer<typeof rowSchema>;
+const rowSchema = z.object({ summary: goalSummarySchema, today: ledgerSchema.shape.today });
+export type Row = z.infer<typeof rowSchema>;
 
-/** A line is a row, or takes one back. Both begin with the goal's id. */
-const LINE_START = /^\{"(?:summary":\{"id|(reopened))":"([^"]+)"/;
-
-const rowOf = (goal: GoalRecord): Row => ({ summary: summaryOf(goal), today: goal.loop.today });
+/** A line is a row, replaces one where it stands, or takes one back. Each begins with the goal's id. */
+const LINE_START = /^\{"(?:summary":\{"id|(rebuilt|reopened))":"([^"]+)"/;
 
 interface Parts {
   disk: Disk;
   path: string;
   append(values: unknown[]): void;
-  /** For a line that turns out to be damaged. */
-  load(id: string): GoalRecord | null;
+  /** For a line that is damaged, or of an older format. */
+  load(id: string): Row | null;
 }
 
 /** Summaries of goals with nothing left to do. Lines are parsed on first use, so thousands cost little at start-up. */
@@ -30,9 +28,9 @@ export class FinishedIndex {
     existing: ReadonlySet<string>,
   ) {
     for (const line of (readText(parts.disk, parts.path) ?? '').split('\n')) {
-      const [, reopened, id = ''] = LINE_START.exec(line) ?? [];
-      this.entries.delete(id);
-      if (!reopened && existing.has(id)) this.entries.set(id, line);
+      const [, kind, id = ''] = LINE_START.exec(line) ?? [];
+      if (kind !== 'rebuilt') this.entries.delete(id);
+      if (kind !== 'reopened' && existing.has(id)) this.entries.set(id, line);
     }
   }
 
@@ -48,9 +46,9 @@ export class FinishedIndex {
     const entry = this.entries.get(id);
     if (typeof entry !== 'string') return entry ?? null;
     const parsed = parseLine(entry, rowSchema);
-    const goal = parsed ? null : this.parts.load(id);
-    const row = parsed ?? (goal && rowOf(goal));
+    const row = parsed ?? this.parts.load(id);
     if (row) this.entries.set(id, row);
+    if (row && !parsed) this.parts.append([{ rebuilt: id, ...row }]);
     return row;
   }
 
@@ -68,10 +66,9 @@ export class FinishedIndex {
       .filter(({ today }) => today.day === day);
   }
 
-  put(goal: GoalRecord): void {
-    const row = rowOf(goal);
-    this.entries.delete(goal.id);
-    this.entries.set(goal.id, row);
+  put(row: Row): void {
+    this.entries.delete(row.summary.id);
+    this.entries.set(row.summary.id, row);
     this.parts.append([row]);
   }
 

@@ -1,26 +1,46 @@
 import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { messageOf, parseInput, Refusal } from '../../shared/errors';
-import { goalIdSchema, type GoalSummary } from '../../shared/goal';
+import { goalIdSchema, type Goal, type GoalSummary } from '../../shared/goal';
 import { timelineEntrySchema, type TimelineEntry } from '../../shared/timeline';
+import { requireRevision, type Moment } from '../goals/commands';
 import { dayOf } from '../goals/day';
-import { goalRecordSchema, summaryOf, type Change, type GoalRecord } from '../goals/record';
+import { costOn, type DailyBudget } from '../goals/ledger';
+import { goalRecordSchema, type Change, type GoalRecord } from '../goals/record';
+import { summaryOf, viewOf } from '../goals/view';
 import type { Clock } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import type { DataFolder, Document } from './data-folder';
-import { FinishedIndex } from './finished-index';
+import { FinishedIndex, type Row } from './finished-index';
 import { appendLines, readLines } from './json-lines';
+import { repairGoal } from './repair-goal';
 
 const clearedSchema = z.object({ day: z.string(), costs: z.record(z.string(), z.number()) });
 
-const isArchived = (goal: GoalRecord): boolean =>
-  goal.status === 'complete' && goal.loop.tidy && !goal.loop.cleared && goal.notice?.told !== false;
+const isArchived = ({ state, notice }: GoalRecord): boolean =>
+  state.status === 'complete' && state.aftermath.kind === 'idle' && notice?.told !== false;
+
+/** `before` is null for a new goal, `after` for one that is removed. */
+export interface GoalChange {
+  before: GoalRecord | null;
+  after: GoalRecord | null;
+  byCommand: boolean;
+}
+
+export type Command = (goal: GoalRecord, moment: Moment) => Change;
+
+/** The goal that a command is for, and the revision that its sender saw. */
+export interface Target {
+  id: string;
+  revision?: number;
+}
 
 /** All goals, one folder each. Those with nothing left to do are held only as summaries, in an index that can be rebuilt. */
 export class GoalStore {
-  /** `before` is null for a new goal, `after` for one that is removed. */
-  readonly changed = new Emitter<{ before: GoalRecord | null; after: GoalRecord | null }>();
+  readonly changed = new Emitter<GoalChange>();
   private readonly open = new Map<string, GoalRecord>();
+  /** Goals whose last change the disk refused, with the timeline that waits for it. */
+  private readonly unsaved = new Map<string, { why: string; entries: TimelineEntry[] }>();
   private readonly archived: FinishedIndex;
   private readonly clearedDocument: Document<z.infer<typeof clearedSchema>>;
   /** Clearing a goal must not hand its cost back to the daily budget. */
@@ -29,6 +49,7 @@ export class GoalStore {
   constructor(
     private readonly folder: DataFolder,
     private readonly clock: Clock,
+    private readonly dailyLimit: () => number | null = () => null,
   ) {
     this.clearedDocument = folder.document('cleared-today', clearedSchema);
     this.cleared = this.clearedDocument.load() ?? { day: '', costs: {} };
@@ -39,13 +60,16 @@ export class GoalStore {
         disk: folder.disk,
         path,
         append: (rows) => this.appendOrReport(path, rows),
-        load: (id) => this.loadOrReport(id),
+        load: (id) => {
+          const goal = this.loadOrReport(id);
+          return goal && this.rowOf(goal);
+        },
       },
       ids,
     );
     for (const id of ids) {
       const goal = !this.archived.has(id) && goalIdSchema.safeParse(id).success && this.loadOrReport(id);
-      if (goal) this.hold(goal);
+      if (goal) this.keep(goal);
     }
   }
 
@@ -54,15 +78,19 @@ export class GoalStore {
     return [...this.open.values()];
   }
 
-  unfinished(): GoalRecord[] {
-    return this.unarchived().filter((goal) => goal.status !== 'complete' && !goal.loop.cleared);
+  unfinishedRecords(): GoalRecord[] {
+    return this.unarchived().filter(({ state }) => state.status === 'active' || state.status === 'stopped');
+  }
+
+  unfinished(): Goal[] {
+    return this.unfinishedRecords().map((goal) => this.view(goal));
   }
 
   /** Newest first. Of the archived goals, it holds the `mostArchived` that changed last. */
   summaries(mostArchived = Infinity): GoalSummary[] {
-    const open = this.unarchived().filter((goal) => !goal.loop.cleared);
+    const open = [...this.open.keys()].flatMap((id) => this.summary(id) ?? []);
     const archived = this.archived.latest(mostArchived).map((row) => row.summary);
-    return [...open.map(summaryOf), ...archived].sort((a, b) => b.createdAt - a.createdAt);
+    return [...open, ...archived].sort((a, b) => b.createdAt - a.createdAt);
   }
 
   get count(): number {
@@ -71,7 +99,7 @@ export class GoalStore {
 
   summary(id: string): GoalSummary | null {
     const goal = this.open.get(id);
-    if (goal) return goal.loop.cleared ? null : summaryOf(goal);
+    if (goal) return goal.state.status === 'cleared' ? null : summaryOf(this.view(goal));
     return this.archived.get(id)?.summary ?? null;
   }
 
@@ -80,39 +108,72 @@ export class GoalStore {
     return this.open.get(id) ?? null;
   }
 
-  find(id: string): GoalRecord | null {
-    const goal = this.open.get(id) ?? (this.archived.has(id) ? this.document(id).load() : null);
-    return goal && !goal.loop.cleared ? goal : null;
-  }
-
-  get(id: string): GoalRecord {
-    const goal = this.find(id);
+  record(id: string): GoalRecord {
+    const goal = this.findRecord(id);
     if (goal) return goal;
     throw new Refusal('not-found', `There is no goal ${id}. "goalkeeper list" shows the ids.`);
   }
 
+  find(id: string): Goal | null {
+    const goal = this.findRecord(id);
+    return goal && this.view(goal);
+  }
+
+  get(id: string): Goal {
+    return this.view(this.record(id));
+  }
+
+  view(goal: GoalRecord): Goal {
+    // Only a stopped goal's view depends on the day's cost, which takes a pass over all goals.
+    const daily = goal.state.status === 'stopped' ? this.dailyBudget(goal) : { limit: null, othersCost: 0 };
+    return viewOf(goal, { daily, now: this.clock.now() }, this.whyUnsaved(goal.id));
+  }
+
+  /** The goal, unless it has changed since the revision that the target names. */
+  at(target: Target): GoalRecord {
+    const goal = this.record(target.id);
+    requireRevision(goal, target.revision ?? goal.revision);
+    return goal;
+  }
+
+  /** The one way for anyone but the loop to change a goal. With `mayHold`, a full disk does not refuse it. */
+  command(target: Target, command: Command, { mayHold = false } = {}): Goal {
+    const goal = this.at(target);
+    const change = command(goal, { now: this.clock.now(), daily: this.dailyBudget(goal) });
+    return this.view(this.store(change, { mayHold, byCommand: true }));
+  }
+
   /** Stores the change, or throws and leaves the goal as it was. Never pass a goal read before an await. */
-  commit({ goal, happenings }: Change): GoalRecord {
-    const before = this.open.get(goal.id) ?? (this.archived.has(goal.id) ? this.get(goal.id) : null);
-    if (before && happenings.length === 0 && isDeepStrictEqual(before, goal)) return before;
-    const at = this.clock.now();
-    const after = { ...goal, updatedAt: before?.status === 'complete' ? before.updatedAt : at };
-    if (!isArchived(after)) this.archived.markReopened(goal.id);
-    this.document(goal.id).save(after);
-    this.hold(after);
-    const entries = happenings.map((happening) => ({
-      at,
-      round: goal.rounds,
-      spend: goal.spend,
-      ...happening,
-    }));
-    this.appendOrReport(this.pathOf(goal.id, 'timeline.jsonl'), entries);
-    this.changed.emit({ before, after });
-    return after;
+  commit(change: Change): GoalRecord {
+    return this.store(change, { mayHold: false, byCommand: false });
+  }
+
+  /** Where the disk refuses the change, it holds in memory until `saveHeld` succeeds. */
+  commitOrHold(change: Change): GoalRecord {
+    return this.store(change, { mayHold: true, byCommand: false });
+  }
+
+  saveHeld(id: string): void {
+    const goal = this.open.get(id);
+    if (!goal || !this.unsaved.has(id)) return;
+    this.save(goal, [], true);
+    if (!this.unsaved.has(id)) this.changed.emit({ before: goal, after: goal, byCommand: false });
+  }
+
+  whyUnsaved(id: string): string | null {
+    return this.unsaved.get(id)?.why ?? null;
+  }
+
+  dailyBudget(goal: GoalRecord): DailyBudget {
+    const limit = this.dailyLimit();
+    return {
+      limit,
+      othersCost: limit === null ? 0 : this.costToday() - costOn(dayOf(this.clock.now()), goal),
+    };
   }
 
   remove(goal: GoalRecord): void {
-    const { day, cost } = goal.loop.today;
+    const { day, cost } = goal.ledger.today;
     if (day === dayOf(this.clock.now()) && cost > 0) {
       const costs = { ...(this.cleared.day === day && this.cleared.costs), [goal.id]: cost };
       this.clearedDocument.save({ day, costs });
@@ -122,8 +183,9 @@ export class GoalStore {
     this.folder.disk.remove(this.pathOf(goal.id, 'goal.last.json'));
     this.folder.disk.remove(this.pathOf(goal.id));
     this.open.delete(goal.id);
+    this.unsaved.delete(goal.id);
     this.archived.forget(goal.id);
-    this.changed.emit({ before: goal, after: null });
+    this.changed.emit({ before: goal, after: null, byCommand: false });
   }
 
   timeline(id: string): TimelineEntry[] {
@@ -134,7 +196,7 @@ export class GoalStore {
     const day = dayOf(this.clock.now());
     const costs = new Map(this.cleared.day === day ? Object.entries(this.cleared.costs) : []);
     for (const { summary, today } of this.archived.spentOn(day)) costs.set(summary.id, today.cost);
-    for (const [id, { loop }] of this.open) if (loop.today.day === day) costs.set(id, loop.today.cost);
+    for (const [id, goal] of this.open) costs.set(id, costOn(day, goal));
     return [...costs.values()].reduce((sum, cost) => sum + cost, 0);
   }
 
@@ -142,8 +204,59 @@ export class GoalStore {
     return this.folder.path('goals', parseInput(goalIdSchema, id), ...file);
   }
 
+  private store(
+    { goal, events }: Change,
+    { mayHold, byCommand }: { mayHold: boolean; byCommand: boolean },
+  ): GoalRecord {
+    const before = this.open.get(goal.id) ?? this.findRecord(goal.id);
+    if (before && events.length === 0 && isDeepStrictEqual(before, goal)) return before;
+    const at = this.clock.now();
+    // Reading a complete goal does not move it in the lists.
+    const isAsItWas = before?.state.status === 'complete' && before.revision === goal.revision;
+    const after = { ...goal, updatedAt: isAsItWas ? before.updatedAt : at };
+    const totals = { at, round: goal.progress.rounds, spend: goal.ledger.spend };
+    this.save(
+      after,
+      events.map((event) => ({ ...totals, ...event })),
+      mayHold,
+    );
+    this.changed.emit({ before, after, byCommand });
+    return after;
+  }
+
+  private save(goal: GoalRecord, added: TimelineEntry[], mayHold: boolean): void {
+    const held = this.unsaved.get(goal.id);
+    const entries = [...(held?.entries ?? []), ...added];
+    try {
+      if (!isArchived(goal)) this.archived.markReopened(goal.id);
+      this.document(goal.id).save(goal);
+    } catch (error) {
+      if (!mayHold) throw error;
+      const why = held?.why ?? messageOf(error);
+      this.unsaved.set(goal.id, { why, entries });
+      this.keep(goal);
+      this.folder.report(why);
+      return;
+    }
+    this.unsaved.delete(goal.id);
+    this.keep(goal);
+    if (held) this.folder.withdraw(held.why);
+    this.appendOrReport(this.pathOf(goal.id, 'timeline.jsonl'), entries);
+  }
+
+  private findRecord(id: string): GoalRecord | null {
+    const goal = this.open.get(id) ?? (this.archived.has(id) ? this.document(id).load() : null);
+    return goal?.state.status === 'cleared' ? null : goal;
+  }
+
+  private rowOf(goal: GoalRecord): Row {
+    return { summary: summaryOf(this.view(goal)), today: goal.ledger.today };
+  }
+
   private document(id: string): Document<GoalRecord> {
-    return this.folder.document(`goals/${parseInput(goalIdSchema, id)}/goal`, goalRecordSchema);
+    return this.folder.document(`goals/${parseInput(goalIdSchema, id)}/goal`, goalRecordSchema, (stored) =>
+      repairGoal(stored, this.clock.now()),
+    );
   }
 
   private loadOrReport(id: string): GoalRecord | null {
@@ -156,10 +269,10 @@ export class GoalStore {
     }
   }
 
-  private hold(goal: GoalRecord): void {
-    if (isArchived(goal)) {
+  private keep(goal: GoalRecord): void {
+    if (isArchived(goal) && !this.unsaved.has(goal.id)) {
       this.open.delete(goal.id);
-      this.archived.put(goal);
+      this.archived.put(this.rowOf(goal));
     } else {
       this.archived.forget(goal.id);
       this.open.set(goal.id, goal);

@@ -1,7 +1,7 @@
 import { formatClockTime } from '../../shared/format';
 import type { Review } from '../../shared/proof';
 import { failedChecks, vetoingFindings } from '../../shared/review';
-import { describeStatus } from '../../shared/status';
+import { describeStop } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
 import { addUsage, NO_USAGE, type Spend, type Usage } from '../../shared/usage';
 import { plural } from '../ui/words';
@@ -78,6 +78,13 @@ const FIELD_NAMES: Record<string, string> = {
   shareFolder: 'folder sharing',
 };
 
+const ANSWERS = {
+  allowed: 'You allowed',
+  always: 'You allowed from now on',
+  replied: 'You answered',
+  rejected: 'You rejected',
+};
+
 export function describeIncident(entry: Incident): { text: string; detail?: string } {
   switch (entry.type) {
     case 'created':
@@ -101,9 +108,17 @@ export function describeIncident(entry: Incident): { text: string; detail?: stri
       return { text: 'You accepted a change', detail: entry.paths.join(', ') };
     case 'resumed':
       return { text: 'Resumed' };
+    case 'answered':
+      return { text: ANSWERS[entry.answer], detail: [entry.request, entry.text].filter(Boolean).join('\n') };
+    case 'handled':
+      return { text: 'Handled alone', detail: entry.text };
+    case 'attempted':
+      return { text: `Going on with ${entry.model}`, detail: entry.why };
+    case 'reopened':
+      return { text: 'You reopened the goal', detail: entry.feedback };
     case 'settled':
       return {
-        text: describeStatus({ ...entry, activity: null, proof: null }).label,
+        text: entry.reason ? describeStop(entry.reason, entry.cause).label : 'Complete',
         detail: entry.status === 'complete' || entry.reason === 'user' ? undefined : entry.note,
       };
   }

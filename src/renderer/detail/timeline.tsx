@@ -7,11 +7,13 @@ import {
   Flag,
   FoldVertical,
   MessageSquare,
+  Moon,
   Pencil,
   Play,
   Plus,
   RotateCw,
   ShieldCheck,
+  Shuffle,
   Zap,
   type LucideIcon,
 } from 'lucide-react';
@@ -52,6 +54,10 @@ const ICONS: Record<Incident['type'], LucideIcon> = {
   edited: Pencil,
   accepted: ShieldCheck,
   resumed: Play,
+  answered: MessageSquare,
+  handled: Moon,
+  attempted: Shuffle,
+  reopened: Play,
   settled: Flag,
 };
 

@@ -34,7 +34,15 @@ const terms = z.object({
   autoContinue: z.boolean().optional(),
   after: goalIdSchema.nullable().optional(),
   shareFolder: z.boolean().optional(),
+  model: modelNameSchema.optional(),
+  variant: z.string().min(1).optional(),
+  unattended: z.boolean().optional(),
+  fallbackModels: z.array(modelNameSchema).max(LIMITS.fallbackModels).optional(),
 });
+
+const messageSchema = z.string().trim().min(1, 'The message is empty.').max(LIMITS.messageChars);
+/** The released commands that only talk to the agent named no revision, so theirs is optional. */
+const maybeAtRevision = atRevision.partial({ revision: true });
 
 export const startGoalSchema = z.object({
   ...inFolder.shape,
@@ -44,9 +52,11 @@ export const startGoalSchema = z.object({
     .string()
     .max(LIMITS.objectiveChars, 'The objective is over 100,000 characters. Shorten it, or point to a file.'),
   sessionId: z.string().min(1).optional(),
-  model: modelNameSchema.optional(),
   agent: z.string().min(1).optional(),
-  variant: z.string().min(1).optional(),
+  /** False skips the run of the checks before round 1. */
+  baseline: z.boolean().optional(),
+  /** Full paths on the server. The agent may use them without asking, in this goal's sessions alone. */
+  allowedDirectories: z.array(z.string().trim().min(1).max(4_096)).max(LIMITS.allowedDirectories).optional(),
   /** Work in a copy of a session, up to and including one answer, by default the last. */
   fork: z.object({ sessionId: z.string().min(1), messageId: z.string().optional() }).optional(),
   /** An OpenCode slash command whose expanded template is the objective. */
@@ -82,7 +92,9 @@ export const startCommands = { startGoal: command<Goal>('person')(startGoalSchem
 export const goalCommands = {
   pauseGoal: command<Goal>('person')(atRevision),
   /** With an edit, such as a raised budget, both happen or neither. It takes the session from another supervisor. */
-  resumeGoal: command<Goal>('person')(atRevision.extend({ edit: goalEditSchema.optional() })),
+  resumeGoal: command<Goal>('person')(
+    atRevision.extend({ edit: goalEditSchema.optional(), fresh: z.boolean().optional() }),
+  ),
   editGoal: command<Goal>('person')(atRevision.extend(goalEditSchema.shape)),
   /** Returns the goal as it last was. */
   clearGoal: command<Goal>('person')(atRevision),
@@ -93,10 +105,21 @@ export const goalCommands = {
   acceptChanges: command<Goal>('person')(atRevision.extend({ findings: z.array(z.string()).optional() })),
   /** Moves a queued goal ahead of another, or with null to the end. */
   moveGoal: command<Goal>('person')(atRevision.extend({ before: goalIdSchema.nullable() })),
-  sendMessage: command<Goal>('person')(
-    byId.extend({ text: z.string().trim().min(1, 'The message is empty.').max(LIMITS.messageChars) }),
+  /** A message that cannot go to the agent now is kept for the next round, as a `pending` instruction. */
+  sendMessage: command<Goal>('person')(maybeAtRevision.extend({ text: messageSchema })),
+  answerRequest: command<Goal>('person')(
+    maybeAtRevision.extend({ requestId: z.string(), answer: answerSchema }),
   ),
-  answerRequest: command<Goal>('person')(byId.extend({ requestId: z.string(), answer: answerSchema })),
+  /** Answers one of `deferred`, and resumes or reopens the goal. With null, the question is only dropped. */
+  answerDeferred: command<Goal>('person')(
+    atRevision.extend({ deferredId: z.string(), text: messageSchema.nullable() }),
+  ),
+  removeInstruction: command<Goal>('person')(atRevision.extend({ instructionId: z.string() })),
+  /** The person marks a stopped goal as done. */
+  finishGoal: command<Goal>('person')(atRevision),
+  reopenGoal: command<Goal>('person')(
+    atRevision.extend({ feedback: messageSchema, limits: limitsSchema.partial().optional() }),
+  ),
   markRead: command<null>('person')(z.object({ ids: z.array(goalIdSchema) })),
   pauseAll: command<Goal[]>('person')(nothing),
   /** Resumes the goals that the person or a restart paused. */

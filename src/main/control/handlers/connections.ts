@@ -72,7 +72,7 @@ export function connectionHandlers(services: Services): Handlers<typeof connecti
       (await openFolder(connectionId, directory)).listSessions(directory),
 
     getAttachCommand({ id }) {
-      const goal = goals.get(id);
+      const goal = goals.record(id);
       return connections.attachCommand(goal.connectionId, refOf(goal));
     },
 

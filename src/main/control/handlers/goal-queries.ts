@@ -1,8 +1,8 @@
 import type { Handlers } from '../../../shared/commands/define';
 import type { goalQueries } from '../../../shared/commands/goals';
 import { clip } from '../../../shared/format';
+import type { Goal } from '../../../shared/goal';
 import type { Message } from '../../../shared/session';
-import { publicGoal, refOf } from '../../goals/record';
 import type { Loop } from '../../loop/loop';
 import { OBJECTIVE_FILE } from '../../loop/objective-file';
 import type { Services } from '../services';
@@ -14,9 +14,9 @@ export function goalQueryHandlers(
   { goals, folder, connections }: Services,
   loop: Loop,
 ): Handlers<typeof goalQueries> {
-  const withLiveText = (id: string, message: Message): Message => {
+  const withLiveText = ({ id, sessionId }: Goal, message: Message): Message => {
     if (message.kind === 'compaction') return message;
-    const streaming = loop.streaming(id);
+    const streaming = loop.streaming(id, sessionId);
     const isAhead = streaming?.messageId === message.id && streaming.text.length > message.text.length;
     return { ...message, text: isAhead ? streaming.text : clip(message.text, LIVE_TEXT_CHARS) };
   };
@@ -26,19 +26,19 @@ export function goalQueryHandlers(
       costToday: goals.costToday(),
       problems: folder.problems,
     }),
-    listGoals: () =>
-      goals
-        .summaries()
-        .flatMap(({ id }) => goals.find(id) ?? [])
-        .map(publicGoal),
-    getGoal: ({ id }) => publicGoal(goals.get(id)),
+    listGoals: () => goals.summaries().flatMap(({ id }) => goals.find(id) ?? []),
+    getGoal: ({ id }) => goals.get(id),
     getTimeline: ({ id }) => goals.timeline(goals.get(id).id),
     getObjectiveFile: ({ id }) => goals.pathOf(goals.get(id).id, OBJECTIVE_FILE),
     async getLive({ id }) {
       const goal = goals.get(id);
       const { opencode } = await connections.open(goal.connectionId);
-      const messages = await opencode.transcript(refOf(goal), null, LIVE_MESSAGES);
-      return messages.map((message) => withLiveText(id, message));
+      const messages = await opencode.transcript(
+        { sessionId: goal.sessionId, directory: goal.directory },
+        null,
+        LIVE_MESSAGES,
+      );
+      return messages.map((message) => withLiveText(goal, message));
     },
     dismissProblems() {
       folder.setProblems([]);

@@ -1,49 +1,52 @@
 import type { Handlers } from '../../../shared/commands/define';
-import type { goalCommands, GoalEdit } from '../../../shared/commands/goals';
+import type { goalCommands } from '../../../shared/commands/goals';
 import { parseInput, Refusal } from '../../../shared/errors';
 import { objectiveSchema, type Goal } from '../../../shared/goal';
-import { accept, approve, clear, edit, move, pause, requireRevision, resume } from '../../goals/commands';
-import { spentBudget } from '../../goals/ledger';
-import { lastPosition, positionBefore, requireNoCircle } from '../../goals/queue';
-import { andThen, changed, publicGoal, refOf, type Change, type GoalRecord } from '../../goals/record';
+import { openFindings } from '../../../shared/review';
+import * as commands from '../../goals/commands';
+import type { Terms } from '../../goals/create';
+import { edit } from '../../goals/edit';
+import { lastPosition, positionBefore, requireOrder } from '../../goals/queue';
+import { andThen, attemptOf, changed, refOf, update, type GoalRecord } from '../../goals/record';
+import { answered } from '../../goals/requests';
+import { reasonOf, revised, stageOf } from '../../goals/transitions';
+import type { LoopParts } from '../../loop/look';
 import type { Loop } from '../../loop/loop';
 import { deliverMessage } from '../../loop/message';
-import { dailyBudget, type LoopParts } from '../../loop/pass';
-import { workspaceOf } from '../../loop/workspace';
+import type { Command, Target } from '../../storage/goal-store';
+import { currentChanges } from '../changes';
+import { checkedTerms } from '../terms';
 
 /** Pause and clear answer once the turn has ended, but never hang on a server that is down. */
-const ABORT_WAIT_MS = 3_000;
-
-interface Target {
-  id: string;
-  revision: number;
-}
+const STOP_WAIT_MS = 3_000;
 
 export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goalCommands> {
-  const { goals, clock, connections, prover } = parts;
+  const { goals, connections } = parts;
 
-  const current = ({ id, revision }: Target): GoalRecord => {
-    const goal = goals.get(id);
-    requireRevision(goal, revision);
-    return goal;
+  const stop = async (target: Target, command: Command, options?: { mayHold: boolean }): Promise<Goal> => {
+    const stopped = goals.command(target, command, options);
+    await untilStopped(parts, stopped.id);
+    return goals.find(stopped.id) ?? stopped;
   };
-  const apply = (target: Target, command: (goal: GoalRecord) => Change): Goal => {
-    const goal = goals.commit(command(current(target)));
-    if (goal.revision !== target.revision) loop.interrupt(goal.id);
-    return publicGoal(goal);
-  };
-  const stop = async (target: Target, command: (goal: GoalRecord) => Change): Promise<Goal> => {
-    const stopped = apply(target, command);
-    await untilAborted(parts, stopped.id);
-    const latest = goals.peek(stopped.id);
-    return latest ? publicGoal(latest) : stopped;
-  };
+  // A full disk must not keep the person from stopping the agent.
   const pauseGoal = (target: Target): Promise<Goal> =>
-    stop(target, (goal) => pause(goal, 'user', clock.now()));
-  const resumeWith = (target: Target, given: GoalEdit = {}): Goal =>
-    apply(target, (goal) =>
-      andThen(edit(goal, given), (edited) => resume(edited, dailyBudget(parts, edited), clock.now())),
+    stop(target, (goal, { now }) => commands.pause(goal, 'user', now), { mayHold: true });
+  const resumeWith = (target: Target, terms: Terms = {}, fresh = false): Goal =>
+    goals.command(target, (goal, moment) =>
+      andThen(edit(goal, terms, moment.now), (edited) => commands.resume(edited, moment, fresh)),
     );
+  /** A session holds one unfinished goal at most. */
+  const requireFreeSession = (goal: GoalRecord): void => {
+    const { sessionId } = attemptOf(goal);
+    const rival = goals
+      .unfinishedRecords()
+      .find((other) => other.id !== goal.id && attemptOf(other).sessionId === sessionId);
+    if (rival)
+      throw new Refusal(
+        'conflict',
+        `Its session has another goal now, ${rival.id}. Finish or delete that first.`,
+      );
+  };
 
   return {
     pauseGoal,
@@ -51,125 +54,129 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
       Promise.all(
         goals
           .unfinished()
-          .filter(({ status }) => status === 'active')
+          .filter(({ actions }) => actions.offered.includes('pause'))
           .map(pauseGoal),
       ),
     resumeGoal: async (input) =>
-      resumeWith(input, await checkedEdit(parts, current(input), input.edit ?? {})),
+      resumeWith(input, await checkedTerms(parts, goals.at(input), input.edit ?? {}), input.fresh),
     resumeAll: () =>
       goals
         .unfinished()
-        .filter((goal) => goal.reason === 'user' || goal.reason === 'restart')
-        .filter((goal) => !spentBudget(goal, dailyBudget(parts, goal), clock.now()))
+        .filter(({ reason, actions }) => (reason === 'user' || reason === 'restart') && !actions.heldBy)
         .map((goal) => resumeWith(goal)),
-    async editGoal(input) {
-      const given = await checkedEdit(parts, current(input), input);
-      return apply(input, (goal) => edit(goal, given));
+    async editGoal({ id, revision, ...given }) {
+      const terms = await checkedTerms(parts, goals.at({ id, revision }), given);
+      return goals.command({ id, revision }, (goal, { now }) => edit(goal, terms, now));
     },
     async clearGoal(input) {
-      const last = current(input);
-      if (last.status === 'complete') {
-        for (const follower of goals.unfinished().filter(({ after }) => after === last.id))
-          goals.commit(changed({ ...follower, after: null }));
-      }
-      await stop(input, (goal) => clear(goal, clock.now()));
-      return publicGoal(last);
+      const last = goals.view(goals.at(input));
+      const followers =
+        last.status === 'complete'
+          ? goals.unfinishedRecords().filter(({ brief }) => brief.after === last.id)
+          : [];
+      for (const follower of followers)
+        goals.command(follower, (goal) => changed(update(goal, { brief: { after: null } })));
+      await stop(input, (goal, { now }) => commands.clear(goal, now));
+      return last;
     },
     async takeOverGoal(input) {
-      const goal = current(input);
-      if (goal.reason !== 'other-supervisor')
+      const goal = goals.at(input);
+      if (reasonOf(goal) !== 'other-supervisor')
         throw new Refusal('conflict', 'This goal has not stood down for another supervisor.');
       const { opencode } = await connections.open(goal.connectionId);
       const native = (await opencode.read(refOf(goal), null))?.nativeGoal ?? null;
       const objective =
         input.adoptObjective && native !== null ? parseInput(objectiveSchema, native) : undefined;
       // Stored first, since clearing the other goal destroys the only other copy of its objective.
-      const adopted = apply(input, (latest) => edit(latest, { objective }));
+      const adopted = goals.command(input, (latest, { now }) => edit(latest, { objective }, now));
       if (native !== null) await opencode.clearNativeGoal(refOf(goal));
       return resumeWith(adopted);
     },
-    approveRound: (input) => apply(input, approve),
+    approveRound: (input) => goals.command(input, commands.approve),
     async acceptChanges(input) {
-      const goal = current(input);
-      const link = await connections.open(goal.connectionId);
-      const { baseline } = goal.loop;
-      const guard =
-        baseline && (await prover.inspect(workspaceOf(goal, link), baseline, new AbortController().signal));
-      const open = (guard?.findings ?? []).filter(
-        ({ id, accepted }) => !accepted && (input.findings?.includes(id) ?? true),
-      );
-      if (open.length === 0)
+      const goal = goals.at(input);
+      const present = openFindings(await currentChanges(parts, goal));
+      // The person may have been shown the last review's findings, or the present ones.
+      const reviewed = goal.proving.review && input.findings ? openFindings(goal.proving.review.guard) : [];
+      const shown = new Map([...reviewed, ...present].map((finding) => [finding.id, finding]));
+      const chosen = [...shown.values()].filter(({ id }) => input.findings?.includes(id) ?? true);
+      if (chosen.length === 0)
         throw new Refusal(
           'not-found',
           'There is no such guarded change to accept. It may have been undone, or changed again.',
         );
-      return apply(input, (latest) => accept(latest, open));
+      return goals.command(input, (latest, moment) => commands.accept(latest, chosen, moment));
     },
-    moveGoal(input) {
-      const all = goals.unfinished();
-      return apply(input, (goal) =>
-        move(goal, input.before ? positionBefore(goals.get(input.before), all) : lastPosition(all)),
-      );
+    moveGoal: (input) =>
+      goals.command(input, (goal) => {
+        const all = goals.unfinishedRecords();
+        const position = input.before ? positionBefore(goals.record(input.before), all) : lastPosition(all);
+        requireOrder(goal, position, all);
+        return commands.move(goal, position);
+      }),
+    async sendMessage({ text, ...target }) {
+      revised(goals.at(target));
+      await loop.hold(target.id, () => deliverMessage(parts, target.id, text));
+      return goals.get(target.id);
     },
-    async sendMessage({ id, text }) {
-      if (goals.get(id).status === 'complete')
-        throw new Refusal(
-          'conflict',
-          'This goal is complete. Open its session in OpenCode to go on talking.',
-        );
-      await loop.hold(id, () => deliverMessage(parts, goals.get(id), text));
-      return publicGoal(goals.get(id));
-    },
-    async answerRequest({ id, requestId, answer }) {
-      const goal = goals.get(id);
+    async answerRequest({ requestId, answer, ...target }) {
+      const goal = goals.at(target);
       const { opencode } = await connections.open(goal.connectionId);
-      const request = (await opencode.read(refOf(goal), null))?.requests.find(
-        (pending) => pending.id === requestId,
-      );
-      if (!request) throw new Refusal('not-found', 'That request has been answered or withdrawn already.');
-      if (answer.kind !== 'reject' && answer.kind !== (request.kind === 'permission' ? 'allow' : 'reply'))
-        throw new Refusal(
-          'invalid',
-          request.kind === 'permission'
-            ? 'A permission is allowed or rejected.'
-            : 'A question needs an answer.',
-        );
-      await opencode.answer(refOf(goal), request, answer);
-      loop.interrupt(id);
-      return publicGoal(goals.commit(changed({ ...goals.get(id), unread: false })));
+      // No look may take the end of the turn for a stop in OpenCode.
+      return loop.hold(goal.id, async () => {
+        const request = (await opencode.read(refOf(goal), null))?.requests.find(({ id }) => id === requestId);
+        if (!request) throw new Refusal('not-found', 'That request has been answered or withdrawn already.');
+        const isPermission = request.kind === 'permission';
+        if (answer.kind !== 'reject' && answer.kind !== (isPermission ? 'allow' : 'reply'))
+          throw new Refusal(
+            'invalid',
+            isPermission ? 'A permission is allowed or rejected.' : 'A question needs an answer.',
+          );
+        await opencode.answer(refOf(goal), request, answer);
+        return goals.command({ id: goal.id }, (latest, { now }) => answered(latest, request, answer, now), {
+          mayHold: true,
+        });
+      });
     },
+    answerDeferred: ({ deferredId, text, ...target }) =>
+      goals.command(target, (goal, moment) => {
+        if (text !== null) requireFreeSession(goal);
+        return commands.answerDeferred(goal, deferredId, text, moment);
+      }),
+    removeInstruction: (input) =>
+      goals.command(input, (goal) => commands.removeInstruction(goal, input.instructionId)),
+    finishGoal: (input) => goals.command(input, (goal, { now }) => commands.finish(goal, now)),
+    reopenGoal: ({ feedback, limits, ...target }) =>
+      goals.command(target, (goal, moment) => {
+        requireFreeSession(goal);
+        return commands.reopen(goal, `feedback-${goal.revision}`, feedback, moment, limits);
+      }),
     markRead({ ids }) {
       for (const id of ids.filter((each) => goals.summary(each)?.unread))
-        goals.commit(changed({ ...goals.get(id), unread: false }));
+        goals.command({ id }, (goal) => changed({ ...goal, unread: false }));
       return null;
     },
   };
 }
 
-async function checkedEdit(
-  { goals, connections, prover }: LoopParts,
-  goal: GoalRecord,
-  given: GoalEdit,
-): Promise<GoalEdit> {
-  if (given.auditor && given.auditor !== 'off' && given.auditor !== goal.auditor) {
-    const { opencode } = await connections.open(goal.connectionId);
-    prover.chooseAuditor(await opencode.catalog(goal.directory), given.auditor, goal.model);
-  }
-  if (given.after && given.after !== goal.after)
-    requireNoCircle(goal.id, goals.get(given.after).id, goals.unfinished());
-  return given;
-}
-
-function untilAborted({ goals, clock }: LoopParts, id: string): Promise<void> {
-  const isOwed = (): boolean => (goals.peek(id)?.loop.abortOwedSince ?? null) !== null;
-  if (!isOwed()) return Promise.resolve();
+/** Also waits for the last checkpoint, so that what the person edits next is theirs. */
+function untilStopped({ goals, clock }: LoopParts, id: string): Promise<void> {
+  const isStopping = (): boolean => {
+    const goal = goals.peek(id);
+    if (!goal || goal.state.status === 'active') return false;
+    const { kind } = stageOf(goal);
+    const owesCheckpoint =
+      goal.state.status === 'stopped' && goal.files.history !== null && goal.files.holder !== 'person';
+    return kind === 'aborting' || (kind === 'cleaning' && owesCheckpoint);
+  };
+  if (!isStopping()) return Promise.resolve();
   return new Promise((resolve) => {
     const done = (): void => {
       cancel();
       unsubscribe();
       resolve();
     };
-    const cancel = clock.after(ABORT_WAIT_MS, done);
-    const unsubscribe = goals.changed.on(() => isOwed() || done());
+    const cancel = clock.after(STOP_WAIT_MS, done);
+    const unsubscribe = goals.changed.on(() => isStopping() || done());
   });
 }

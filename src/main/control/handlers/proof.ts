@@ -1,29 +1,27 @@
 import type { Handlers } from '../../../shared/commands/define';
 import type { proofCommands } from '../../../shared/commands/proof';
 import { Refusal } from '../../../shared/errors';
-import type { Inspection } from '../../../shared/proof';
+import { clip } from '../../../shared/format';
 import { workspaceOf } from '../../loop/workspace';
 import type { Link } from '../../opencode/link';
 import { runCheck } from '../../proof/checks/run';
 import { suggestChecks } from '../../proof/checks/suggest';
 import { redactorFor } from '../../proof/redact';
 import { writeReport } from '../../proof/report';
+import { currentChanges, currentHistory } from '../changes';
 import type { Services } from '../services';
 
-const NOT_BEGUN: Inspection = {
-  state: null,
-  changedFiles: [],
-  changedCount: 0,
-  findings: [],
-  note: 'The goal has not begun, so there is nothing to compare yet.',
+const MAX_DIFF_CHARS = 200_000;
+const OMITTED = {
+  binary: 'it is binary',
+  secret: 'it may hold secrets',
+  'too-large': 'its diff is too large',
 };
 
-export function proofHandlers({
-  connections,
-  goals,
-  prover,
-  env,
-}: Pick<Services, 'connections' | 'goals' | 'prover' | 'env'>): Handlers<typeof proofCommands> {
+export function proofHandlers(
+  services: Pick<Services, 'connections' | 'goals' | 'prover' | 'env' | 'clock'>,
+): Handlers<typeof proofCommands> {
+  const { connections, goals, prover, env } = services;
   const redact = redactorFor(env);
 
   async function linkTo({
@@ -46,23 +44,18 @@ export function proofHandlers({
       return runCheck(input.check, { shell, directory: input.directory }, redact);
     },
 
-    async getChanges({ id }) {
-      const goal = goals.get(id);
-      if (!goal.loop.baseline) return NOT_BEGUN;
-      const link = await connections.open(goal.connectionId);
-      if (await link.folderExists(goal.directory))
-        return prover.inspect(workspaceOf(goal, link), goal.loop.baseline, new AbortController().signal);
-      return {
-        ...(goal.review?.guard ?? NOT_BEGUN),
-        note: 'The folder is gone. This is what the guard last saw.',
-      };
-    },
+    getChanges: ({ id }) => currentChanges(services, goals.record(id)),
 
     async getDiff({ id, path }) {
-      const goal = goals.get(id);
-      if (!goal.loop.baseline)
-        throw new Refusal('not-found', 'The goal has not begun, so nothing has changed.');
-      return redact(await prover.diff(workspaceOf(goal, await linkTo(goal)), goal.loop.baseline, path));
+      const goal = goals.record(id);
+      const link = await connections.open(goal.connectionId);
+      const history = await currentHistory(services, goal, link);
+      if (!history)
+        throw new Refusal('not-found', 'The goal has no record of its start, so there is no diff.');
+      const options = { paths: [path], maxChars: MAX_DIFF_CHARS };
+      const [file] = await prover.checkpoints.diff(workspaceOf(goal, link), history, options);
+      if (!file) throw new Refusal('not-found', `${clip(path, 200)} has not changed since the goal began.`);
+      return file.omitted ? `${file.path} is not shown: ${OMITTED[file.omitted]}.` : file.patch;
     },
 
     getReport: ({ id }) => writeReport(goals.get(id), goals.timeline(id), redact),

@@ -2,7 +2,7 @@ import type { Handlers } from '../../../shared/commands/define';
 import type { sourceCommands } from '../../../shared/commands/sources';
 import { Refusal } from '../../../shared/errors';
 import type { Goal, Worktree } from '../../../shared/goal';
-import { changed, publicGoal } from '../../goals/record';
+import { changed } from '../../goals/record';
 import { answersIn, locateSession, recentMessages } from '../../sources/answers';
 import { draftGoal } from '../../sources/draft';
 import { discardWorktree, worktreeStatus } from '../../sources/worktree';
@@ -43,7 +43,7 @@ export function sourceHandlers(services: Services): Handlers<typeof sourceComman
 async function removeWorktree({ connections, goals }: Services, id: string, force: boolean): Promise<Goal> {
   const goal = goals.get(id);
   const worktree = worktreeOf(goal);
-  if (worktree.removed) return publicGoal(goal);
+  if (worktree.removed) return goal;
 
   const link = await connections.open(goal.connectionId);
   const { uncommittedFiles, unmergedCommits } = await worktreeStatus(worktree, link);
@@ -59,7 +59,9 @@ async function removeWorktree({ connections, goals }: Services, id: string, forc
   }
 
   await discardWorktree(worktree, link);
-  return publicGoal(goals.commit(changed({ ...goals.get(id), worktree: { ...worktree, removed: true } })));
+  return goals.command({ id }, (latest) =>
+    changed({ ...latest, revision: latest.revision + 1, worktree: { ...worktree, removed: true } }),
+  );
 }
 
 function worktreeOf({ id, worktree }: Goal): Worktree {

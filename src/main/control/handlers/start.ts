@@ -4,16 +4,15 @@ import { parseInput, Refusal } from '../../../shared/errors';
 import { objectiveSchema, type Goal } from '../../../shared/goal';
 import { LIMITS } from '../../../shared/limits';
 import type { Driver, SessionRef } from '../../../shared/session';
-import { createGoal, defaultLimits, mergeLimits, titleOf } from '../../goals/create';
-import { chooseDriver } from '../../goals/driver';
+import { createGoal, titleOf } from '../../goals/create';
 import { newGoalId } from '../../goals/id';
-import { unpricedNote } from '../../goals/ledger';
 import { lastPosition } from '../../goals/queue';
-import { publicGoal } from '../../goals/record';
+import { attemptOf } from '../../goals/record';
 import type { Link } from '../../opencode/link';
 import { resolveObjective } from '../../sources/objective';
 import { createWorktree, discardWorktree } from '../../sources/worktree';
 import type { Services } from '../services';
+import { checkedModels } from '../terms';
 
 type Parts = Pick<Services, 'goals' | 'settings' | 'connections' | 'prover' | 'clock' | 'folder'>;
 
@@ -26,10 +25,10 @@ export interface StartOptions {
 
 /** Checks everything that can be checked, and only then creates the session and stores the goal. */
 export async function startGoal(parts: Parts, input: StartGoal, options: StartOptions = {}): Promise<Goal> {
-  const { goals, settings, connections, prover, clock, folder } = parts;
+  const { goals, settings, connections, clock, folder } = parts;
   const { id = newGoalId() } = options;
   const existing = goals.find(id);
-  if (existing) return publicGoal(existing);
+  if (existing) return existing;
   checkInput(parts, input);
 
   const link = await connections.open(input.connectionId);
@@ -45,11 +44,8 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
     input.fork && source?.driver?.agent === 'plan'
       ? { ...source.driver, agent: catalog.defaultAgent }
       : source?.driver;
-  const { driver, priced } = chooseDriver(catalog, input, inherited ?? null);
-  const auditor = input.auditor ?? settings.get().auditor;
-  if (auditor !== 'off') prover.chooseAuditor(catalog, auditor, driver.model);
-  if (!priced && mergeLimits(defaultLimits(settings.get()), input.limits).cost !== null)
-    throw new Refusal('invalid', unpricedNote(driver.model));
+  const models = checkedModels(parts, catalog, input, inherited ?? null);
+  const driver = models.worker;
 
   const title = titleOf(objective);
   const tree =
@@ -65,9 +61,10 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
   try {
     const directory = tree?.directory ?? home;
     const session = await openSession(input, source, { directory, title, driver }, link);
+    const realDirectory = await link.realPath(session.directory);
     // Checked again, since another start may have come between.
     checkInput(parts, input);
-    const position = lastPosition(goals.unfinished());
+    const position = lastPosition(goals.unfinishedRecords());
     const given = {
       ...input,
       ...options,
@@ -75,12 +72,12 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
       id,
       objective,
       position,
-      driver,
-      unpriced: !priced,
+      realDirectory,
+      ...models,
       forked: Boolean(input.fork),
       worktree: tree?.worktree,
     };
-    return publicGoal(goals.commit(createGoal(given, settings.get(), clock.now())));
+    return goals.view(goals.commit(createGoal(given, settings.get(), clock.now())));
   } catch (error) {
     if (tree) await discardWorktree(tree.worktree, link);
     throw error;
@@ -96,9 +93,11 @@ function checkInput({ goals }: Parts, input: StartGoal): void {
       'invalid',
       'A session stays in its own folder, so a goal in a worktree needs a new session.',
     );
+  const relative = input.allowedDirectories?.find((path) => !/^([/\\]|[a-z]:)/i.test(path));
+  if (relative) throw new Refusal('invalid', `Give the full path of a folder to allow, not "${relative}".`);
   if (input.after) goals.get(input.after);
-  const unfinished = goals.unfinished();
-  const rival = unfinished.find(({ sessionId }) => sessionId === input.sessionId);
+  const unfinished = goals.unfinishedRecords();
+  const rival = unfinished.find((goal) => attemptOf(goal).sessionId === input.sessionId);
   if (rival)
     throw new Refusal(
       'conflict',

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { delimit } from '../../../shared/delimit';
 import { clipMiddle, headOf, oneLine } from '../../../shared/format';
-import { DEFAULT_SETTINGS } from '../../../shared/settings';
 import type { Judge } from '../prover';
 import { DISTILLER_INSTRUCTIONS } from './instructions';
 import { jsonObjectsIn } from './json-objects';
@@ -30,7 +29,7 @@ async function distil(objective: string, room: number, judge: Judge): Promise<st
       system: DISTILLER_INSTRUCTIONS,
       prompt: `Part ${index + 1} of ${parts.length}:\n${delimit('objective', part)}\n\n${size}`,
       tools: 'none',
-      timeoutMs: judge.timeoutMs ?? DEFAULT_SETTINGS.judgeTimeoutMs,
+      timeoutMs: judge.timeoutMs,
     });
     const answer = answerSchema.safeParse(jsonObjectsIn(text).at(-1));
     if (error || !answer.success) return null;

@@ -65,7 +65,7 @@ function presentWithin(maxChars: number, role: Role, evidence: Evidence, redact:
 
 /** What the work is judged by, with the parts that change least first. */
 function presentTerms(evidence: Evidence, maxChars: number, redact: Redact): string {
-  const { objective, criteria = [], baseline = [], instructions = [] } = evidence;
+  const { objective, criteria, baseline, instructions } = evidence;
   const room = (part: keyof typeof SHARE): number => Math.floor(maxChars * SHARE[part]);
   const before = baseline.map(
     ({ command, outcome }) => `[${outcome}] ${clip(redact(oneLine(command)), 150)}`,

@@ -20,7 +20,7 @@ export interface Fact {
 }
 
 export function factsOf(evidence: Evidence): Fact[] {
-  const { messages, checks, guard, claim, refuted, metric, deferred = [], instructions = [] } = evidence;
+  const { messages, checks, guard, claim, refuted, metric, deferred, instructions } = evidence;
   const prose = (text?: string | null) => (room: number) => clipMiddle(text ?? '', room);
   const list = (texts: string[]) => (room: number) =>
     firstLines(

@@ -1,5 +1,4 @@
 import { clip, oneLine } from '../../../shared/format';
-import { DEFAULT_SETTINGS } from '../../../shared/settings';
 import { finalReply } from '../../goals/observation';
 import type { Evidence, Judge, Ruling } from '../prover';
 import type { Redact } from '../redact';
@@ -18,7 +17,7 @@ const ROLES = {
 export async function rule(role: Role, evidence: Evidence, judge: Judge, redact: Redact): Promise<Ruling> {
   const { prompt, showsWholeChange } = presentEvidence(role, evidence, judge.contextTokens, redact);
   const { tools, timeouts } = ROLES[role];
-  const timeoutMs = timeouts * (judge.timeoutMs ?? DEFAULT_SETTINGS.judgeTimeoutMs);
+  const timeoutMs = timeouts * judge.timeoutMs;
   const { text, error, reads } = await judge.ask({
     system: JUDGE_INSTRUCTIONS[role],
     prompt,

@@ -1,0 +1,51 @@
+import type { History } from '../../shared/checkpoint';
+import type { Inspection } from '../../shared/proof';
+import { withCheckpoint } from '../goals/checkpoints';
+import type { GoalRecord } from '../goals/record';
+import type { LoopParts } from '../loop/look';
+import { unseen } from '../loop/review';
+import { workspaceOf } from '../loop/workspace';
+import type { Link } from '../opencode/link';
+import { GuardFailure } from '../proof/checkpoints';
+
+/** What a goal has changed, for the person to look at. Looking stores nothing. */
+
+type Parts = Pick<LoopParts, 'connections' | 'prover' | 'clock'>;
+
+const NO_SIGNAL = new AbortController().signal;
+
+/** The goal's checkpoints, and after them the files as they are now, while they are in the agent's hands. */
+export async function currentHistory(
+  { prover, clock }: Parts,
+  goal: GoalRecord,
+  link: Link,
+): Promise<History | null> {
+  const { history, holder } = goal.files;
+  if (!history || holder === 'person' || !(await link.folderExists(goal.directory))) return history;
+  const tree = await prover.checkpoints.take(workspaceOf(goal, link), history, NO_SIGNAL);
+  return withCheckpoint(goal, tree, holder, clock.now()).files.history;
+}
+
+export async function currentChanges(parts: Parts, goal: GoalRecord): Promise<Inspection> {
+  if (!goal.files.history && !goal.progress.prepared)
+    return { ...unseen(goal), note: 'The goal has not begun, so there is nothing to compare yet.' };
+  const link = await parts.connections.open(goal.connectionId);
+  try {
+    const history = await currentHistory(parts, goal, link);
+    if (!history) return unseen(goal);
+    const { warnings: _warnings, ...found } = await parts.prover.checkpoints.inspect(
+      workspaceOf(goal, link),
+      history,
+      NO_SIGNAL,
+    );
+    return found;
+  } catch (error) {
+    if (!(error instanceof GuardFailure)) throw error;
+    const { review } = goal.proving;
+    const asOf = review ? `Changes as of round ${review.round}. ` : '';
+    return {
+      ...(review?.guard ?? unseen(goal)),
+      note: `${asOf}The files cannot be compared now: ${error.message}`,
+    };
+  }
+}

@@ -1,0 +1,51 @@
+import type { Checkpoint } from '../../shared/checkpoint';
+import type { Message } from '../../shared/session';
+import { messagesAfter } from './observation';
+import { changed, update, withWarnings, type Change, type GoalRecord } from './record';
+import { stop } from './transitions';
+
+/** Who changed the files, and what a failure to see them means. */
+
+/** What changed while the goal was stopped is the person's, and while checks ran, theirs. A tool call since makes it the agent's. */
+export function authorOf(
+  { files }: GoalRecord,
+  turnId: string | null,
+  messages: Message[],
+): Checkpoint['by'] {
+  const since = turnId === files.turnId ? [] : messagesAfter(files.turnId, messages);
+  return since.some((message) => message.kind === 'step' && message.tools.length > 0)
+    ? 'agent'
+    : files.holder;
+}
+
+/** Equal states cost nothing. */
+export function withCheckpoint(
+  goal: GoalRecord,
+  tree: string,
+  by: Checkpoint['by'],
+  now: number,
+): GoalRecord {
+  const { history } = goal.files;
+  const isNew = history && history.checkpoints.at(-1)?.tree !== tree;
+  const checkpoint = { tree, by, round: goal.progress.rounds, at: now };
+  const extended = isNew ? { ...history, checkpoints: [...history.checkpoints, checkpoint] } : history;
+  return update(goal, { files: { history: extended } });
+}
+
+export function withGitWorking(goal: GoalRecord): GoalRecord {
+  return withWarnings(update(goal, { files: { failure: null } }), 'git', []);
+}
+
+function isGuarded({ brief }: GoalRecord): boolean {
+  return brief.checks.length + brief.protect.length > 0;
+}
+
+/** A guard that fails never passes for one that found nothing. The person is asked once, and then warned. */
+export function afterGitFailure(goal: GoalRecord, why: string, now: number): Change {
+  // A stopped goal has nothing to hold back, and is asked once it goes on.
+  if (goal.state.status !== 'active') return changed(goal);
+  const warning = `The guard cannot see what changes, so files and checks are not guarded and no diff is kept. ${why}`;
+  const warned = withWarnings(update(goal, { files: { failure: why } }), 'git', [warning]);
+  if (goal.files.failure !== null || !isGuarded(goal)) return changed(warned);
+  return stop(warned, { reason: 'needs-input', cause: 'guard-failed', note: why, abort: true }, now);
+}

@@ -1,0 +1,93 @@
+import { chooseWorker } from './attempts';
+import type { Brief } from './brief';
+import { mergeLimits, NO_STREAKS, titleOf, type Terms } from './create';
+import { renewCriteria } from './criteria';
+import { requirePrices } from './driver';
+import { andThen, changed, update, withWarnings, type Change, type GoalRecord } from './record';
+import { toBeJudgedAgain, withoutVerdicts, withSteps } from './steps';
+import { dueOf, enter, phaseOf, revised, withDue } from './transitions';
+
+const PLAIN_TERMS = [
+  ...(['objective', 'checks', 'protect', 'auditor', 'autoContinue', 'after', 'shareFolder'] as const),
+  ...(['limits', 'worker', 'fallbacks', 'unattended'] as const),
+];
+type Term = (typeof PLAIN_TERMS)[number];
+
+/** Changes the goal's terms, and drops the results of its last review that depended on the old ones. */
+export function edit(goal: GoalRecord, given: Terms, now: number): Change {
+  const next = revised(goal);
+  const terms = { ...given, limits: mergeLimits(goal.brief.limits, given.limits) };
+  const fields = PLAIN_TERMS.filter(
+    (field) =>
+      terms[field] !== undefined && JSON.stringify(terms[field]) !== JSON.stringify(goal.brief[field]),
+  );
+  if (fields.length === 0) return changed(goal);
+  const brief: Brief = { ...goal.brief, ...Object.fromEntries(fields.map((field) => [field, terms[field]])) };
+  if (given.limits?.cost || given.worker) requirePrices([brief.worker], brief.limits);
+  requirePrices(given.fallbacks ?? [], brief.limits);
+
+  brief.proposedChecks = brief.proposedChecks.filter(
+    (proposed) => !brief.checks.some(({ command }) => command === proposed),
+  );
+  const noted = withWarnings({ ...next, brief }, 'models', given.modelWarnings ?? goal.warnings.models ?? []);
+  const edited = fields.reduce((each, field) => AFTER_EDIT[field]?.(each) ?? each, noted);
+  const event = {
+    type: 'edited',
+    fields: fields.map((field) => (field === 'worker' ? 'model' : field)),
+    ...(fields.includes('objective') && { objective: brief.objective }),
+  } as const;
+  return andThen(changed(edited, event), (done) =>
+    fields.includes('worker')
+      ? chooseWorker(done, brief.worker, 'You chose this model.', now)
+      : changed(done),
+  );
+}
+
+const AFTER_EDIT: Partial<Record<Term, (goal: GoalRecord) => GoalRecord>> = {
+  objective: withNewObjective,
+  checks(goal) {
+    const remains = (command: string): boolean =>
+      goal.brief.checks.some((check) => check.command === command);
+    const checks = goal.proving.steps?.checks.filter(({ command }) => remains(command));
+    return withSteps(withoutVerdicts(goal), { checks, guard: null });
+  },
+  protect: (goal) => withSteps(withoutVerdicts(goal), { guard: null }),
+  auditor(goal) {
+    const outages = goal.obstacles.outages.filter(({ role }) => role !== 'judge');
+    const reset = update(withoutVerdicts(goal), { proving: { distilled: null }, obstacles: { outages } });
+    return toBeJudgedAgain(
+      phaseOf(reset)?.kind === 'reviewing'
+        ? enter(reset, { kind: 'reviewing', step: 'judges', wait: null })
+        : reset,
+    );
+  },
+  // The wait was for the old model's provider.
+  worker: (goal) => withoutWait(update(goal, { obstacles: { trouble: null } }), true),
+  fallbacks: (goal) => withoutWait(goal, true),
+};
+
+/** What the judges held of the old objective says nothing of the new one. A provider's wait still holds. */
+function withNewObjective(goal: GoalRecord): GoalRecord {
+  const { objective, criteria, feedback } = goal.brief;
+  const { rounds, news, streaks } = goal.progress;
+  const hasHeardOld = rounds > 0 || goal.cursor.send !== null;
+  const renewed = update(withoutVerdicts(withoutWait(goal, false)), {
+    brief: {
+      title: titleOf(objective),
+      criteria: renewCriteria(renewCriteria(criteria, objective, []), objective, feedback),
+    },
+    cursor: { claim: null },
+    progress: {
+      note: '',
+      news: hasHeardOld ? [...news.filter(({ kind }) => kind !== 'edit'), { kind: 'edit' }] : news,
+      streaks: { ...NO_STREAKS, errors: streaks.errors },
+    },
+    proving: { distilled: null, refuted: null },
+  });
+  return { ...renewed, objectiveFileStale: true };
+}
+
+function withoutWait(goal: GoalRecord, forProvider: boolean): GoalRecord {
+  const due = dueOf(goal);
+  return due?.wait?.forProvider === forProvider ? withDue(goal, { ...due, wait: null }) : goal;
+}

@@ -1,0 +1,38 @@
+import { clip } from '../../shared/format';
+import type { GoalRecord } from './record';
+
+/** Whatever makes the goal weaker than its terms look: what the loop has noted, and what the terms show by themselves. */
+export function warningsOf(goal: GoalRecord): string[] {
+  return [
+    ...Object.values(goal.warnings).flat(),
+    ...aboutChecks(goal),
+    ...aboutRounds(goal),
+    ...aboutFallbacks(goal),
+  ];
+}
+
+function aboutChecks({ brief, proving }: GoalRecord): string[] {
+  return brief.checks.flatMap(({ command }) => {
+    const first = proving.firstRuns.find((run) => run.command === command);
+    const name = `The check "${clip(command, 100)}"`;
+    if (first?.outcome === 'cannot-start')
+      return `${name} could not start in its first run, so its passing will prove nothing.`;
+    const isBaseline = first?.outcome === 'passed' && first.round === 0;
+    return isBaseline ? `${name} passed before any work, so it can show only that nothing broke.` : [];
+  });
+}
+
+/** Before the first review, criteria can only have come from a plan. */
+function aboutRounds({ brief, proving }: GoalRecord): string[] {
+  const items = brief.criteria.length;
+  const { maxRounds } = brief.limits;
+  return maxRounds < items && proving.review === null
+    ? [`The plan has ${items} items, but the round limit is ${maxRounds}. Raise it if each takes a round.`]
+    : [];
+}
+
+function aboutFallbacks({ brief }: GoalRecord): string[] {
+  return brief.fallbacks
+    .filter(({ priced }) => !priced && brief.limits.cost !== null)
+    .map(({ model }) => `The fallback model ${model} has no price, so it is not used under a cost budget.`);
+}

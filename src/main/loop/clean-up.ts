@@ -1,0 +1,48 @@
+import { messageOf } from '../../shared/errors';
+import type { Observation } from '../goals/observation';
+import { isSummaryStale, otherSupervisor, ownershipOf } from '../goals/ownership';
+import { refOf } from '../goals/record';
+import { withAftermath } from '../goals/transitions';
+import type { Link } from '../opencode/link';
+import type { Look } from './look';
+import { workspaceOf } from './workspace';
+
+/** Housekeeping in the session. It comes last in a look, so that it never delays a round. False if some is left. */
+export async function cleanSession(look: Look, { opencode }: Link, seen: Observation): Promise<boolean> {
+  const { goal } = look;
+  // No review of ours is running now, so every judge is a leftover, unless it is another supervisor's.
+  const judges = otherSupervisor(goal, seen)
+    ? []
+    : seen.session.members.filter(({ role }) => role === 'judges');
+  const summary = goal.state.status === 'cleared' ? null : ownershipOf(goal, seen.installation);
+  // Until its usage is on the disk, a judge's session is the only record of it.
+  const isCounted = look.parts.goals.whyUnsaved(goal.id) === null;
+  await Promise.all([
+    // One that still runs is only stopped, so that the next look can count its last step.
+    ...judges
+      .filter(({ busy }) => busy || isCounted)
+      .map(({ id, busy }) =>
+        opencode[busy ? 'abort' : 'discard']({ sessionId: id, directory: goal.directory }),
+      ),
+    isSummaryStale(goal, seen) ? opencode.writeOwnership(refOf(goal), summary) : Promise.resolve(),
+  ]);
+  return judges.every(({ busy }) => !busy && isCounted);
+}
+
+/** Ends the loop's business with a goal that is not active. `link` is null where its server is out of reach for good. */
+export async function windUp(look: Look, link: Link | null): Promise<void> {
+  const { goals, prover, log } = look.parts;
+  const { goal } = look;
+  if (goal.state.status !== 'cleared') {
+    look.commit(withAftermath(goal, { kind: 'idle' }));
+    return;
+  }
+  if (link && goal.files.history) {
+    await prover.checkpoints
+      .release(workspaceOf(goal, link), goal.files.history)
+      .catch((error: unknown) =>
+        log.warn(`Goal ${goal.id}: its checkpoints were not deleted: ${messageOf(error)}`),
+      );
+  }
+  goals.remove(look.goal);
+}

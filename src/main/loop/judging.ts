@@ -1,0 +1,182 @@
+import { Refusal } from '../../shared/errors';
+import type { ProviderError } from '../../shared/session';
+import { backAt, usableFallbacks } from '../goals/attempts';
+import { standingClaim } from '../goals/claim';
+import { findingsOf } from '../goals/conclude';
+import { applyJudgement } from '../goals/criteria';
+import type { Observation } from '../goals/observation';
+import { attemptOf, refOf, update, withWarnings, type GoalRecord } from '../goals/record';
+import { checksEvidence, withSteps } from '../goals/steps';
+import { enter } from '../goals/transitions';
+import { remedyFor, type Failure } from '../goals/trouble';
+import { weigh, type Findings } from '../goals/verdict';
+import { OpenCodeError } from '../opencode/api';
+import type { Link } from '../opencode/link';
+import { DIFF_CHARS } from '../proof/judges/room';
+import type { Evidence, Judge, Ruling } from '../proof/prover';
+import { sleep } from '../system/clock';
+import { withGit } from './checkpoint';
+import type { JudgePanel } from './judge-panel';
+import type { Look, LoopParts } from './look';
+import { workspaceOf } from './workspace';
+
+const SECOND_TRY_MS = 2_000;
+
+export function auditorOf({ brief }: GoalRecord, { settings }: Pick<LoopParts, 'settings'>): string | null {
+  return brief.auditor ?? settings.get().auditor;
+}
+
+/** Asks the auditor, and then the verifier, unless their answers are stored. Resolves to what failed, if a judge did. */
+export async function askJudges(
+  look: Look,
+  link: Link,
+  seen: Observation,
+  panel: JudgePanel,
+): Promise<Failure | null> {
+  if (auditorOf(look.goal, look.parts) === 'off') return null;
+  let gathering: Promise<Gathered> | undefined;
+  const gathered = (): Promise<Gathered> => (gathering ??= gather(look, link, seen));
+  look.commit(enter(look.goal, { kind: 'reviewing', step: 'judges', wait: null }));
+
+  const failure = findings(look).audit ? null : await audit(look, link, seen, panel, gathered);
+  if (failure) return failure;
+  const found = findings(look);
+  const needsVerifier =
+    !found.verification && weigh(found, null).verdict === 'complete' && seen.settings.verifier;
+  return needsVerifier ? verify(look, seen, panel, gathered) : null;
+}
+
+type Gathered = Pick<Evidence, 'todos' | 'diff' | 'messages'>;
+
+async function gather(look: Look, link: Link, { messages }: Observation): Promise<Gathered> {
+  const { goal, parts, signal } = look;
+  const { history, failure } = goal.files;
+  const diff = async (): Promise<Evidence['diff']> => {
+    if (!history || failure !== null) return null;
+    const of = (options: { round?: number }): ReturnType<typeof parts.prover.checkpoints.diff> =>
+      parts.prover.checkpoints.diff(
+        workspaceOf(goal, link),
+        history,
+        { ...options, maxChars: DIFF_CHARS },
+        signal,
+      );
+    return { round: await of({ round: goal.progress.rounds }), whole: await of({}) };
+  };
+  const [todos, found] = await Promise.all([link.opencode.todos(refOf(goal)), withGit(look, diff)]);
+  return { todos, diff: found, messages };
+}
+
+function findings({ goal }: Look): Findings {
+  const found = findingsOf(goal);
+  if (!found) throw new Error('The judges come after the guard.');
+  return found;
+}
+
+function evidenceOf(look: Look, gathered: Gathered): Evidence {
+  const { goal } = look;
+  const { brief, proving, obstacles } = goal;
+  const { checks, guard, audit: audited } = findings(look);
+  return {
+    ...gathered,
+    checks,
+    guard,
+    objective: proving.distilled ?? brief.objective,
+    criteria: audited && brief.criteria.length === 0 ? applyJudgement([], audited) : brief.criteria,
+    instructions: brief.instructions,
+    baseline: proving.firstRuns.filter(({ round }) => round === 0),
+    deferred: obstacles.deferred.map(({ text }) => text),
+    metric: null,
+    claim: standingClaim(goal, gathered.messages),
+    refuted: proving.refuted,
+  };
+}
+
+/** `preferred`, then the person's fallback models. The first that is not passed over is the one to ask. */
+function lineUp(goal: GoalRecord, preferred: string[], { daily, now }: Observation): Omit<Failure, 'error'> {
+  const models = [...new Set([...preferred, ...usableFallbacks(goal, daily).map(({ model }) => model)])];
+  const soonest = models.toSorted(
+    (a, b) => backAt(goal, 'judge', a, now) - backAt(goal, 'judge', b, now) || 0,
+  );
+  return { role: 'judge', models, model: soonest[0] ?? attemptOf(goal).model };
+}
+
+async function audit(
+  look: Look,
+  link: Link,
+  seen: Observation,
+  panel: JudgePanel,
+  gathered: () => Promise<Gathered>,
+): Promise<Failure | null> {
+  const { prover } = look.parts;
+  const [catalog, material] = await Promise.all([look.catalog(link), gathered()]);
+  const chosen = auditorOf(look.goal, look.parts);
+  const worker = attemptOf(look.goal).model;
+  let preferred = chosen ?? worker;
+  let refusal: ProviderError | null = null;
+  try {
+    preferred = prover.chooseAuditor(catalog, chosen, worker);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    refusal = { kind: 'fatal', cause: 'model-missing', message: error.message, retryAt: null };
+  }
+  // The worker's model stands in only for an auditor that the person did not choose.
+  const asked = lineUp(look.goal, chosen ? [preferred] : [preferred, worker], seen);
+  if (refusal && asked.model === preferred) return { ...asked, error: refusal };
+
+  const judge = await panel.judge(asked.model);
+  look.requireSaved();
+  const distilled =
+    look.goal.proving.distilled ?? (await prover.fitObjective(look.goal.brief.objective, judge));
+  look.commit(update(look.goal, { proving: { distilled } }));
+  const ruling = await inTwoTries(look, judge, () => prover.audit(evidenceOf(look, material), judge));
+  if ('error' in ruling) return { ...asked, ...ruling };
+  look.commit(withSteps(look.goal, { audit: ruling.judgement }));
+  return null;
+}
+
+async function verify(
+  look: Look,
+  seen: Observation,
+  panel: JudgePanel,
+  gathered: () => Promise<Gathered>,
+): Promise<Failure | null> {
+  const asked = lineUp(look.goal, [attemptOf(look.goal).model], seen);
+  const [judge, material] = await Promise.all([panel.judge(asked.model), gathered()]);
+  const ruling = await inTwoTries(look, judge, () =>
+    look.parts.prover.verify(evidenceOf(look, material), judge),
+  );
+  if ('judgement' in ruling) {
+    const verification = { ...ruling.judgement, inspected: ruling.inspected };
+    look.commit(withWarnings(withSteps(look.goal, { verification }), 'verifier', []));
+    return null;
+  }
+  const failure = { ...asked, ...ruling };
+  const remedy = remedyFor(look.goal, failure, look.parts.clock.now());
+  if (!('note' in remedy) || checksEvidence(look.goal) !== 'turned') return failure;
+  // A check that turned is proof enough to complete on.
+  look.commit(
+    withWarnings(look.goal, 'verifier', [
+      `The verifier gave no answer, so the change was not inspected. ${ruling.error.message}`,
+    ]),
+  );
+  return null;
+}
+
+/** An outage is waited out, and a refusal is final. Any other failure gets one more try. */
+async function inTwoTries(look: Look, { model }: Judge, attempt: () => Promise<Ruling>): Promise<Ruling> {
+  look.requireSaved();
+  const first = await attempt().catch(refusalAsRuling);
+  if ('judgement' in first || first.error.kind !== 'other') return first;
+  await sleep(look.parts.clock, SECOND_TRY_MS, look.signal);
+  const second = await attempt().catch(refusalAsRuling);
+  if ('judgement' in second || second.error.kind !== 'other') return second;
+  return {
+    error: { ...second.error, message: `${model} gave no verdict in two tries: ${second.error.message}` },
+  };
+}
+
+/** OpenCode's refusal of a judge is about that judge, so it does not fail the look. */
+function refusalAsRuling(error: unknown): Ruling {
+  if (!(error instanceof OpenCodeError) || error.kind !== 'refused') throw error;
+  return { error: { kind: 'other', cause: 'unknown', message: error.message, retryAt: null } };
+}

@@ -1,0 +1,16 @@
+import type { GoalCache } from './goal-cache';
+
+/** Events can be lost, so a goal that the loop cares about is looked at this often in any case. */
+export const RESYNC_MS = 15_000;
+/** A goal that is parked until a stored time expects no event, and may lie there all night. */
+export const PARKED_RESYNC_MS = 60_000;
+/** How soon to see what came of an abort, should no event say so first. */
+export const FOLLOW_UP_MS = 250;
+export const ROUTINE_LOOK_MS = 1_000;
+/** Polling may take a twentieth of a server's time. */
+const IDLE_TIMES_PER_READ = 20;
+
+/** The delay before a look that only updates the figures. Poll less often when the server answers slowly. */
+export function routineDelayMs(cache: GoalCache | undefined): number {
+  return Math.min(RESYNC_MS, Math.max(ROUTINE_LOOK_MS, IDLE_TIMES_PER_READ * (cache?.readMs ?? 0)));
+}
