@@ -5,6 +5,7 @@ import { parseCount } from '../shared/quantities';
 import type { Context } from './context';
 import { findGoal } from './find-goal';
 import { named } from './input/values';
+import type { View } from './output';
 import { withHost, type Need } from './reach';
 import { goalBrief } from './views/goal';
 
@@ -39,8 +40,9 @@ export function changeGoal(
   context: Context,
   given: RevisionFlag & { id: string } & Need,
   change: (target: Target) => Promise<Goal>,
+  view: View<Goal> = goalBrief,
 ): Promise<void> {
   return withHost(context, given, async ({ execute }) =>
-    context.output.result(await change(await findTarget(execute, given.id, given)), goalBrief),
+    context.output.result(await change(await findTarget(execute, given.id, given)), view),
   );
 }

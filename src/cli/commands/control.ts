@@ -7,7 +7,15 @@ import type { Context } from '../context';
 import { findGoal } from '../find-goal';
 import { followGoal } from '../follow';
 import { addServerFlag, serverOf, type PlaceFlags } from '../input/place';
-import { addAfterFlag, addTermFlags, afterOf, termsOf, type TermFlags } from '../input/terms';
+import {
+  addAfterFlag,
+  addLimitFlags,
+  addTermFlags,
+  afterOf,
+  limitsOf,
+  termsOf,
+  type TermFlags,
+} from '../input/terms';
 import { givenText } from '../input/text';
 import { withHost, type Host } from '../reach';
 import { goalHeading } from '../views/goal';
@@ -18,6 +26,12 @@ interface EditFlags extends TermFlags, RevisionFlag {
   file?: string;
 }
 
+interface WatchFlags extends PlaceFlags, RevisionFlag {
+  watch?: boolean;
+}
+
+type ResumeFlags = EditFlags & WatchFlags & { fresh?: boolean };
+
 export function addControlCommands(program: Command, context: Context): void {
   changingCommand(program, 'pause', 'stop the running turn, and hold the goal').action(
     (id: string, { revision }: RevisionFlag) =>
@@ -27,15 +41,31 @@ export function addControlCommands(program: Command, context: Context): void {
   );
 
   const resuming = changingCommand(program, 'resume', 'go on with a goal, with raised limits if need be');
-  addEditFlags(addServerFlag(resuming.option('--watch', 'then follow it as "run" does'))).action(
-    (id: string, flags: EditFlags & PlaceFlags & { watch?: boolean }) => resume(context, id, flags),
+  resuming.option('--fresh', 'go on in a new session, with a hand-over from the old one');
+  addEditFlags(addWatchFlags(resuming)).action((id: string, flags: ResumeFlags) =>
+    resume(context, id, flags),
   );
 
-  addEditFlags(changingCommand(program, 'edit', "change a goal's objective, checks or limits")).action(
+  addEditFlags(changingCommand(program, 'edit', "change a goal's objective, checks, limits or model")).action(
     (id: string, flags: EditFlags) => edit(context, id, flags),
   );
 
-  changingCommand(program, 'clear', 'stop a goal and remove it; its session and files stay').action(
+  changingCommand(program, 'finish', 'mark a stopped goal as done, on your own word').action(
+    (id: string, { revision }: RevisionFlag) =>
+      changeGoal(context, { id, revision, otherwise: 'passive' }, ({ execute, at }) =>
+        execute('finishGoal', at),
+      ),
+  );
+
+  addLimitFlags(
+    addWatchFlags(changingCommand(program, 'reopen', 'have a complete goal go on, with your feedback')),
+  )
+    .argument('<feedback>', 'what is still wrong or missing, or - to read it from stdin')
+    .action((id: string, feedback: string, flags: WatchFlags & TermFlags) =>
+      reopen(context, id, feedback, flags),
+    );
+
+  changingCommand(program, 'clear', 'stop a goal and delete it; its session and files stay').action(
     (id: string, flags: RevisionFlag) =>
       withHost(context, 'passive', (host) => clear(context, host, id, flags)),
   );
@@ -67,17 +97,24 @@ export function addControlCommands(program: Command, context: Context): void {
     );
 }
 
+function addWatchFlags(command: Command): Command {
+  return addServerFlag(command.option('--watch', 'then follow it as "run" does'));
+}
+
 function addEditFlags(command: Command): Command {
   command
     .optionsGroup('Objective:')
     .option('--objective <text>', 'the new objective, or - to read it from stdin')
-    .option('--file <file>', 'read the new objective from a file');
+    .option('--file <file>', 'read the new objective from a file')
+    .optionsGroup('Who works:')
+    .option('--model <provider/model>', 'go on with this model')
+    .option('--variant <name>', 'a variant of the model, such as high');
   return addAfterFlag(addTermFlags(command))
     .option('--no-share-folder', 'wait for other goals in the folder')
     .optionsGroup('Proof:')
     .option('--no-checks', 'remove all checks')
     .option('--no-protect', 'protect no files')
-    .addHelpText('after', '\n--check and --protect replace the whole list.');
+    .addHelpText('after', '\n--check, --protect and --fallback replace the whole list.');
 }
 
 async function editOf(
@@ -101,23 +138,44 @@ async function edit(context: Context, id: string, flags: EditFlags): Promise<voi
   });
 }
 
-async function resume(
+async function resume(context: Context, id: string, flags: ResumeFlags): Promise<void> {
+  const objective = await givenText(flags.objective, flags.file);
+  await goOn(context, id, flags, async (target) =>
+    target.execute('resumeGoal', {
+      ...target.at,
+      edit: await editOf(target, flags, objective),
+      fresh: flags.fresh,
+    }),
+  );
+}
+
+async function reopen(
   context: Context,
   id: string,
-  flags: EditFlags & PlaceFlags & { watch?: boolean },
+  typed: string,
+  flags: WatchFlags & TermFlags,
 ): Promise<void> {
-  const objective = await givenText(flags.objective, flags.file);
-  const resumeGoal = async (target: Target): Promise<Goal> =>
-    target.execute('resumeGoal', { ...target.at, edit: await editOf(target, flags, objective) });
+  const limits = limitsOf(flags);
+  const feedback = (await givenText(typed, undefined)) ?? '';
+  await goOn(context, id, flags, ({ execute, at }) => execute('reopenGoal', { ...at, feedback, limits }));
+}
+
+/** Makes a goal active again, and with --watch follows it. */
+function goOn(
+  context: Context,
+  id: string,
+  flags: WatchFlags,
+  activate: (target: Target) => Promise<Goal>,
+): Promise<void> {
   const hint = 'Or add --watch, to run the goal in this terminal.';
   if (!flags.watch)
-    return changeGoal(context, { id, revision: flags.revision, otherwise: 'refuse', hint }, resumeGoal);
-  await followGoal(context, {
+    return changeGoal(context, { id, revision: flags.revision, otherwise: 'refuse', hint }, activate);
+  return followGoal(context, {
     server: serverOf(flags, context.env),
     pauseOnInterrupt: true,
     skipPast: true,
     async begin({ execute }) {
-      const goal = await resumeGoal(await findTarget(execute, id, flags));
+      const goal = await activate(await findTarget(execute, id, flags));
       context.output.progress(goal, goalHeading);
       return goal;
     },

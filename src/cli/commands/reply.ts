@@ -2,12 +2,20 @@ import { posix } from 'node:path';
 import { Option, type Command } from 'commander';
 import { Refusal } from '../../shared/errors';
 import type { Goal } from '../../shared/goal';
+import { parseCount } from '../../shared/quantities';
 import { openFindings } from '../../shared/review';
+import { describeStatus } from '../../shared/status';
 import { changeGoal, changingCommand, type RevisionFlag, type Target } from '../change-goal';
 import type { Context } from '../context';
-import { answerOf, requestOf, type AnswerFlags } from '../input/answer';
+import { answerOf, lateAnswerOf, requestOf, type AnswerFlags } from '../input/answer';
 import { givenText } from '../input/text';
-import { counted } from '../views/style';
+import { named } from '../input/values';
+import { goalBrief } from '../views/goal';
+import { instructionLines } from '../views/instructions';
+import { nextSteps, requestLines } from '../views/next-steps';
+import { counted, indent, lines, type Style } from '../views/style';
+
+const KEPT = 'The agent cannot take your message now, so it is kept for the next round.';
 
 export function addReplyCommands(program: Command, context: Context): void {
   program
@@ -15,32 +23,43 @@ export function addReplyCommands(program: Command, context: Context): void {
     .description('send the agent a message; - reads it from stdin')
     .action(async (id: string, typed: string) => {
       const text = (await givenText(typed, undefined)) ?? '';
-      await changeGoal(context, { id, otherwise: 'refuse' }, ({ execute, goal }) =>
-        execute('sendMessage', { id: goal.id, text }),
+      const send = ({ execute, goal }: Target): Promise<Goal> =>
+        execute('sendMessage', { id: goal.id, text });
+      await changeGoal(context, { id, otherwise: 'refuse' }, send, (goal, style) =>
+        afterReply(goal.instructions.at(-1)?.pending ? KEPT : 'Sent.', goal, style),
       );
     });
 
   program
     .command('answer <id> [answers...]')
-    .description("answer the agent's questions, in order, or its request for a permission")
+    .description("answer the agent's questions in order, a permission, or a question that was kept for you")
     .option('--allow', 'grant the permission once')
     .option('--always', 'grant it, and the same again from now on')
     .addOption(
-      new Option('--reject [reason]', 'refuse; with no reason the goal pauses').conflicts([
-        'allow',
-        'always',
-      ]),
+      new Option(
+        '--reject [reason]',
+        'refuse; with no reason the goal pauses, or a kept question is dropped',
+      ).conflicts(['allow', 'always']),
     )
     .option('--request <id>', 'which request, where there are several')
     .action((id: string, answers: string[], flags: AnswerFlags) =>
-      changeGoal(context, { id, otherwise: 'refuse' }, ({ execute, goal }) => {
-        const request = requestOf(goal, flags);
-        return execute('answerRequest', {
-          id: goal.id,
-          requestId: request.id,
-          answer: answerOf(request, answers, flags),
-        });
-      }),
+      changeGoal(
+        context,
+        { id, otherwise: 'refuse' },
+        (target) => answer(target, answers, flags),
+        (goal, style) => afterReply(flags.reject === undefined ? 'Answered.' : 'Rejected.', goal, style),
+      ),
+    );
+
+  changingCommand(program, 'instructions', 'list what you told the agent, which holds in every round')
+    .option('--remove <n>', 'withdraw the instruction with that number')
+    .action((id: string, { revision, remove }: RevisionFlag & { remove?: string }) =>
+      changeGoal(
+        context,
+        { id, revision, otherwise: 'passive' },
+        async (target) => (remove === undefined ? target.goal : removeInstruction(context, target, remove)),
+        (goal, style) => instructionLines(goal, style) || 'No standing instructions.',
+      ),
     );
 
   changingCommand(program, 'approve', 'send the round that waits for your approval').action(
@@ -55,6 +74,43 @@ export function addReplyCommands(program: Command, context: Context): void {
     .action((id: string, paths: string[], { revision }: RevisionFlag) =>
       changeGoal(context, { id, revision, otherwise: 'passive' }, (target) => accept(context, target, paths)),
     );
+}
+
+function afterReply(outcome: string, goal: Goal, style: Style): string {
+  const isHeld = describeStatus(goal).group === 'needs-you';
+  return lines(
+    outcome,
+    goalBrief(goal, style),
+    isHeld && indent(lines(requestLines(goal, style), nextSteps(goal, style))),
+  );
+}
+
+function answer({ execute, goal, at }: Target, typed: string[], flags: AnswerFlags): Promise<Goal> {
+  const request = requestOf(goal, flags);
+  if ('text' in request)
+    return execute('answerDeferred', { ...at, deferredId: request.id, text: lateAnswerOf(typed, flags) });
+  return execute('answerRequest', {
+    id: goal.id,
+    requestId: request.id,
+    answer: answerOf(request, typed, flags),
+  });
+}
+
+async function removeInstruction(
+  { output }: Context,
+  { execute, goal, at }: Target,
+  typed: string,
+): Promise<Goal> {
+  const number = named('--remove', parseCount, typed);
+  const instruction = goal.instructions[number - 1];
+  if (!instruction)
+    throw new Refusal(
+      'not-found',
+      `There is no instruction ${number}. "goalkeeper instructions ${goal.id}" lists them.`,
+    );
+  const changed = await execute('removeInstruction', { ...at, instructionId: instruction.id });
+  output.note(`Removed: ${instruction.text}`);
+  return changed;
 }
 
 async function accept({ output }: Context, { execute, at }: Target, typed: string[]): Promise<Goal> {

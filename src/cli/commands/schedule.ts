@@ -71,6 +71,7 @@ export function addScheduleCommands(program: Command, context: Context): void {
     .optionsGroup('Taking away:')
     .option('--no-checks', 'remove all checks')
     .option('--no-protect', 'protect no files')
+    .option('--no-allow-dir', 'allow no folder outside the project')
     .option('--no-worktree', 'work in the folder itself')
     .action((typed: string, objective: string | undefined, flags: ScheduleFlags) =>
       withSchedule(typed, async (host, found) => {

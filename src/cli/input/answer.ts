@@ -1,6 +1,7 @@
 import { Refusal } from '../../shared/errors';
-import type { Goal } from '../../shared/goal';
+import type { Deferred, Goal } from '../../shared/goal';
 import type { Answer, PendingRequest, Question } from '../../shared/request';
+import { activityOf } from '../../shared/status';
 import { counted } from '../views/style';
 
 export interface AnswerFlags {
@@ -10,21 +11,37 @@ export interface AnswerFlags {
   request?: string;
 }
 
-export function requestOf({ id, activity }: Goal, flags: AnswerFlags): PendingRequest {
-  const pending = activity?.requests ?? [];
-  const [request, ...others] = pending.filter(
-    (each) => flags.request === undefined || each.id === flags.request,
-  );
+/** A request that holds the agent up now comes before those that were kept for the person. */
+export function requestOf(goal: Goal, flags: AnswerFlags): PendingRequest | Deferred {
+  const open = activityOf(goal)?.requests ?? [];
+  const [request, ...others] =
+    flags.request === undefined
+      ? open.length > 0
+        ? open
+        : goal.deferred
+      : [...open, ...goal.deferred].filter(({ id }) => id === flags.request).slice(0, 1);
   if (!request)
     throw new Refusal(
       'not-found',
-      `Goal ${id} has no such request waiting. To write to the agent, use "goalkeeper message".`,
+      `Goal ${goal.id} has no such request waiting. To write to the agent, use "goalkeeper message".`,
     );
   if (others.length === 0) return request;
   throw new Refusal(
     'invalid',
-    `Several requests wait. Name one with --request; "goalkeeper show ${id}" lists them.`,
+    `Several requests wait. Name one with --request; "goalkeeper show ${goal.id}" lists them.`,
   );
+}
+
+/** The words for a request that was kept. Null drops it. */
+export function lateAnswerOf(typed: string[], { allow, always, reject }: AnswerFlags): string | null {
+  if (reject !== undefined) return reject === true ? null : reject;
+  if (allow || always)
+    throw new Refusal(
+      'invalid',
+      'That request was declined while you were away, so it can no longer be granted. Answer in words, such as "Ask again", and allow it when the agent does.',
+    );
+  if (typed.length > 0) return typed.join('\n');
+  throw new Refusal('invalid', 'Give your answer in quotes, or drop the question with --reject.');
 }
 
 export function answerOf(

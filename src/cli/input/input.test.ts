@@ -65,7 +65,7 @@ describe('terms', () => {
 
 describe('settings', () => {
   test.for(SETTING_NAMES)('%s reads back as it is printed', (name) =>
-    expect(SETTINGS[name].parse(formatSetting(name, DEFAULT_SETTINGS[name]))).toBe(DEFAULT_SETTINGS[name]),
+    expect(SETTINGS[name].parse(formatSetting(name, DEFAULT_SETTINGS[name]))).toEqual(DEFAULT_SETTINGS[name]),
   );
 
   test('names and values as people type them', () => {

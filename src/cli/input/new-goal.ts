@@ -2,16 +2,17 @@ import type { Command } from 'commander';
 import type { InputOf } from '../../shared/commands';
 import { parseInput, Refusal } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
-import { addPlaceFlags, type PlaceFlags } from './place';
+import { addPlaceFlags, fullPath, type PlaceFlags } from './place';
 import { addTermFlags, termsOf, type TermFlags } from './terms';
 import { givenText } from './text';
+import { collect } from './values';
 
 export interface NewGoalFlags extends TermFlags, PlaceFlags {
   file?: string;
   command?: string;
-  model?: string;
   agent?: string;
-  variant?: string;
+  baseline?: boolean;
+  allowDir?: string[] | false;
   worktree?: boolean;
   setup?: string;
 }
@@ -32,7 +33,12 @@ export function addNewGoalFlags(command: Command): Command {
     .option('--agent <name>', 'the agent that works')
     .option('--worktree', 'work on a new branch, in a git worktree of its own')
     .option('--setup <command>', 'run this in the worktree before round 1');
-  return addTermFlags(command);
+  return addTermFlags(command)
+    .optionsGroup('Proof:')
+    .option('--baseline', 'run the checks once before round 1 (the default)')
+    .option('--no-baseline', 'skip that run')
+    .optionsGroup('While you are away:')
+    .option('--allow-dir <folder>', 'a folder that the agent may use unasked; repeat it for more', collect);
 }
 
 /** Refuses what can be told without a runtime, before one is started. */
@@ -53,7 +59,8 @@ export async function newGoalOf(
       );
     parseInput(objectiveSchema, objective);
   }
-  const { model, agent, variant, command } = flags;
+  const { agent, command, baseline, allowDir } = flags;
   const worktree = flags.worktree ? { setup: flags.setup } : undefined;
-  return { ...terms, objective: objective ?? '', model, agent, variant, command, worktree };
+  const allowedDirectories = allowDir === false ? [] : allowDir?.map((dir) => fullPath('--allow-dir', dir));
+  return { ...terms, objective: objective ?? '', agent, command, worktree, baseline, allowedDirectories };
 }

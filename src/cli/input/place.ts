@@ -46,12 +46,16 @@ export async function placeOf(
   flags: PlaceFlags,
 ): Promise<{ connectionId: string; directory: string }> {
   const connectionId = await connectionOf(host, flags);
-  const folder = expandHome(flags.dir ?? '.');
-  if (folder.trim() === '') throw new Refusal('invalid', '--dir is empty. Name the folder to work in.');
-  // A server may run another system, whose full paths look relative here.
   const elsewhere = flags.server !== undefined || connectionId !== LOCAL_CONNECTION;
-  const asGiven = elsewhere && (posix.isAbsolute(folder) || win32.isAbsolute(folder));
-  return { connectionId, directory: asGiven ? folder : resolve(folder) };
+  const directory = fullPath('--dir', flags.dir ?? '.');
+  return { connectionId, directory: elsewhere ? directory : resolve(directory) };
+}
+
+/** A server may run another system, whose full paths look relative here. Those stay as they are. */
+export function fullPath(flag: string, typed: string): string {
+  const folder = expandHome(typed);
+  if (folder.trim() === '') throw new Refusal('invalid', `${flag} is empty. Name a folder.`);
+  return posix.isAbsolute(folder) || win32.isAbsolute(folder) ? folder : resolve(folder);
 }
 
 export function findConnection(connections: ConnectionInfo[], typed: string): ConnectionInfo {

@@ -2,7 +2,7 @@ import { Refusal } from '../../shared/errors';
 import { clip, formatDuration } from '../../shared/format';
 import { parseCost, parseCount, parseDuration, parseTokens } from '../../shared/quantities';
 import { settingsSchema, type Settings } from '../../shared/settings';
-import { oneOf, orNone, parseAuditor, parseSwitch, type Parser } from './values';
+import { oneOf, orNone, parseAuditor, parseModels, parseSwitch, type Parser } from './values';
 
 export type SettingName = keyof Settings;
 
@@ -10,10 +10,6 @@ export type SettingName = keyof Settings;
 function parseMilliseconds(typed: string): number {
   if (/^0+\s*(ms|s)?$/.test(typed.trim())) return 0;
   return /[a-z]/i.test(typed) ? parseDuration(typed) : parseCount(typed);
-}
-
-function parseModels(typed: string): string[] {
-  return typed.trim() === 'none' ? [] : typed.split(/[\s,]+/).filter(Boolean);
 }
 
 const { afterRestart, theme, webhookFormat } = settingsSchema.shape;

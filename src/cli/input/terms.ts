@@ -5,7 +5,7 @@ import { Refusal } from '../../shared/errors';
 import { DEFAULT_CHECK_TIMEOUT_MS, type Check } from '../../shared/proof';
 import { parseCost, parseCount, parseDuration, parseTokens } from '../../shared/quantities';
 import { findGoal } from '../find-goal';
-import { collect, optional, orNone, parseAuditor } from './values';
+import { collect, optional, orNone, parseAuditor, parseModels } from './values';
 
 /** What a goal is held to. The same flags start, edit, resume and schedule one. */
 export interface TermFlags {
@@ -19,27 +19,41 @@ export interface TermFlags {
   tokens?: string;
   cost?: string;
   time?: string;
+  model?: string;
+  variant?: string;
+  unattended?: boolean;
+  fallback?: string[] | false;
   autoContinue?: boolean;
   shareFolder?: boolean;
   after?: string;
 }
 
 export function addTermFlags(command: Command): Command {
-  return command
+  command
     .optionsGroup('Proof:')
     .option('--check <command>', 'a shell command that must pass; repeat it for more', collect)
     .option('--check-timeout <time>', 'how long each check may take (default: 10m)')
     .option('--protect <glob>', 'files that the agent must not change; repeat it for more', collect)
-    .option('--auditor <provider/model>', 'the model that judges each round, "auto" or "off"')
-    .optionsGroup('Limits ("none" lifts a budget):')
-    .option('--max-rounds <n>', 'rounds before it stops and asks')
-    .option('--tokens <n>', 'token budget, such as 200k or 1.5M')
-    .option('--cost <dollars>', 'cost budget, such as 5 or 0.50')
-    .option('--time <time>', 'working time, such as 90m or "1h 30m"')
+    .option('--auditor <provider/model>', 'the model that judges each round, "auto" or "off"');
+  return addLimitFlags(command)
+    .optionsGroup('While you are away:')
+    .option('--unattended', 'get past questions, hangs and stalls alone; it never approves anything')
+    .option('--no-unattended', 'stop and wait for you at each obstacle')
+    .option('--fallback <provider/model>', 'takes over when the provider fails; repeat it for more', collect)
+    .option('--no-fallback', 'use no other model')
     .optionsGroup('Pace:')
     .option('--auto-continue', 'send each round without asking')
     .option('--no-auto-continue', 'ask before each round')
     .option('--share-folder', 'run even while another goal works in the folder');
+}
+
+export function addLimitFlags(command: Command): Command {
+  return command
+    .optionsGroup('Limits ("none" lifts a budget):')
+    .option('--max-rounds <n>', 'rounds before it stops and asks')
+    .option('--tokens <n>', 'token budget, such as 200k or 1.5M')
+    .option('--cost <dollars>', 'cost budget, such as 5 or 0.50')
+    .option('--time <time>', 'working time, such as 90m or "1h 30m"');
 }
 
 export function addAfterFlag(command: Command): Command {
@@ -50,6 +64,21 @@ export function addAfterFlag(command: Command): Command {
 
 /** A flag that is absent leaves its field undefined. `present` are the checks of a goal being edited. */
 export function termsOf(flags: TermFlags, present: Check[] = []): Omit<GoalEdit, 'objective' | 'after'> {
+  return {
+    limits: limitsOf(flags),
+    checks: checksOf(flags, present),
+    protect: flags.protect === false ? [] : flags.protect,
+    auditor: optional('--auditor', parseAuditor, flags.auditor),
+    model: flags.model,
+    variant: flags.variant,
+    unattended: flags.unattended,
+    fallbackModels: flags.fallback === false ? [] : flags.fallback?.flatMap(parseModels),
+    autoContinue: flags.autoContinue,
+    shareFolder: flags.shareFolder,
+  };
+}
+
+export function limitsOf(flags: TermFlags): GoalEdit['limits'] {
   const limits = {
     maxRounds: optional('--max-rounds', parseCount, flags.maxRounds),
     tokens: optional('--tokens', orNone(parseTokens), flags.tokens),
@@ -57,14 +86,7 @@ export function termsOf(flags: TermFlags, present: Check[] = []): Omit<GoalEdit,
     timeMs: optional('--time', orNone(parseDuration), flags.time),
   };
   const given = Object.entries(limits).filter(([, limit]) => limit !== undefined);
-  return {
-    limits: given.length > 0 ? Object.fromEntries(given) : undefined,
-    checks: checksOf(flags, present),
-    protect: flags.protect === false ? [] : flags.protect,
-    auditor: optional('--auditor', parseAuditor, flags.auditor),
-    autoContinue: flags.autoContinue,
-    shareFolder: flags.shareFolder,
-  };
+  return given.length > 0 ? Object.fromEntries(given) : undefined;
 }
 
 export async function afterOf(execute: Execute, { after }: TermFlags): Promise<string | null | undefined> {

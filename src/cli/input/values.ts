@@ -44,6 +44,10 @@ export function parseAuditor(typed: string): string | null {
   return /^off$/i.test(typed.trim()) ? 'off' : typed.trim();
 }
 
+export function parseModels(typed: string): string[] {
+  return typed.trim() === 'none' ? [] : typed.split(/[\s,]+/).filter(Boolean);
+}
+
 /** For a flag that can be given several times. */
 export function collect(value: string, earlier: string[] | false | undefined): string[] {
   return [...(earlier || []), value];

@@ -1,39 +1,78 @@
-import type { Goal, Reason } from '../../shared/goal';
+import type { Budget, Goal, GoalAction, GoalSummary } from '../../shared/goal';
 import type { PendingRequest } from '../../shared/request';
-import { indent, lines, type Style } from './style';
+import { activityOf } from '../../shared/status';
+import { indent, lines, table, type Style } from './style';
 
-const MESSAGE = 'message ID "your reply"';
+type Step = [command: string, purpose: string];
 
-const REMEDIES: Partial<Record<Reason, string>> = {
-  'other-supervisor': 'take-over ID',
-  'needs-input': MESSAGE,
-  'audit-unavailable': 'resume ID --auditor PROVIDER/MODEL',
-  'session-gone': 'clear ID',
+/** A goal offers these nearly always, so they are shown only as its main action. */
+const ROUTINE: GoalAction[] = ['pause', 'message', 'edit', 'move', 'report', 'clear'];
+
+const RAISES: Record<Budget, string> = {
   tokens: 'resume ID --tokens MORE',
   cost: 'resume ID --cost MORE',
   time: 'resume ID --time LONGER',
   'daily-cost': 'config set dailyCostBudget MORE',
 };
 
-/** The commands that move this goal on. */
-export function nextSteps(goal: Goal, style: Style): string {
-  const [request] = goal.activity?.requests ?? [];
-  const vetoed = goal.review?.guard.findings.some(({ vetoes, accepted }) => vetoes && !accepted);
-  const steps = [
-    request && (request.kind === 'permission' ? 'answer ID --allow | --reject' : 'answer ID "your answer"'),
-    goal.activity?.need === 'approval' && 'approve ID',
-    goal.status !== 'complete' && vetoed && 'accept ID',
-    goal.reason && (REMEDIES[goal.reason] ?? 'resume ID'),
-    goal.status === 'complete' && 'report ID',
-    goal.status === 'complete' && goal.worktree?.removed === false && 'worktree status ID',
-  ];
+function stepsOf(goal: GoalSummary): Record<GoalAction, Step> {
+  const isPermission = activityOf(goal)?.requests?.[0]?.kind === 'permission';
+  return {
+    pause: ['pause ID', 'stop the agent'],
+    resume: ['resume ID', 'go on'],
+    resumeFresh: ['resume ID --fresh', 'go on in a new session'],
+    changeModel:
+      goal.reason === 'audit-unavailable'
+        ? ['resume ID --auditor PROVIDER/MODEL', 'go on with another auditor']
+        : ['resume ID --model PROVIDER/MODEL', 'go on with another model'],
+    raise: [RAISES[goal.actions.heldBy ?? 'cost'], 'raise the budget'],
+    takeOver: ['take-over ID', 'take the session back'],
+    reconnect: ['doctor', 'find out why OpenCode is away'],
+    answer: isPermission
+      ? ['answer ID --allow', 'or --always, or --reject']
+      : ['answer ID "your answer"', 'or --reject'],
+    approve: ['approve ID', 'send the next round'],
+    accept: ['accept ID', 'accept the guarded changes'],
+    message: ['message ID "your reply"', 'tell the agent what it needs'],
+    edit: ['edit ID --objective TEXT', 'change the goal'],
+    move: ['move ID --before GOAL', 'start it sooner'],
+    finish: ['finish ID', 'mark it as done yourself'],
+    reopen: ['reopen ID "your feedback"', 'have it go on'],
+    report: ['report ID', 'read what was done'],
+    clear: ['clear ID', 'delete the goal'],
+  };
+}
+
+/** The commands for the actions that the goal offers, the main one first. */
+export function nextSteps(goal: GoalSummary, style: Style): string {
+  const { main, offered } = goal.actions;
+  const steps = stepsOf(goal);
+  const shown = [main, ...offered.filter((action) => action !== main && !ROUTINE.includes(action))].map(
+    (action) => steps[action],
+  );
+  if (main === 'report' && goal.worktree?.removed === false)
+    shown.push(['worktree status ID', 'see how to merge it']);
   return lines(
-    ...steps.map((step) => step && `${style.dim('→')} goalkeeper ${step.replace(' ID', ` ${goal.id}`)}`),
+    ...table(shown.map(([command, purpose]) => [stepLine(goal, command, style), style.dim(`# ${purpose}`)])),
   );
 }
 
-export function requestLines(goal: Goal, style: Style): string {
-  const requests = goal.activity?.requests ?? [];
+export function stepLine({ id }: Pick<Goal, 'id'>, command: string, style: Style): string {
+  return `${style.dim('→')} goalkeeper ${command.replace(' ID', ` ${id}`)}`;
+}
+
+/** Each with the command that answers it. It names the request, since another may be open by then. */
+export function deferredLines(goal: GoalSummary, style: Style): string {
+  return lines(
+    ...goal.deferred.flatMap(({ id, text }) => [
+      `? ${text}`,
+      indent(stepLine(goal, `answer ID --request ${id} "your answer"`, style)),
+    ]),
+  );
+}
+
+export function requestLines(goal: GoalSummary, style: Style): string {
+  const requests = activityOf(goal)?.requests ?? [];
   return lines(
     ...requests.map((request) => lines(requests.length > 1 && style.dim(request.id), asked(request))),
   );

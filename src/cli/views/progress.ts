@@ -72,10 +72,8 @@ export function activityLines(goal: Goal, style: Style): string {
   if (activity?.kind === 'checking' && goal.checks.length > 0)
     return indent(style.dim('Running the checks…'), MARGIN);
   if (!activity || (!activity.why && !['waiting', 'offline', 'needs-you'].includes(activity.kind))) return '';
-  return indent(
-    lines(statusLine(goal, style), indent(lines(requestLines(goal, style), nextSteps(goal, style)))),
-    MARGIN,
-  );
+  const steps = activity.kind === 'needs-you' && lines(requestLines(goal, style), nextSteps(goal, style));
+  return indent(lines(statusLine(goal, style), steps && indent(steps)), MARGIN);
 }
 
 export function toolLine({ tool, summary }: ToolCall, style: Style): string {

@@ -1,5 +1,5 @@
 import type { ConnectionInfo } from '../../shared/connection';
-import { formatCost, formatDuration } from '../../shared/format';
+import { formatCost, formatDuration, formatTokens } from '../../shared/format';
 import { formatRunTime } from '../../shared/run-time';
 import type { Recurrence, Schedule } from '../../shared/schedule';
 import { DAYS } from '../input/recurrence';
@@ -22,14 +22,18 @@ export function wholeScheduleView(schedule: Schedule, servers: ConnectionInfo[],
   const terms = [
     ['Command', goal.command ?? ''],
     ['Model', [goal.model, goal.variant].filter(Boolean).join(', ')],
+    ['Fallback', goal.fallbackModels ? goal.fallbackModels.join(', ') || 'none' : ''],
     ['Agent', goal.agent ?? ''],
     ['Auditor', goal.auditor ?? ''],
     ...(goal.checks ?? []).map(({ command }) => ['Check', command]),
+    ['Baseline', goal.baseline === false ? 'skipped' : ''],
     ['Protects', goal.protect?.join(', ') ?? ''],
     ['Rounds', limit(maxRounds)],
-    ['Tokens', limit(tokens)],
+    ['Tokens', limit(tokens, formatTokens)],
     ['Cost', limit(cost, formatCost)],
     ['Time', limit(timeMs, formatDuration)],
+    ['Unattended', goal.unattended === undefined ? '' : goal.unattended ? 'yes' : 'no'],
+    ...(goal.allowedDirectories ?? []).map((folder) => ['Allowed', shortPath(folder)]),
     ['Worktree', goal.worktree ? 'a new one for each run' : ''],
     ['Set-up', goal.worktree?.setup ?? ''],
   ].filter(([, value]) => value);
