@@ -66,7 +66,7 @@ export type GoalAction = z.infer<typeof goalActionSchema>;
 export const actionsSchema = z.object({
   offered: z.array(goalActionSchema),
   main: goalActionSchema,
-  /** The budget that keeps a stopped goal from resuming. Null once it has been raised. */
+  /** The budget that keeps a stopped goal from resuming, or a complete one from reopening. Null once it has been raised. */
   heldBy: budgetSchema.nullable(),
 });
 export type Actions = z.infer<typeof actionsSchema>;

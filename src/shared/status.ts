@@ -166,6 +166,11 @@ export function describeEvidence({ checks, inspected, byPerson }: GoalEvidence):
     : done('Reported', 'quiet', "It rests on the agent's own report.", inspection, aboutChecks);
 }
 
+/** Such as "4 of 6". */
+export function describeChecklist({ met, total }: NonNullable<GoalSummary['checklist']>): string {
+  return `${met} of ${total}`;
+}
+
 /** What runs or waits in the goal's session, whatever the goal's status. */
 export function activityOf(goal: Pick<GoalSummary, 'activity' | 'personTurn'>): Activity | null {
   return goal.activity ?? goal.personTurn;

@@ -23,7 +23,7 @@ export function actionsOf(goal: GoalRecord, spent: Budget | null): Actions {
     return {
       offered: goal.worktree?.removed ? ['report', 'clear'] : ['reopen', 'report', 'clear'],
       main: 'report',
-      heldBy: null,
+      heldBy: spent,
     };
 
   const hold = holdOf(goal)?.kind;

@@ -13,7 +13,9 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
   const { sessionId, agent, model, variant, priced } = attemptOf(goal);
   const isActive = state.status === 'active';
   const activity = activityIn(goal);
-  const spent = state.status === 'stopped' ? spentBudget(goal, daily, now) : null;
+  // A finished goal's view is kept for good, so it cannot depend on the day's budget.
+  const budget = state.status === 'stopped' ? daily : { ...daily, limit: null };
+  const spent = isActive ? null : spentBudget(goal, budget, now);
   // The note of a spent budget goes once that has been raised.
   const isRaised = statusOf(goal) === 'budgetLimited' && !spent;
   const isPending = (id: string): boolean =>

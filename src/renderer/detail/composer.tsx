@@ -4,40 +4,69 @@ import type { Goal } from '../../shared/goal';
 import { send } from '../state/bridge';
 import { useDraft } from '../state/drafts';
 import { useTask } from '../state/use-task';
-import { IconButton } from '../ui/button';
+import { Button, IconButton } from '../ui/button';
 import { onEnter } from '../ui/fields';
 import { Refused } from '../ui/notice';
+import { BudgetField, useNewBudget } from './budget-field';
+import { Instructions } from './instructions';
+
+function placeholderFor({ offered, main, heldBy }: Goal['actions']): string {
+  if (offered.includes('reopen')) return 'Say what is missing. This reopens the goal.';
+  if (heldBy) return 'Message the agent. It is kept for the next round.';
+  return main === 'message'
+    ? 'Tell the agent what it needs. This resumes the goal.'
+    : 'Message the agent. It goes first, and uses no round.';
+}
 
 /** Where no message can be sent any more, it stays for as long as it holds one that was typed. */
-export function Composer({ goal: { id, reason }, offered }: { goal: Goal; offered: boolean }): ReactNode {
+export function Composer({ goal }: { goal: Goal }): ReactNode {
+  const { id, revision, actions } = goal;
   const [{ text }, write] = useDraft(`message:${id}`, { text: '' });
   const task = useTask(`message:${id}`);
   const blank = text.trim() === '';
+  const reopens = actions.offered.includes('reopen');
+  const budget = useNewBudget(goal);
 
   function submit(): void {
-    if (!blank) task.run(() => send('sendMessage', { id, text }).then(() => write({ text: '' })));
+    if (blank) return;
+    task.run(async () => {
+      if (reopens) {
+        await send('reopenGoal', { id, revision, feedback: text, limits: budget?.read().limits });
+        budget?.type(null);
+      } else await send('sendMessage', { id, text });
+      write({ text: '' });
+    });
   }
 
-  if (!offered && blank) return null;
+  if (!reopens && !actions.offered.includes('message') && blank) return null;
   return (
     <footer className="page-footer">
+      <Instructions goal={goal} />
       <Refused failure={task.failure} />
+      {reopens && budget && !blank && (
+        <div className="row">
+          <p className="grow muted">Its budget is spent, so reopening raises it.</p>
+          <BudgetField budget={budget} onSubmit={submit} />
+        </div>
+      )}
       <div className="composer">
         <textarea
           id="message"
           aria-label="Message to the agent"
-          placeholder={
-            reason === 'needs-input'
-              ? 'Tell the agent what it needs. This resumes the goal.'
-              : 'Message the agent. It goes first, and uses no round.'
-          }
+          placeholder={placeholderFor(actions)}
           dir="auto"
           readOnly={task.busy}
           value={text}
           onChange={(event) => write({ text: event.target.value })}
           onKeyDown={onEnter(submit)}
         />
-        <IconButton icon={ArrowUp} label="Send" disabled={blank || task.busy} onClick={submit} />
+        {reopens ? (
+          <Button look="quiet" disabled={blank || task.busy} onClick={submit}>
+            Reopen
+          </Button>
+        ) : (
+          <IconButton icon={ArrowUp} label="Send" disabled={blank || task.busy} onClick={submit} />
+        )}
       </div>
     </footer>
   );

@@ -2,19 +2,29 @@ import {
   ArrowDown,
   ArrowUp,
   Check,
+  CircleGauge,
   Copy,
   FolderOpen,
   Hand,
   MessageSquare,
+  MessageSquarePlus,
   Pause,
   Pencil,
   Play,
   RotateCw,
+  ShieldCheck,
+  Shuffle,
   SquareTerminal,
   Trash2,
+  UserCheck,
+  X,
   type LucideIcon,
 } from 'lucide-react';
-import type { Goal } from '../../shared/goal';
+import { clip, oneLine } from '../../shared/format';
+import type { Goal, GoalAction } from '../../shared/goal';
+import type { Answer } from '../../shared/request';
+import { vetoingFindings } from '../../shared/review';
+import { activityOf } from '../../shared/status';
 import type { Action } from '../commands/actions';
 import { queueMove } from '../list/grouping';
 import { send } from '../state/bridge';
@@ -22,76 +32,103 @@ import { runtime } from '../state/runtime';
 import { useStore } from '../state/store';
 import type { Task } from '../state/use-task';
 import { useFlash } from '../ui/copy';
-import type { Control } from './next-step';
+import { plural } from '../ui/words';
+import { acceptFindings } from './accept-findings';
+import type { GoalDialog } from './goal-dialogs';
+import { focusAnswer } from './use-focus-need';
 
-export type GoalDialog = 'edit' | 'clear' | 'terminal' | 'takeOver';
-export type GoalAction = Action & { icon: LucideIcon };
-export type Controls = Partial<Record<Control, GoalAction>>;
+export type Control = Action & { icon: LucideIcon };
+type ControlName = GoalAction | 'allow' | 'reject' | 'earlier' | 'later' | 'terminal' | 'folder';
+export type Controls = Partial<Record<ControlName, Control>>;
 
-/** What can be done to the goal as it stands. The header, the menus and the keys all draw on this. */
+export function controlsNamed(controls: Controls, names: ControlName[]): Control[] {
+  return names.flatMap((name) => controls[name] ?? []);
+}
+
+const local = (label: string, icon: LucideIcon, keys: string[], run: () => void): Control => ({
+  label,
+  icon,
+  keys,
+  run,
+});
+
+/** A control for each action that the runtime offers. The header, the menus and the keys all draw on this. */
 export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) => void): Controls {
-  const { id, revision, status, reason, activity, connectionId } = goal;
+  const { id, revision, connectionId, actions } = goal;
   const grouped = useStore(runtime, (state) => state.grouped);
   const remote = useStore(runtime, ({ connections }) =>
     connections.some((each) => each.id === connectionId && each.remote),
   );
   const [copied, flash] = useFlash();
+  const request = activityOf(goal)?.requests?.[0];
+  const vetoes = goal.review ? vetoingFindings(goal.review) : [];
 
-  const local = (label: string, icon: LucideIcon, keys: string[], run: () => void): GoalAction => ({
-    label,
-    icon,
-    keys,
-    run,
-  });
-  const command = (
-    label: string,
-    icon: LucideIcon,
-    keys: string[],
-    work: () => Promise<unknown>,
-  ): GoalAction => local(label, icon, keys, () => task.run(work, label));
-  const move = (label: string, icon: LucideIcon, key: string, step: number): GoalAction | undefined => {
+  const command = (label: string, icon: LucideIcon, keys: string[], work: () => Promise<unknown>): Control =>
+    local(label, icon, keys, () => task.run(work, label));
+  const move = (label: string, icon: LucideIcon, key: string, step: number): Control | undefined => {
     const place = queueMove(grouped, id, (from) => from + step);
     return place
       ? command(label, icon, [key], () => send('moveGoal', { id, revision, ...place }))
       : undefined;
   };
+  const respond = (label: string, icon: LucideIcon, answer: Answer): Control | undefined =>
+    request && command(label, icon, [], () => send('answerRequest', { id, requestId: request.id, answer }));
   const copyReport = async (): Promise<void> => {
     await send('copyText', { text: await send('getReport', { id }) });
     flash();
   };
+  const write = (): void => document.getElementById('message')?.focus();
+  const permission =
+    request?.kind === 'permission' && clip(oneLine([request.action, ...request.resources].join(' ')), 80);
 
-  return {
-    ...(activity?.need === 'approval' && {
+  // In the command menu's order. What grants something comes late, so that no bare Enter picks it.
+  const byAction: Record<GoalAction, Controls> = {
+    reconnect: { reconnect: command('Reconnect', RotateCw, [], () => send('reconnect', { connectionId })) },
+    pause: { pause: command('Pause', Pause, ['p'], () => send('pauseGoal', { id, revision })) },
+    resume: { resume: command('Resume', Play, ['r'], () => send('resumeGoal', { id, revision })) },
+    raise: { raise: local('Raise the budget', CircleGauge, ['r'], () => focusAnswer('raise')) },
+    takeOver: { takeOver: local('Take over', Hand, ['r'], () => open('takeOver')) },
+    edit: { edit: local('Edit', Pencil, ['e'], () => open('edit')) },
+    message: { message: local('Write a message', MessageSquare, ['m'], write) },
+    reopen: { reopen: local('Reopen with feedback', MessageSquarePlus, ['m'], write) },
+    approve: {
       approve: command(`Approve round ${goal.rounds + 1}`, Check, ['a'], () =>
         send('approveRound', { id, revision }),
       ),
-    }),
-    ...(activity?.kind === 'offline' && {
-      reconnect: command('Reconnect', RotateCw, [], () => send('reconnect', { connectionId })),
-    }),
-    ...(status === 'active' && {
-      pause: command('Pause', Pause, ['p'], () => send('pauseGoal', { id, revision })),
-    }),
-    ...(reason &&
-      reason !== 'other-supervisor' && {
-        resume: command('Resume', Play, ['r'], () => send('resumeGoal', { id, revision })),
-      }),
-    ...(reason === 'other-supervisor' && {
-      takeOver: local('Take over', Hand, ['r'], () => open('takeOver')),
-    }),
-    ...(status !== 'complete' && {
-      edit: local('Edit', Pencil, ['e'], () => open('edit')),
-      message: local('Write a message', MessageSquare, ['m'], () =>
-        document.getElementById('message')?.focus(),
+    },
+    answer: permission
+      ? {
+          allow: respond(`Allow once: ${permission}`, Check, { kind: 'allow', always: false }),
+          reject: respond(`Reject and pause: ${permission}`, X, { kind: 'reject' }),
+        }
+      : { answer: local('Answer the question', MessageSquare, [], () => focusAnswer('answer')) },
+    accept: {
+      accept: command(`Accept ${plural(vetoes.length, 'guarded change')}`, ShieldCheck, [], () =>
+        acceptFindings(goal, vetoes),
       ),
-    }),
-    report: command(copied ? 'Report copied' : 'Copy report', copied ? Check : Copy, ['c'], copyReport),
+    },
+    resumeFresh: {
+      resumeFresh: command('Resume in a fresh session', RotateCw, [], () =>
+        send('resumeGoal', { id, revision, fresh: true }),
+      ),
+    },
+    changeModel: { changeModel: local('Resume with another model', Shuffle, [], () => open('changeModel')) },
+    finish: { finish: local('Mark as done', UserCheck, [], () => open('finish')) },
+    move: {
+      earlier: move('Move up in the queue', ArrowUp, 'Alt+ArrowUp', -1),
+      later: move('Move down in the queue', ArrowDown, 'Alt+ArrowDown', 1),
+    },
+    report: {
+      report: command(copied ? 'Report copied' : 'Copy report', copied ? Check : Copy, ['c'], copyReport),
+    },
+    clear: { clear: local('Delete', Trash2, ['Delete', 'Backspace'], () => open('clear')) },
+  };
+  const offered = (Object.keys(byAction) as GoalAction[]).filter((name) => actions.offered.includes(name));
+  return {
+    ...Object.fromEntries(offered.flatMap((name) => Object.entries(byAction[name]))),
     terminal: local('Open in terminal', SquareTerminal, ['t'], () => open('terminal')),
     ...(!remote && {
       folder: command('Open folder', FolderOpen, ['o'], () => send('openGoalFolder', { id })),
     }),
-    earlier: move('Move up in the queue', ArrowUp, 'Alt+ArrowUp', -1),
-    later: move('Move down in the queue', ArrowDown, 'Alt+ArrowDown', 1),
-    clear: local('Clear', Trash2, ['Delete', 'Backspace'], () => open('clear')),
   };
 }

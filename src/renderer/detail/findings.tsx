@@ -3,12 +3,12 @@ import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { Finding } from '../../shared/proof';
 import { isVetoing, openFindings } from '../../shared/review';
-import { send } from '../state/bridge';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Refused } from '../ui/notice';
 import { plural, sharedFolder } from '../ui/words';
+import { acceptFindings, useShownChange } from './accept-findings';
 import { Diff } from './diff';
 
 const KINDS: Record<Finding['kind'], string> = {
@@ -19,19 +19,24 @@ const KINDS: Record<Finding['kind'], string> = {
   'test-weakened': 'Test weakened',
 };
 
-export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }): ReactNode {
-  const { id, revision, status } = goal;
+interface FindingsProps {
+  goal: Goal;
+  findings: Finding[];
+  /** Accepting them is the goal's main action. */
+  isMain?: boolean;
+}
+
+export function Findings({ goal, findings, isMain }: FindingsProps): ReactNode {
   const task = useTask();
-  const accept = (shown: Finding[]): void =>
-    task.run(() => send('acceptChanges', { id, revision, findings: shown.map((finding) => finding.id) }));
+  const accept = (shown: Finding[]): void => task.run(() => acceptFindings(goal, shown));
   const folder = sharedFolder(findings.map(({ path }) => path));
-  const open = status === 'complete' ? [] : openFindings({ findings });
+  const open = goal.status === 'complete' ? [] : openFindings({ findings });
   return (
     <div className="stack">
       {open.length > 1 && (
         <div className="row">
           <p className="grow strong">{plural(open.length, 'guarded change')}</p>
-          <Button busy={task.busy} onClick={() => accept(open)}>
+          <Button look={isMain ? 'primary' : 'plain'} busy={task.busy} onClick={() => accept(open)}>
             Accept all
           </Button>
         </div>
@@ -44,11 +49,12 @@ export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }
                 {finding.detail}{' '}
                 {isVetoing(finding) && 'The goal cannot complete until this is undone or you accept it.'}
               </p>
-              <Diff goal={goal} path={finding.path} />
+              <FindingDiff goal={goal} finding={finding} />
             </Disclosure>
             {finding.accepted && <span className="tag">Accepted</span>}
             {open.includes(finding) && (
               <Button
+                look={isMain && open.length === 1 ? 'primary' : 'plain'}
                 aria-label={`Accept the change to ${finding.path}`}
                 busy={task.busy}
                 onClick={() => accept([finding])}
@@ -62,6 +68,11 @@ export function Findings({ goal, findings }: { goal: Goal; findings: Finding[] }
       <Refused failure={task.failure} />
     </div>
   );
+}
+
+function FindingDiff({ goal, finding }: { goal: Goal; finding: Finding }): ReactNode {
+  useShownChange(goal, finding);
+  return <Diff goal={goal} path={finding.path} />;
 }
 
 /** The `folder` that all rows share is left out, so that what tells them apart has the room. */

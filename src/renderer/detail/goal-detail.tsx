@@ -14,9 +14,10 @@ import { Page } from '../ui/page';
 import { TabSet, type Tab } from '../ui/tab-set';
 import { projectFolder, projectName } from '../ui/words';
 import { Changes } from './changes';
+import { Checklist } from './checklist';
 import { Composer } from './composer';
-import { useControls, type GoalDialog } from './controls';
-import { GoalDialogs } from './goal-dialogs';
+import { useControls } from './controls';
+import { GoalDialogs, type GoalDialog } from './goal-dialogs';
 import { GoalFigures } from './goal-figures';
 import { HeaderControls } from './header-controls';
 import { Session } from './live';
@@ -27,6 +28,7 @@ import { SpendView } from './spend';
 import { StatusCard } from './status-card';
 import { Timeline } from './timeline';
 import { useFocusNeed } from './use-focus-need';
+import { Warnings } from './warnings';
 import { WorktreeCard } from './worktree';
 
 type TabName = 'timeline' | 'session' | 'proof' | 'changes' | 'spend' | 'objective';
@@ -104,11 +106,15 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
       title={goal.title}
       subtitle={projectName(projectFolder(goal))}
       actions={<HeaderControls goal={goal} controls={controls} />}
-      footer={<Composer goal={goal} offered={controls.message !== undefined} />}
+      footer={<Composer goal={goal} />}
     >
       <div className="stack">
         <StatusCard goal={goal} controls={controls} task={task} />
-        {goal.proposedChecks.length > 0 && goal.status !== 'complete' && <ProposedChecks goal={goal} />}
+        <div className="card divided goal-notes">
+          <Checklist goal={goal} />
+          <Warnings warnings={goal.warnings} />
+          {goal.proposedChecks.length > 0 && controls.edit && <ProposedChecks goal={goal} />}
+        </div>
         {goal.worktree && <WorktreeCard goal={goal} worktree={goal.worktree} />}
         <GoalFigures goal={goal} />
       </div>

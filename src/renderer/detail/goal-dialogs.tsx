@@ -7,7 +7,7 @@ import { CommandLine } from '../ui/copy';
 import { Dialog } from '../ui/dialog';
 import { CheckField } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
-import type { GoalDialog } from './controls';
+import { ChangeModel } from './change-model';
 import { EditGoal } from './edit-goal';
 
 interface Props {
@@ -15,23 +15,48 @@ interface Props {
   onClose: () => void;
 }
 
+const DIALOGS = {
+  edit: EditGoal,
+  changeModel: ChangeModel,
+  finish: MarkAsDone,
+  clear: DeleteGoal,
+  terminal: OpenInTerminal,
+  takeOver: TakeOver,
+};
+export type GoalDialog = keyof typeof DIALOGS;
+
 export function GoalDialogs({ open, ...props }: Props & { open: GoalDialog | null }): ReactNode {
   if (!open) return null;
-  const Shown = { edit: EditGoal, clear: ClearGoal, terminal: OpenInTerminal, takeOver: TakeOver }[open];
+  const Shown = DIALOGS[open];
   return <Shown {...props} />;
 }
 
-function ClearGoal({ goal: { id, revision, title, status, worktree }, onClose }: Props): ReactNode {
+function MarkAsDone({ goal: { id, revision }, onClose }: Props): ReactNode {
   return (
     <Dialog
-      title="Clear this goal?"
-      danger
-      confirm={{ label: 'Clear goal', run: () => send('clearGoal', { id, revision }) }}
+      title="Mark this goal as done?"
+      confirm={{ label: 'Mark as done', run: () => send('finishGoal', { id, revision }) }}
       onClose={onClose}
     >
       <p>
-        {status === 'active' && 'The running turn is stopped. '}“{title}” and its timeline are removed for
-        good. The session and the changed files stay.
+        No check runs and no judge looks at it, so it reads “Marked done”, never “Proven”. Goals that follow
+        it start. You can reopen it later.
+      </p>
+    </Dialog>
+  );
+}
+
+function DeleteGoal({ goal: { id, revision, title, actions, worktree }, onClose }: Props): ReactNode {
+  return (
+    <Dialog
+      title="Delete this goal?"
+      danger
+      confirm={{ label: 'Delete goal', run: () => send('clearGoal', { id, revision }) }}
+      onClose={onClose}
+    >
+      <p>
+        {actions.offered.includes('pause') && 'The running turn is stopped. '}“{title}” and its timeline are
+        removed for good. The session and the changed files stay.
       </p>
       {worktree && !worktree.removed && (
         <p>

@@ -3,27 +3,29 @@ import type { Goal } from '../../shared/goal';
 import { KeyHint } from '../commands/key-hint';
 import { Button } from '../ui/button';
 import { Menu } from '../ui/menu';
-import type { Controls, GoalAction } from './controls';
-import { primaryControl, type Control } from './next-step';
-
-const BUTTONS: Control[] = ['pause', 'resume', 'edit'];
-const MENU: Control[] = ['report', 'terminal', 'folder', 'earlier', 'later', 'clear'];
+import { controlsNamed, type Controls } from './controls';
 
 export function HeaderControls({ goal, controls }: { goal: Goal; controls: Controls }): ReactNode {
-  const offered = (names: Control[]): GoalAction[] => names.flatMap((name) => controls[name] ?? []);
+  const buttons = controlsNamed(controls, ['pause', 'resume', 'edit']);
+  const menu = controlsNamed(controls, [
+    ...(['resumeFresh', 'changeModel', 'finish'] as const),
+    ...(['report', 'terminal', 'folder', 'earlier', 'later', 'clear'] as const),
+  ]);
   return (
     <>
-      {offered(BUTTONS.filter((name) => name !== primaryControl(goal))).map(({ label, icon, run }) => (
-        <Button key={label} look="quiet" icon={icon} onClick={run}>
-          {label}
-        </Button>
-      ))}
+      {buttons
+        .filter((control) => control !== controls[goal.actions.main])
+        .map(({ label, icon, run }) => (
+          <Button key={label} look="quiet" icon={icon} onClick={run}>
+            {label}
+          </Button>
+        ))}
       <Menu
         label="More actions"
-        items={offered(MENU).map((action) => ({
-          ...action,
-          aside: <KeyHint chord={action.keys?.[0]} />,
-          staysOpen: action === controls.report,
+        items={menu.map((control) => ({
+          ...control,
+          aside: <KeyHint chord={control.keys?.[0]} />,
+          staysOpen: control === controls.report,
         }))}
       />
     </>

@@ -22,7 +22,7 @@ export function ProposedChecks({
     </>
   );
   return (
-    <section className="card" aria-label="Proposed checks">
+    <section aria-label="Proposed checks">
       <Disclosure summary={summary}>
         <ul className="stack">
           {proposedChecks.map((command) => (

@@ -1,18 +1,21 @@
 import type { ReactNode } from 'react';
 import { formatClockTime } from '../../shared/format';
-import type { Goal } from '../../shared/goal';
+import type { Goal, GoalAction } from '../../shared/goal';
 import { vetoingFindings } from '../../shared/review';
-import { describeStatus } from '../../shared/status';
+import { activityOf, describeStatus } from '../../shared/status';
 import { useNow } from '../state/use-now';
 import type { Task } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Refused } from '../ui/notice';
 import { StatusIcon } from '../ui/status-icon';
-import type { Controls } from './controls';
+import { controlsNamed, type Controls } from './controls';
+import { DeferredQuestions } from './deferred-questions';
 import { Findings } from './findings';
-import { primaryControl } from './next-step';
 import { RaiseBudget } from './raise-budget';
 import { Request } from './request';
+
+/** These are carried out in a form or list of the card, which has its own button. */
+const IN_PLACE: GoalAction[] = ['answer', 'raise', 'accept'];
 
 /** What is happening, what comes next, and the one thing to do about it. */
 export function StatusCard({
@@ -26,9 +29,13 @@ export function StatusCard({
 }): ReactNode {
   const { label, tone, sentence, group } = describeStatus(goal);
   const now = useNow();
-  const name = primaryControl(goal);
-  const primary = name && controls[name];
-  const { until, requests = [] } = goal.activity ?? {};
+  const { main } = goal.actions;
+  const primary = IN_PLACE.includes(main) ? undefined : controls[main];
+  const otherWays = controlsNamed(
+    controls,
+    tone === 'failed' ? ['resumeFresh', 'changeModel', 'finish'] : [],
+  ).filter((control) => control !== primary);
+  const { until, requests = [] } = activityOf(goal) ?? {};
   const vetoes = goal.review ? vetoingFindings(goal.review) : [];
   return (
     <section className="status-card" data-tone={tone} aria-label="Now" tabIndex={-1}>
@@ -42,7 +49,7 @@ export function StatusCard({
               </span>{' '}
               <span className="muted">
                 {until !== undefined && `until ${formatClockTime(until, now)}`}
-                {goal.settledAt !== null && `· ${formatClockTime(goal.settledAt, now)}`}
+                {goal.settledAt !== null && !goal.personTurn && `· ${formatClockTime(goal.settledAt, now)}`}
               </span>
             </p>
             <p>{sentence}</p>
@@ -58,7 +65,7 @@ export function StatusCard({
         </div>
         {primary && (
           <Button
-            look={group === 'needs-you' || name === 'resume' ? 'primary' : 'plain'}
+            look={group === 'needs-you' || main === 'resume' ? 'primary' : 'plain'}
             icon={primary.icon}
             busy={task.busy}
             onClick={primary.run}
@@ -71,8 +78,18 @@ export function StatusCard({
       {requests.map((request) => (
         <Request key={request.id} goal={goal} request={request} />
       ))}
-      {goal.status === 'budgetLimited' && <RaiseBudget key={goal.reason} goal={goal} />}
-      {goal.status !== 'complete' && vetoes.length > 0 && <Findings goal={goal} findings={vetoes} />}
+      {controls.raise && <RaiseBudget goal={goal} />}
+      {controls.accept && <Findings goal={goal} findings={vetoes} isMain={main === 'accept'} />}
+      <DeferredQuestions goal={goal} />
+      {otherWays.length > 0 && (
+        <div className="other-ways">
+          {otherWays.map((control) => (
+            <Button key={control.label} look="quiet" icon={control.icon} onClick={control.run}>
+              {control.label}
+            </Button>
+          ))}
+        </div>
+      )}
     </section>
   );
 }

@@ -1,27 +1,26 @@
 import { useEffect, useEffectEvent } from 'react';
+import type { Goal, GoalAction } from '../../shared/goal';
 import { navigation } from '../state/navigation';
 import { useStore } from '../state/store';
-import type { Goal } from '../../shared/goal';
+
+const FIELDS: Partial<Record<GoalAction, string>> = {
+  // A permission gets the focus as a whole, so that no stray Enter allows it.
+  answer: '[data-answer], .status-card input',
+  raise: '[data-raise]',
+  message: '[data-deferred], #message',
+};
+
+/** Puts the focus in the field that carries the action out, or else beside its button. */
+export function focusAnswer(action: GoalAction): void {
+  document.querySelector<HTMLElement>(FIELDS[action] ?? '.status-card')?.focus();
+}
 
 /** After "Next goal that needs me", puts the focus where the answer goes. */
-export function useFocusNeed({ id, reason }: Goal): void {
+export function useFocusNeed({ id, actions }: Goal): void {
   const asked = useStore(navigation, ({ view }) =>
     view.name === 'goal' && view.goalId === id && view.toAnswer ? view : null,
   );
-  const answeredByMessage = reason === 'needs-input';
-  const focus = useEffectEvent(() => {
-    // A permission gets the focus as a whole, so that no stray Enter allows it.
-    const places = [
-      '[data-answer]',
-      '.status-card input',
-      ...(answeredByMessage ? ['#message'] : []),
-      '.status-card',
-    ];
-    places
-      .map((selector) => document.querySelector<HTMLElement>(selector))
-      .find(Boolean)
-      ?.focus();
-  });
+  const focus = useEffectEvent(() => focusAnswer(actions.main));
   useEffect(() => {
     if (asked) focus();
   }, [asked]);

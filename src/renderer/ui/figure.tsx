@@ -16,12 +16,17 @@ export function Figure({ label, value, of, share }: FigureProps): ReactNode {
       <dt>{label}</dt>
       <dd>
         <span className="figure-value">{value}</span> {of && <span className="muted">{of}</span>}
-        {share !== undefined && (
-          <span className="meter" data-full={share >= 1} aria-hidden>
-            <span style={{ width: `${Math.min(1, share) * 100}%` }} />
-          </span>
-        )}
+        {share !== undefined && <Meter share={share} spent={share >= 1} />}
       </dd>
     </div>
+  );
+}
+
+/** A bar that repeats the figure beside it. */
+export function Meter({ share, spent = false }: { share: number; spent?: boolean }): ReactNode {
+  return (
+    <span className="meter" data-full={spent} aria-hidden>
+      <span style={{ width: `${Math.min(1, share) * 100}%` }} />
+    </span>
   );
 }

@@ -93,7 +93,12 @@ export const goalCommands = {
   pauseGoal: command<Goal>('person')(atRevision),
   /** With an edit, such as a raised budget, both happen or neither. It takes the session from another supervisor. */
   resumeGoal: command<Goal>('person')(
-    atRevision.extend({ edit: goalEditSchema.optional(), fresh: z.boolean().optional() }),
+    atRevision.extend({
+      edit: goalEditSchema.optional(),
+      fresh: z.boolean().optional(),
+      /** A new value for that setting, which is saved only if the goal resumes. */
+      dailyCostBudget: limitsSchema.shape.cost.optional(),
+    }),
   ),
   editGoal: command<Goal>('person')(atRevision.extend(goalEditSchema.shape)),
   /** Returns the goal as it last was. */

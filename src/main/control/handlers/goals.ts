@@ -31,10 +31,11 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
   // A full disk must not keep the person from stopping the agent.
   const pauseGoal = (target: Target): Promise<Goal> =>
     stop(target, (goal, { now }) => commands.pause(goal, 'user', now), { mayHold: true });
-  const resumeWith = (target: Target, terms: Terms = {}, fresh = false): Goal =>
-    goals.command(target, (goal, moment) =>
-      andThen(edit(goal, terms, moment.now), (edited) => commands.resume(edited, moment, fresh)),
-    );
+  const resumeWith = (target: Target, terms: Terms = {}, fresh = false, dailyLimit?: number | null): Goal =>
+    goals.command(target, (goal, { now, daily }) => {
+      const moment = { now, daily: dailyLimit === undefined ? daily : { ...daily, limit: dailyLimit } };
+      return andThen(edit(goal, terms, now), (edited) => commands.resume(edited, moment, fresh));
+    });
   /** A session holds one unfinished goal at most. */
   const requireFreeSession = (goal: GoalRecord): void => {
     const { sessionId } = attemptOf(goal);
@@ -57,8 +58,12 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
           .filter(({ actions }) => actions.offered.includes('pause'))
           .map(pauseGoal),
       ),
-    resumeGoal: async (input) =>
-      resumeWith(input, await checkedTerms(parts, goals.at(input), input.edit ?? {}), input.fresh),
+    async resumeGoal({ dailyCostBudget, ...input }) {
+      const terms = await checkedTerms(parts, goals.at(input), input.edit ?? {});
+      const resumed = resumeWith(input, terms, input.fresh, dailyCostBudget);
+      if (dailyCostBudget !== undefined) parts.settings.update({ dailyCostBudget });
+      return resumed;
+    },
     resumeAll: () =>
       goals
         .unfinished()
