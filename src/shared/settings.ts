@@ -31,7 +31,7 @@ const fields = {
   keepAwake: z.boolean(),
   startAtLogin: z.boolean(),
   theme: z.enum(['system', 'light', 'dark']),
-  webhookFormat: z.enum(['json', 'ntfy']),
+  webhookFormat: z.enum(['json', 'ntfy', 'slack', 'discord']),
   webhookTitleOnly: z.boolean(),
 };
 

@@ -47,7 +47,7 @@ export const SETTINGS: { [Name in SettingName]: { parse: Parser<Settings[Name]>;
   keepAwake: { parse: parseSwitch, about: 'Keep the machine awake while a goal works' },
   startAtLogin: { parse: parseSwitch, about: 'Start the app at login' },
   theme: { parse: oneOf(theme.options), about: 'system, light or dark' },
-  webhookFormat: { parse: oneOf(webhookFormat.options), about: 'json or ntfy' },
+  webhookFormat: { parse: oneOf(webhookFormat.options), about: 'json, ntfy, slack or discord' },
   webhookTitleOnly: { parse: parseSwitch, about: 'Send the webhook no more than the title' },
 };
 

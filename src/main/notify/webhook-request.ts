@@ -1,8 +1,10 @@
 import { unescape } from 'node:querystring';
 import { Refusal } from '../../shared/errors';
+import { clip } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
 import type { Settings } from '../../shared/settings';
 import type { Notice } from './notifier';
+import { escapeMarkup } from './wording';
 
 export interface WebhookRequest {
   url: string;
@@ -12,6 +14,12 @@ export interface WebhookRequest {
 
 type Style = Pick<Settings, 'webhookFormat' | 'webhookTitleOnly'>;
 type GoalState = Pick<GoalSummary, 'id' | 'title' | 'status' | 'reason'>;
+type Payload = Omit<WebhookRequest, 'url'>;
+type Format = (notice: Notice, titleOnly: boolean, goals: GoalState[]) => Payload;
+
+const DISCORD_MARKUP = /[\\*_~`|<>[\]]|^[#-]/gm;
+const DISCORD_MAX_CHARS = 2_000;
+const DISCORD_NO_LINK_PREVIEWS = 4;
 
 /** Takes `ntfy.sh/topic` as https. The refusal does not quote the address, which may be a secret. */
 export function parseWebhookAddress(text: string): URL {
@@ -29,26 +37,39 @@ function encodeHeader(text: string): string {
   return isPlain ? text : `=?UTF-8?B?${Buffer.from(text).toString('base64')}?=`;
 }
 
-function asNtfy({ title, body }: Notice, titleOnly: boolean): Omit<WebhookRequest, 'url'> {
-  return {
+function asJson(value: object): Payload {
+  return { headers: { 'content-type': 'application/json' }, body: JSON.stringify(value) };
+}
+
+/** A zero-width space ends `@here` on any service that takes these formats, whatever options it ignores. */
+function chatText({ title, body }: Notice, titleOnly: boolean): string {
+  return (titleOnly ? title : `${title}\n${body}`).replaceAll('@', '@\u200b');
+}
+
+const FORMATS: Record<Settings['webhookFormat'], Format> = {
+  json: ({ title, body }, titleOnly, goals) => asJson(titleOnly ? { title } : { title, body, goals }),
+  ntfy: ({ title, body }, titleOnly) => ({
     headers: {
       'content-type': 'text/plain; charset=utf-8',
       title: titleOnly ? 'Goalkeeper' : encodeHeader(title),
     },
     body: titleOnly ? title : body,
-  };
-}
-
-function asJson(
-  { title, body }: Notice,
-  goals: GoalState[],
-  titleOnly: boolean,
-): Omit<WebhookRequest, 'url'> {
-  return {
-    headers: { 'content-type': 'application/json' },
-    body: JSON.stringify(titleOnly ? { title } : { title, body, goals }),
-  };
-}
+  }),
+  slack: (notice, titleOnly) =>
+    asJson({
+      // Slack's mentions and disguised links are all written in angle brackets.
+      text: escapeMarkup(chatText(notice, titleOnly)),
+      mrkdwn: false,
+      unfurl_links: false,
+      unfurl_media: false,
+    }),
+  discord: (notice, titleOnly) =>
+    asJson({
+      content: clip(chatText(notice, titleOnly).replace(DISCORD_MARKUP, '\\$&'), DISCORD_MAX_CHARS),
+      allowed_mentions: { parse: [] },
+      flags: DISCORD_NO_LINK_PREVIEWS,
+    }),
+};
 
 export function webhookRequest(
   address: string,
@@ -56,8 +77,7 @@ export function webhookRequest(
   goals: GoalState[],
   { webhookFormat, webhookTitleOnly }: Style,
 ): WebhookRequest {
-  const { headers, body } =
-    webhookFormat === 'ntfy' ? asNtfy(notice, webhookTitleOnly) : asJson(notice, goals, webhookTitleOnly);
+  const { headers, body } = FORMATS[webhookFormat](notice, webhookTitleOnly, goals);
   const url = new URL(address);
   // fetch refuses an address with credentials in it.
   if (url.username || url.password) {

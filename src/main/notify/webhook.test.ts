@@ -34,3 +34,26 @@ it.each(settingsSchema.shape.webhookFormat.options)('%s carries no secret', asyn
     expect(request).not.toMatch(/open-|ghp/);
   }
 });
+
+const MENTIONS = { title: '<!channel> @everyone', note: '<@U123> <@&42> @here [a](https://b.example) & *c*' };
+
+it('mentions nobody on Slack', async () => {
+  const message = JSON.parse((await posted({ webhookFormat: 'slack' }, MENTIONS)).body);
+  expect(message).toMatchObject({ mrkdwn: false, text: expect.stringContaining('&lt;!channel&gt;') });
+  expect(message.text).not.toMatch(/[<>]|@\w/);
+});
+
+it('mentions nobody on Discord, and hides no link', async () => {
+  const message = JSON.parse((await posted({ webhookFormat: 'discord' }, MENTIONS)).body);
+  expect(message.allowed_mentions).toEqual({ parse: [] });
+  expect(message.content).toContain(String.raw`\[a\](https://b.example) & \*c\*`);
+  expect(message.content).not.toMatch(/@[\w&]/);
+});
+
+it.each([
+  ['slack', 'text'],
+  ['discord', 'content'],
+])('%s can carry the title alone', async (webhookFormat, field) => {
+  const { body } = await posted({ webhookFormat, webhookTitleOnly: true }, { title: 'Fix', note: 'Private' });
+  expect(JSON.parse(body)[field]).toBe('Stalled: Fix');
+});

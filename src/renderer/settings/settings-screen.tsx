@@ -179,7 +179,7 @@ function NotificationSettings(): ReactNode {
           name="webhookFormat"
           label="Format"
           hint="For ntfy, the address is that of your topic."
-          options={{ json: 'JSON', ntfy: 'ntfy' }}
+          options={{ json: 'JSON', ntfy: 'ntfy', slack: 'Slack', discord: 'Discord' }}
         />
         <SwitchSetting name="webhookTitleOnly" label="Send the title only" hint="Leaves the note out." />
       </SettingGroup>
