@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from '../../shared/errors';
 import { DEFAULT_SETTINGS, type Settings } from '../../shared/settings';
+import { decodeText } from '../../shared/text';
 import type { Clock } from '../system/clock';
 import { Emitter } from '../system/emitter';
 import type { DataFolder } from './data-folder';
@@ -30,7 +31,7 @@ export class SettingsStore {
     this.path = folder.path('settings.json');
     const movedAside = folder.path(MOVED_ASIDE);
     if (!folder.disk.read(this.path) && folder.disk.read(movedAside)) folder.disk.move(movedAside, this.path);
-    this.text = readText(folder.disk, this.path) ?? EMPTY_SETTINGS_FILE;
+    this.text = this.read() ?? EMPTY_SETTINGS_FILE;
     this.file = parseSettingsFile(this.path, this.text);
     this.installation = this.file.installation ?? newId();
     if (!this.file.installation) this.save(this.text);
@@ -67,6 +68,15 @@ export class SettingsStore {
     return () => cancel();
   }
 
+  private read(): string | null {
+    const bytes = this.folder.disk.read(this.path);
+    try {
+      return bytes && decodeText(bytes);
+    } catch (error) {
+      throw new Refusal('storage', `${this.path}: ${messageOf(error)}`);
+    }
+  }
+
   private current(): Settings {
     return { ...DEFAULT_SETTINGS, ...this.file.settings };
   }
@@ -75,7 +85,7 @@ export class SettingsStore {
     const before = this.file;
     try {
       // Some editors remove a file for a moment as they save it.
-      const text = readText(this.folder.disk, this.path) ?? this.text;
+      const text = this.read() ?? this.text;
       if (text !== this.text) this.accept(text);
       this.fault = null;
     } catch (error) {
