@@ -15,8 +15,9 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   crowd1: () => crowd(1),
   crowd2: () => crowd(2),
   endurance: () => endurance(2),
-  launch: () => measureDesktop({ idleMs: 0 }),
-  tray: () => measureDesktop({ launches: 0 }),
+  launch: () => measureDesktop({ launches: 15 }),
+  list: () => measureDesktop({ lists: 41 }),
+  tray: () => measureDesktop({ idleMs: 120_000 }),
 };
 
 const named = process.argv.slice(2);

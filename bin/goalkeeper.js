@@ -1,9 +1,11 @@
 #!/usr/bin/env node
-import { existsSync } from 'node:fs';
+// CommonJS, like the built file: starting Node's loader for ES modules would slow every command.
+const { existsSync } = require('node:fs');
+const { join } = require('node:path');
 
-const built = new URL('../out/main/cli.cjs', import.meta.url);
+const built = join(__dirname, '..', 'out', 'main', 'cli.cjs');
 if (existsSync(built)) {
-  await import(built.href);
+  require(built);
 } else {
   console.error('Goalkeeper is not built yet. Run "npm run build" in its folder.');
   process.exitCode = 1;

@@ -6,12 +6,13 @@ import { startScriptedModel } from '../../src/sample/scripted-model';
 import { startOpenCode } from '../../test/support/opencode';
 import { storeFinishedGoals } from '../../test/support/finished-goals';
 import type { Row } from '../row';
+import { measureList } from './command-line';
 import { measureLaunch } from './launch';
 import { GOALKEEPER } from './process';
 import { measureTray } from './tray';
 
 /** Measures the built app beside an empty one, on a virtual desktop of its own. A count of 0 leaves a part out. */
-export async function measureDesktop({ launches = 15, idleMs = 120_000 } = {}): Promise<Row[]> {
+export async function measureDesktop({ launches = 0, lists = 0, idleMs = 0 }): Promise<Row[]> {
   if (process.platform !== 'linux')
     throw new Error('The desktop figures are read from /proc, and so need Linux.');
   const electron = await findElectron({ root: GOALKEEPER, env: process.env, say: console.error });
@@ -34,6 +35,12 @@ export async function measureDesktop({ launches = 15, idleMs = 120_000 } = {}): 
       storeFinishedGoals(env.GOALKEEPER_DATA_DIR, 5_000);
       const launch = await measureLaunch(['--server', server.endpoint.url], env, launches);
       rows.push({ figure: 'Launch to a usable list, 5,000 finished goals', ...launch, unit: 'ms' });
+    }
+    if (lists > 0) {
+      const env = envFor('list');
+      storeFinishedGoals(env.GOALKEEPER_DATA_DIR, 20);
+      const list = await measureList(['--server', server.endpoint.url], env, lists);
+      rows.push({ figure: '"goalkeeper list" with the app running, 20 goals', ...list, unit: 'ms' });
     }
     if (idleMs > 0) {
       const tray = await measureTray(envFor('tray'), server, model, idleMs);

@@ -3,11 +3,21 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as delay } from 'node:timers/promises';
 import { appCommand } from '../../scripts/electron.js';
 
 export const GOALKEEPER = join(import.meta.dirname, '..', '..');
 export const EMPTY_APP = join(import.meta.dirname, 'empty-app');
 const TICK_MS = 10;
+const GIVE_UP_MS = 300_000;
+
+export async function until<Value>(what: string, read: () => Promise<Value>) {
+  for (const deadline = Date.now() + GIVE_UP_MS; Date.now() < deadline; await delay(250)) {
+    const value = await read();
+    if (value) return value;
+  }
+  throw new Error(`Gave up waiting for ${what}.`);
+}
 
 export type Started = Awaited<ReturnType<typeof startApp>>;
 

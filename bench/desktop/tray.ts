@@ -3,20 +3,11 @@ import { setTimeout as delay } from 'node:timers/promises';
 import { connectToHost } from '../../src/main/control/socket/client';
 import type { ScriptedModel } from '../../src/sample/scripted-model';
 import type { TestOpenCode } from '../../test/support/opencode';
-import { cpuMs, EMPTY_APP, GOALKEEPER, memoryMb, startApp } from './process';
+import { cpuMs, EMPTY_APP, GOALKEEPER, memoryMb, startApp, until } from './process';
 
 const GOALS = 10;
 /** Past Chromium's delayed start-up writes, and the look that books a discarded judge. */
 const SETTLE_MS = 75_000;
-const GIVE_UP_MS = 300_000;
-
-async function until<Value>(what: string, read: () => Promise<Value>) {
-  for (const deadline = Date.now() + GIVE_UP_MS; Date.now() < deadline; await delay(250)) {
-    const value = await read();
-    if (value) return value;
-  }
-  throw new Error(`Gave up waiting for ${what}.`);
-}
 
 /** Each goal runs one round, and is then parked for an hour by its auditor. */
 async function parkGoals(dataDir: string, server: TestOpenCode, model: ScriptedModel) {

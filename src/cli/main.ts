@@ -1,11 +1,12 @@
-import { CommanderError } from 'commander';
+import { CommanderError, type Command } from 'commander';
 import { version } from '../../package.json';
 import { dataDir } from '../main/system/data-dir';
 import { failureOf } from '../shared/errors';
+import { addListCommand } from './commands/list';
 import type { Context } from './context';
+import { emptyProgram } from './empty-program';
 import { EXIT } from './exit-codes';
 import { Output } from './output';
-import { createProgram } from './program';
 
 /** Runs one command line, and returns its exit code. */
 export async function main(args: string[], root: string): Promise<number> {
@@ -22,7 +23,8 @@ export async function main(args: string[], root: string): Promise<number> {
   let help = '';
   const keep = (text: string): void => void (help += text);
   try {
-    await createProgram(context, keep).parseAsync(withDefaultCommand(withListsAsText(args)), {
+    const program = await programFor(args, context, keep);
+    await program.parseAsync(withDefaultCommand(withListsAsText(args)), {
       from: 'user',
     });
     return context.exitCode;
@@ -33,6 +35,14 @@ export async function main(args: string[], root: string): Promise<number> {
     else output.fail({ code: 'invalid', message: usageMessage(error, help) });
     return error instanceof CommanderError && error.exitCode === 0 ? EXIT.ok : EXIT.error;
   }
+}
+
+/** Prompts and status bars run `list` all the time, so it loads no other command, and no schema. */
+async function programFor(args: string[], context: Context, write: (text: string) => void): Promise<Command> {
+  if (args[0] !== 'list') return (await import('./program')).createProgram(context, write);
+  const program = emptyProgram(write);
+  addListCommand(program, context);
+  return program;
 }
 
 /** An objective that begins as a Markdown list, or with front matter, is no option. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import type { z } from 'zod';
 
 export type RefusalCode =
   | 'invalid'
@@ -36,12 +36,20 @@ export function failureOf(error: unknown): Failure {
   return { code: error instanceof Refusal ? error.code : 'internal', message: messageOf(error) };
 }
 
+/** `checks[0].command`. Zod's own would load Zod with every use of this file. */
+function fieldName(path: PropertyKey[]): string {
+  return path
+    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
+    .join('')
+    .replace(/^\./, '');
+}
+
 /** Parses input from a person or a client, and refuses it with the field's name and the cause. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
   const causes = result.error.issues
     .slice(0, 3)
-    .map(({ path, message }) => (path.length > 0 ? `${z.core.toDotPath(path)}: ${message}` : message));
+    .map(({ path, message }) => (path.length > 0 ? `${fieldName(path)}: ${message}` : message));
   throw new Refusal('invalid', causes.join(' '));
 }

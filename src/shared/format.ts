@@ -1,14 +1,16 @@
-const compact = new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
-const dollars = new Intl.NumberFormat('en-US', { style: 'currency', currency: 'USD' });
+let compact: Intl.NumberFormat | undefined;
 
 /** `950`, `12.3k`, `1.5M`. */
 export function formatTokens(tokens: number): string {
+  compact ??= new Intl.NumberFormat('en-US', { notation: 'compact', maximumFractionDigits: 1 });
   return compact.format(Math.round(tokens)).replace('K', 'k');
 }
 
 /** `$1.20`. An amount that would round to nothing shows as `<$0.01`. */
 export function formatCost(cost: number): string {
-  return cost > 0 && cost < 0.005 ? '<$0.01' : dollars.format(cost);
+  if (cost > 0 && cost < 0.005) return '<$0.01';
+  // Starting Intl would be a fifth of a short command's time.
+  return `$${cost.toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
 }
 
 /** The two largest units: `45s`, `2m 5s`, `1h 30m`, `2d`. */

@@ -65,7 +65,7 @@ test('cut text keeps to its size, and splits no character', () => {
 
 test('figures are short', () => {
   expect([950, 12_340, 999_999, 1_500_000].map(formatTokens)).toEqual(['950', '12.3k', '1M', '1.5M']);
-  expect([0, 0.001, 1.2].map(formatCost)).toEqual(['$0.00', '<$0.01', '$1.20']);
+  expect([0, 0.001, 1.2, 1234.5].map(formatCost)).toEqual(['$0.00', '<$0.01', '$1.20', '$1,234.50']);
   expect([0, 250, 59_900, 5_400_000, 3_601_000].map(formatDuration)).toEqual([
     '0s',
     '250ms',

@@ -1,25 +1,17 @@
 import type { Command } from 'commander';
-import type { Goal, GoalSummary } from '../../shared/goal';
+import type { Goal } from '../../shared/goal';
 import type { Context } from '../context';
 import { findGoal } from '../find-goal';
 import { followGoal } from '../follow';
 import { addServerFlag, serverOf, type PlaceFlags } from '../input/place';
-import { NOT_RUNNING, withHost, type Host } from '../reach';
+import { withHost, type Host } from '../reach';
 import { goalDetail, goalHeading } from '../views/goal';
-import { goalList } from '../views/list';
+import { warnIfDormant } from './list';
 
 export function addInspectCommands(program: Command, context: Context): void {
   const { output } = context;
   const withGoal = (id: string, use: (host: Host, goal: Goal) => Promise<void> | void): Promise<void> =>
     withHost(context, 'passive', async (host) => use(host, await findGoal(host.execute, id)));
-
-  program
-    .command('list')
-    .description('list the goals, those that need you first')
-    .option('--all', 'show every finished goal, as --json always does')
-    .action((flags: { all?: boolean }) =>
-      withHost(context, 'passive', (host) => list(context, host, flags.all ?? false)),
-    );
 
   program
     .command('show <id>')
@@ -66,20 +58,4 @@ export function addInspectCommands(program: Command, context: Context): void {
         output.result({ ...goal, attachCommand }, (plain) => plain.attachCommand);
       }),
     );
-}
-
-async function list(context: Context, host: Host, all: boolean): Promise<void> {
-  const { output } = context;
-  const overview = await host.execute('getOverview', {});
-  // Whole goals are read only for --json: the table needs no more than their summaries.
-  if (output.json) output.result(await host.execute('listGoals', {}), () => '');
-  else output.result(overview, (plain, style) => goalList(plain, style, all));
-  for (const problem of overview.problems) output.note(problem);
-  warnIfDormant(context, host, overview.goals);
-}
-
-/** The stored state of an active goal says "working" even when nothing runs. */
-function warnIfDormant({ output }: Context, host: Host, goals: GoalSummary[]): void {
-  if (host.kind === 'passive' && goals.some(({ status }) => status === 'active'))
-    output.note(`\nActive goals stand still, since ${NOT_RUNNING}`);
 }

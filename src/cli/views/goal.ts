@@ -1,6 +1,7 @@
 import { clip, formatClockTime, formatCost, formatDuration, formatTokens } from '../../shared/format';
 import { LOCAL_CONNECTION, type Goal, type GoalSummary } from '../../shared/goal';
 import { describeStatus } from '../../shared/status';
+import { costOf } from './cost';
 import { nextSteps, requestLines } from './next-steps';
 import { evidenceLines } from './review';
 import { counted, indent, lines, paragraphs, shortPath, table, type Style } from './style';
@@ -12,10 +13,6 @@ export function statusLine(goal: GoalSummary, style: Style): string {
   const until =
     goal.activity?.until && style.dim(` Next look at ${formatClockTime(goal.activity.until, Date.now())}.`);
   return `${style.marked(tone, label)}  ${sentence}${until || ''}`;
-}
-
-export function costOf({ usage, unpriced }: GoalSummary): string {
-  return unpriced ? 'unpriced' : formatCost(usage.cost);
 }
 
 export function goalHeading({ id, title }: GoalSummary, style: Style): string {

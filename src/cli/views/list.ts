@@ -3,7 +3,7 @@ import type { Overview } from '../../shared/commands/goals';
 import { clip, formatCost, formatTokens } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
 import { describeStatus, GROUPS, type Group } from '../../shared/status';
-import { costOf } from './goal';
+import { costOf } from './cost';
 import { counted, lines, paragraphs, table, type Style } from './style';
 
 const FINISHED_SHOWN = 10;
