@@ -10,6 +10,12 @@ class SlowFirst extends BaseSequencer {
   }
 }
 
+const REAL_SERVER = {
+  testTimeout: 240_000,
+  hookTimeout: 180_000,
+  expect: { poll: { timeout: 60_000, interval: 50 } },
+};
+
 export default defineConfig({
   test: {
     // One more than CI has cores, since some files mostly wait.
@@ -23,13 +29,13 @@ export default defineConfig({
           testTimeout: 60_000,
         },
       },
+      { test: { name: 'opencode', include: ['test/opencode/**/*.test.ts'], ...REAL_SERVER } },
       {
         test: {
-          name: 'opencode',
-          include: ['test/opencode/**/*.test.ts'],
-          testTimeout: 240_000,
-          hookTimeout: 180_000,
-          expect: { poll: { timeout: 60_000, interval: 50 } },
+          name: 'long',
+          include: ['test/{opencode,long}/**/*.test.ts'],
+          env: { LONG_RUN: '1' },
+          ...REAL_SERVER,
         },
       },
     ],
