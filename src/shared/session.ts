@@ -8,7 +8,7 @@ export interface SessionRef {
   directory: string;
 }
 
-export interface Driver {
+export interface ModelChoice {
   agent: string;
   model: string;
   variant: string | null;
@@ -98,7 +98,7 @@ export interface SessionState {
   requests: PendingRequest[];
   turn: Turn;
   /** From the newest turn that is not a summary; null in a session that has none. */
-  driver: Driver | null;
+  choice: ModelChoice | null;
   /** The state of the prompt that the read asked about, if it did. */
   prompt: PromptState | null;
   /** As found. Forks and children copy metadata, so it may name another session. */

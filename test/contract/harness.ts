@@ -1,5 +1,5 @@
 import type { OpenCode } from '../../src/main/opencode/api';
-import type { Driver, SessionRef } from '../../src/shared/session';
+import type { ModelChoice, SessionRef } from '../../src/shared/session';
 
 /** One step of the model. Without a tool, a request or a sub-agent it ends the turn. */
 export interface Move {
@@ -26,9 +26,9 @@ export type Model = (call: { prompt: string }) => Promise<Move>;
 export interface Harness {
   opencode: OpenCode;
   directory: string;
-  driver: Driver;
-  /** Differs from `driver` in agent and model. */
-  otherDriver: Driver;
+  choice: ModelChoice;
+  /** Differs from `choice` in agent and model. */
+  otherChoice: ModelChoice;
   judgeModel: string;
   /** Kills the server and starts it again. The suite subscribes anew afterwards. */
   crash(): Promise<void>;

@@ -49,7 +49,7 @@ function turns(stage: Stage) {
     expect(after).toMatchObject({
       members: [{ usage: { tokens: 450, cachedTokens: 600 } }],
       turn: { state: 'finished' },
-      driver: stage.harness.driver,
+      choice: stage.harness.choice,
     });
     expect(after.members[0]!.usage.cost).toBeGreaterThan(during.members[0]!.usage.cost);
     expect(stage.events).toContainEqual({ type: 'changed', sessionId: session.sessionId });
@@ -69,7 +69,7 @@ function turns(stage: Stage) {
       failed,
       { kind: 'step', tools: [{ status: 'succeeded', exitCode: 0 }] },
       failed,
-      { kind: 'step', agent: stage.harness.driver.agent, text: '終わり。', tools: [] },
+      { kind: 'step', agent: stage.harness.choice.agent, text: '終わり。', tools: [] },
       { kind: 'prompt', author: 'person', text: theirs },
       { kind: 'step', text: 'Done.' },
     ]);
@@ -100,7 +100,7 @@ function turns(stage: Stage) {
     const prompt = {
       ids,
       text: stage.script(step),
-      driver: stage.harness.driver,
+      choice: stage.harness.choice,
       author: 'goalkeeper' as const,
     };
     const send = () => stage.opencode.send(session, prompt);
@@ -128,27 +128,27 @@ function turns(stage: Stage) {
     expect(stage.calls(text)).toBe(1);
   });
 
-  test('the driver is that of the newest turn', async () => {
+  test('the model is that of the newest turn', async () => {
     const session = await stage.session();
-    const { driver, otherDriver } = stage.harness;
-    expect((await stage.run(session, stage.script(), { driver: otherDriver })).driver).toEqual(otherDriver);
-    expect((await stage.run(session, stage.script())).driver).toEqual(driver);
+    const { choice, otherChoice } = stage.harness;
+    expect((await stage.run(session, stage.script(), { choice: otherChoice })).choice).toEqual(otherChoice);
+    expect((await stage.run(session, stage.script())).choice).toEqual(choice);
   });
 
   test('a turn on a withdrawn model fails with that cause, and a prompt with another model goes on', async () => {
     const { directory, model, withdraw } = await stage.harness.passingModel();
-    const driver = { agent: 'build', model, variant: null };
-    const session = await stage.opencode.createSession(directory, 'Withdrawn', driver);
-    expect((await stage.run(session, stage.script(), { driver })).turn.state).toBe('finished');
+    const choice = { agent: 'build', model, variant: null };
+    const session = await stage.opencode.createSession(directory, 'Withdrawn', choice);
+    expect((await stage.run(session, stage.script(), { choice })).turn.state).toBe('finished');
     await withdraw();
-    expect(await stage.run(session, stage.script(), { driver })).toMatchObject({
+    expect(await stage.run(session, stage.script(), { choice })).toMatchObject({
       turn: { state: 'failed', error: { kind: 'fatal', cause: 'model-missing' } },
-      driver,
+      choice,
     });
     expect(await stage.run(session, stage.script())).toMatchObject({
       turn: { state: 'finished' },
-      driver: stage.harness.driver,
-      members: [{ model: stage.harness.driver.model }],
+      choice: stage.harness.choice,
+      members: [{ model: stage.harness.choice.model }],
     });
   });
 }
@@ -345,7 +345,7 @@ function subagents(stage: Stage) {
       const after = await stage.ended(session);
       expect(after).toMatchObject({
         turn: { state: 'finished' },
-        members: [{}, { model: stage.harness.driver.model }],
+        members: [{}, { model: stage.harness.choice.model }],
       });
     },
   );

@@ -102,7 +102,7 @@ function server(stage: RealStage) {
 
   test('a session whose folder is gone can still be stopped, and does not read as deleted', async () => {
     const directory = stage.harness.server.project();
-    const session = await stage.opencode.createSession(directory, 'Gone', stage.harness.driver);
+    const session = await stage.opencode.createSession(directory, 'Gone', stage.harness.choice);
     rmSync(directory, { recursive: true });
     expect(await stage.opencode.read(session, null).catch((error) => error.kind)).not.toBeNull();
     await stage.opencode.abort(session);
@@ -147,7 +147,7 @@ function histories(stage: RealStage) {
     ]);
     expect(await stage.opencode.read(fork, null)).toMatchObject({
       turn: { state: 'finished' },
-      driver: stage.harness.driver,
+      choice: stage.harness.choice,
     });
     expect(
       await stage.opencode.transcript(await stage.opencode.forkSession(session, null), null, 200),
@@ -157,8 +157,8 @@ function histories(stage: RealStage) {
     });
   });
 
-  test('a compaction by hand ends the history, and does not change the driver', async () => {
-    const { major, request, driver } = stage.harness;
+  test('a compaction by hand ends the history, and does not change the model', async () => {
+    const { major, request, choice } = stage.harness;
     const session = await stage.session();
     await stage.run(session, stage.script());
     const path = `/session/${session.sessionId}`;
@@ -166,7 +166,7 @@ function histories(stage: RealStage) {
       ? request('POST', `${path}/summarize`, { providerID: 'scripted', modelID: 'small' })
       : request('POST', `${path}/compact`, {}));
     const state = await stage.until(session, ({ turn }) => !['open', 'finished'].includes(turn.state));
-    expect(state).toMatchObject({ turn: { state: 'compacted' }, driver });
+    expect(state).toMatchObject({ turn: { state: 'compacted' }, choice });
     expect(await stage.opencode.transcript(session, null, 1)).toMatchObject([
       { kind: 'compaction', id: state.turn.id },
     ]);
@@ -261,7 +261,7 @@ function providerTrouble(stage: RealStage) {
     const session = await stage.session();
     const text = stage.script();
     const cause = await stage
-      .run(session, text, { driver: { ...stage.harness.driver, variant: null, ...wrong } })
+      .run(session, text, { choice: { ...stage.harness.choice, variant: null, ...wrong } })
       .then(
         ({ turn }) => turn.state === 'failed' && turn.error,
         (error) => error,
@@ -283,7 +283,7 @@ function judges(stage: RealStage) {
     const parent = await stage.opencode.createSession(
       stage.harness.directory,
       'Plan',
-      stage.harness.otherDriver,
+      stage.harness.otherChoice,
     );
     const prompt = stage.script();
     const { sessionId } = await stage.ask(prompt, { parentId: parent.sessionId, system: 'Be "fair".\n<b>' });

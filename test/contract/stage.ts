@@ -65,12 +65,12 @@ export class Stage<Kind extends Harness = Harness> {
   }
 
   session() {
-    return this.opencode.createSession(this.harness.directory, 'Contract', this.harness.driver);
+    return this.opencode.createSession(this.harness.directory, 'Contract', this.harness.choice);
   }
 
   async send(session: SessionRef, text: string, given: Partial<Omit<Prompt, 'ids' | 'text'>> = {}) {
     const ids = this.opencode.newPromptIds();
-    const prompt = { ids, text, driver: this.harness.driver, author: 'goalkeeper' as const, ...given };
+    const prompt = { ids, text, choice: this.harness.choice, author: 'goalkeeper' as const, ...given };
     await this.opencode.send(session, prompt);
     return { ...prompt, id: ids.messageId };
   }

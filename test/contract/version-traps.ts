@@ -104,7 +104,7 @@ export function versionTwoTraps(stage: Stage<RealHarness>) {
         prompt: 'unanswered',
         turn: { state: 'open' },
       });
-      await stage.opencode.send(session, { ids, text, driver: stage.harness.driver, author: 'goalkeeper' });
+      await stage.opencode.send(session, { ids, text, choice: stage.harness.choice, author: 'goalkeeper' });
       await stage.ended(session, ids.messageId);
       expect(await stage.opencode.transcript(session, null, 5)).toMatchObject([
         { author: 'opencode' },

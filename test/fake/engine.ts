@@ -2,7 +2,7 @@ import type { ServerEvent } from '../../src/main/opencode/api';
 import { Emitter } from '../../src/main/system/emitter';
 import type { Answer, PendingRequest } from '../../src/shared/request';
 import type {
-  Driver,
+  ModelChoice,
   Message,
   Ownership,
   ProviderError,
@@ -33,7 +33,7 @@ export interface FakeSession {
   role: 'worker' | 'subagents' | 'judges';
   entries: Entry[];
   usage: Usage;
-  driver: Driver | null;
+  choice: ModelChoice | null;
   ownership: Ownership | null;
   /** Identifies the turn that runs. A turn whose token is gone has been aborted or killed. */
   run: object | null;
@@ -71,7 +71,7 @@ export class Engine {
   newId = (prefix: string) => `${prefix}_${++this.ids}`;
 
   create(given: Pick<FakeSession, 'directory' | 'title' | 'parentId' | 'role'>) {
-    const empty = { entries: [], usage: NO_USAGE, driver: null, ownership: null, run: null, request: null };
+    const empty = { entries: [], usage: NO_USAGE, choice: null, ownership: null, run: null, request: null };
     const unmarked = {
       retry: null,
       undoneFrom: null,
@@ -164,12 +164,12 @@ export class Engine {
     this.changed(session);
   }
 
-  private newStep({ driver }: FakeSession): Entry & { kind: 'step' } {
+  private newStep({ choice }: FakeSession): Entry & { kind: 'step' } {
     return {
       kind: 'step',
       id: this.newId('msg'),
       at: this.now(),
-      agent: driver?.agent ?? 'build',
+      agent: choice?.agent ?? 'build',
       text: '',
       tools: [],
       end: 'open',
@@ -209,7 +209,7 @@ export class Engine {
   }
 
   private callModel(call: ModelCall): Promise<Move> {
-    const model = call.session.driver?.model ?? '';
+    const model = call.session.choice?.model ?? '';
     if (!this.withdrawnModels.has(model)) return this.model(call);
     const message = `Model not found: ${model}.`;
     return Promise.resolve({ error: { kind: 'fatal', cause: 'model-missing', message, retryAt: null } });
@@ -228,7 +228,7 @@ export class Engine {
         parentId: session.id,
         role: 'subagents',
       });
-      child.driver = session.driver;
+      child.choice = session.choice;
       this.store(child, this.newId('msg'), 'person', move.subagent.prompt);
       this.start(child);
       if (!move.subagent.background) await child.finished;

@@ -21,7 +21,7 @@ export function newGoal(given: Partial<NewGoal> = {}) {
     directory: '/project',
     position: 1,
   };
-  const defaults = { id: 'goal1', objective: 'Fix the parser.', worker, sessionDriver: null };
+  const defaults = { id: 'goal1', objective: 'Fix the parser.', worker, sessionChoice: null };
   return createGoal({ ...defaults, ...place, ...given }, DEFAULT_SETTINGS, NOW).goal;
 }
 
@@ -62,7 +62,7 @@ export function observed(
       retry: null,
       shells: [],
       requests: [],
-      driver: null,
+      choice: null,
       prompt: null,
       nativeGoal: null,
       ...session,

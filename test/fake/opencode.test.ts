@@ -51,8 +51,8 @@ describe("the simulation's OpenCode", () =>
       return {
         opencode,
         directory: '/project',
-        driver: { agent: 'build', model: 'fake/worker', variant: null },
-        otherDriver: { agent: 'plan', model: 'fake/other', variant: null },
+        choice: { agent: 'build', model: 'fake/worker', variant: null },
+        otherChoice: { agent: 'plan', model: 'fake/other', variant: null },
         judgeModel: 'fake/small',
         crash: async () => engine.kill(),
         deleteSession: (session) => opencode.discard(session),

@@ -84,11 +84,11 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
       if (!session) return null;
       const tree = engine.tree(session);
       return {
-        members: tree.map(({ id, role, run, driver, usage }) => ({
+        members: tree.map(({ id, role, run, choice, usage }) => ({
           id,
           role,
           busy: run !== null,
-          model: driver?.model ?? null,
+          model: choice?.model ?? null,
           usage,
         })),
         requests: tree
@@ -97,7 +97,7 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
         retry: tree.find(({ role, retry }) => retry && role !== 'judges')?.retry ?? null,
         shells: [],
         turn: turnOf(session),
-        driver: session.driver,
+        choice: session.choice,
         prompt: promptId === null ? null : promptStateOf(session, promptId),
         ownership: session.ownership,
         nativeGoal: null,
@@ -112,10 +112,10 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
         .slice(-limit)
         .map(messageOf);
     },
-    async send(ref, { ids, text, driver, author }) {
+    async send(ref, { ids, text, choice, author }) {
       const session = need(ref);
       soon(() => {
-        session.driver = driver;
+        session.choice = choice;
         engine.store(session, ids.messageId, author, text);
         const tail = session.entries.at(-1);
         // A turn that runs already picks the prompt up at its next step.
@@ -140,7 +140,7 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
     async ask({ directory, parentId, model: judgeModel, prompt, system }, signal) {
       signal.throwIfAborted();
       const session = engine.create({ directory, title: system, parentId, role: 'judges' });
-      session.driver = { agent: 'explore', model: judgeModel, variant: null };
+      session.choice = { agent: 'explore', model: judgeModel, variant: null };
       engine.store(session, engine.newId('msg'), 'goalkeeper', prompt);
       engine.start(session);
       await new Promise((resolve, reject) => {

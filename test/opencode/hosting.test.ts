@@ -18,7 +18,7 @@ const model = await startScriptedModel(({ lastUser, afterTool }) =>
 );
 afterAll(() => model.stop());
 
-const driver = { agent: 'build', model: MODELS.worker, variant: null };
+const choice = { agent: 'build', model: MODELS.worker, variant: null };
 const pids = async (machine: ReturnType<typeof newMachine>) =>
   (await machine.servers()).map(({ pid }) => pid);
 
@@ -71,8 +71,8 @@ describe('a server of our own', () => {
 
     const { opencode } = await connections.open('local');
     const command = `sleep 600.${process.pid}`;
-    const session = await opencode.createSession(machine.home, 'Sleep', driver);
-    await opencode.send(session, { ids: opencode.newPromptIds(), text: command, driver, author: 'person' });
+    const session = await opencode.createSession(machine.home, 'Sleep', choice);
+    await opencode.send(session, { ids: opencode.newPromptIds(), text: command, choice, author: 'person' });
     const sleepers = async () => (await listProcesses()).filter(({ commandLine }) => commandLine === command);
     await expect.poll(sleepers).toHaveLength(1);
     await connections.stop();
@@ -94,10 +94,10 @@ describe('a server of our own', () => {
     expect(connections.info('local').source).toBe('bundled');
 
     const { opencode } = await connections.open('local');
-    const session = await opencode.createSession(machine.home, 'Sign in', driver);
+    const session = await opencode.createSession(machine.home, 'Sign in', choice);
     const signIns = join(machine.env.XDG_DATA_HOME, 'opencode', 'auth.json');
     const text = `echo '{"anthropic":{"type":"api","key":"none"}}' > ${signIns}; sleep 2`;
-    await opencode.send(session, { ids: opencode.newPromptIds(), text, driver, author: 'person' });
+    await opencode.send(session, { ids: opencode.newPromptIds(), text, choice, author: 'person' });
     await expect.poll(providers, { interval: 500 }).toContain('anthropic');
     const after = await (await connections.open('local')).opencode.read(session, null);
     expect(after?.turn.state).toBe('finished');

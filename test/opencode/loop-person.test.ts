@@ -88,7 +88,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
       ids,
       text: 'Wait.',
       author: 'person',
-      driver: { agent: 'build', model: MODELS.unpriced, variant: null },
+      choice: { agent: 'build', model: MODELS.unpriced, variant: null },
     });
     await context.expect.poll(() => s.worked).toHaveLength(2);
     audit.open();
@@ -176,7 +176,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
       reason: 'plan-agent',
       rounds: 0,
     });
-    expect([s.worked.length, (await s.opencode.read(session, null))?.driver?.agent]).toEqual([
+    expect([s.worked.length, (await s.opencode.read(session, null))?.choice?.agent]).toEqual([
       planned,
       'plan',
     ]);

@@ -1,7 +1,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { chooseDriver } from '../../src/main/goals/driver';
+import { chooseWorker } from '../../src/main/goals/model-choice';
 import { connect } from '../../src/main/opencode/connect';
 import { chooseAuditor } from '../../src/main/proof/judges/model-choice';
 import { AUDITOR_ROLE } from '../../src/main/proof/roles';
@@ -111,7 +111,7 @@ describe.for(VERSIONS)('with the catalog that OpenCode %i carries', (major) => {
       const models = catalog.models.filter((each) => each.provider === provider);
       const defaultModel = defaultWorker(models, []);
       expect(defaultModel, provider).toMatch(`${provider}/`);
-      expect(chooseDriver({ ...catalog, defaultModel }, {}, null).driver.model).not.toMatch(
+      expect(chooseWorker({ ...catalog, defaultModel }, {}, null).choice.model).not.toMatch(
         /image|video|whisper|tts|haiku|:free|bedrock\/(us|eu|jp|au)\./,
       );
       for (const worker of models.filter(canWork)) {
@@ -126,7 +126,7 @@ describe.for(VERSIONS)('with the catalog that OpenCode %i carries', (major) => {
     expect(auditorOf('amazon-bedrock/eu.anthropic.claude-sonnet-4-6')).toMatch(/\/eu\.anthropic.*haiku/);
     expect(auditorOf('azure/claude-sonnet-4-6')).toBe('azure/claude-sonnet-4-6');
     const unfit = catalog.models.find(({ lacks }) => lacks === 'tools')!;
-    expect(() => chooseDriver(catalog, { model: unfit.name }, null)).toThrow(/does not call tools/);
+    expect(() => chooseWorker(catalog, { model: unfit.name }, null)).toThrow(/does not call tools/);
   });
 
   test('the default is the model last used, unless one is configured', async () => {

@@ -93,7 +93,7 @@ describe.each(VERSIONS)('on OpenCode %i', (major) => {
         objective: PLAN,
         agent: 'build',
       });
-      expect((await opencode.read(session, null)).driver.agent).toBe('plan');
+      expect((await opencode.read(session, null)).choice.agent).toBe('plan');
     });
 
     test('a plan file, as a Windows editor saves it, reaches the agent whole', async () => {

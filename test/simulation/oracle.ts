@@ -122,7 +122,7 @@ export class Oracle {
       'the person wins: a stopped turn was continued',
     );
     world.require(
-      !session.driver || isDeepStrictEqual(session.driver, prompt.driver),
+      !session.choice || isDeepStrictEqual(session.choice, prompt.choice),
       'the person wins: their model or agent was changed back',
     );
     const charged = ranUnwatched ? 0 : workers.reduce((sum, { usage }) => sum + usage.tokens, 0);

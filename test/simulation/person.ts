@@ -26,15 +26,15 @@ function halt({ life, goal, expected }: Scene, command: 'pauseGoal' | 'clearGoal
 
 function speak({ world, expected }: Scene, change: object) {
   const { session } = expected;
-  const driver = {
-    ...(session.driver ?? { agent: 'build', model: 'fake/worker', variant: null }),
+  const choice = {
+    ...(session.choice ?? { agent: 'build', model: 'fake/worker', variant: null }),
     ...change,
   };
   const ref = { sessionId: session.id, directory: session.directory };
   return world.server.send(ref, {
     ids: world.server.newPromptIds(),
     text: 'A hint.',
-    driver,
+    choice,
     author: 'person',
   });
 }

@@ -114,8 +114,8 @@ function addGoals(
       connectionId: 'local',
       sessionId: session.id,
       unpriced: false,
-      sessionDriver: null,
-      driver: { agent: 'build', model: 'fake/worker', variant: null },
+      sessionChoice: null,
+      choice: { agent: 'build', model: 'fake/worker', variant: null },
       checks: random.chance(0.5) ? checksFor(objective) : [],
       limits: {
         maxRounds: random.between(2, 6),

@@ -13,6 +13,9 @@ import { opencodeBinary } from './binaries';
 
 export const VERSIONS = [1, 2] as const;
 
+/** Both in `npm run test:long`. `npm test` has time for one, which the suite names. */
+export const versions = (inShortRun: 1 | 2) => (process.env.LONG_RUN ? VERSIONS : [inShortRun]);
+
 export interface OpenCodeOptions {
   major: 1 | 2;
   modelUrl: string;

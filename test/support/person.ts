@@ -5,14 +5,14 @@ import type { SessionRef } from '../../src/shared/session';
 
 /** A person who talks to OpenCode directly, with no goal in between. */
 export function personAt(opencode: OpenCode, agent = 'build') {
-  const driver = { agent, model: MODELS.worker, variant: null };
+  const choice = { agent, model: MODELS.worker, variant: null };
   const send = async (session: SessionRef, text: string) => {
     const ids = opencode.newPromptIds();
-    await opencode.send(session, { ids, text, driver, author: 'person' });
+    await opencode.send(session, { ids, text, choice, author: 'person' });
     return ids.messageId;
   };
   return {
-    newSession: (directory: string) => opencode.createSession(directory, 'A conversation', driver),
+    newSession: (directory: string) => opencode.createSession(directory, 'A conversation', choice),
     send,
     /** Resolves once the turn has finished, unaborted. */
     async say(session: SessionRef, text: string) {

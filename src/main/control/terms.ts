@@ -1,9 +1,9 @@
 import type { Catalog } from '../../shared/catalog';
 import type { GoalEdit, StartGoal } from '../../shared/commands/goals';
 import { modelWarnings } from '../../shared/model-warnings';
-import type { Driver } from '../../shared/session';
+import type { ModelChoice } from '../../shared/session';
 import { defaultLimits, mergeLimits, type NewGoal, type Terms } from '../goals/create';
-import { chooseDriver, fallbacksOf, requirePrices } from '../goals/driver';
+import { chooseWorker, fallbacksOf, requirePrices } from '../goals/model-choice';
 import { requireNoCircle } from '../goals/queue';
 import type { GoalRecord } from '../goals/record';
 import type { LoopParts } from '../loop/look';
@@ -13,11 +13,11 @@ export function checkedModels(
   { settings, prover }: Pick<LoopParts, 'settings' | 'prover'>,
   catalog: Catalog,
   given: Pick<StartGoal, 'model' | 'agent' | 'variant' | 'auditor' | 'fallbackModels' | 'limits'>,
-  session: Driver | null,
+  session: ModelChoice | null,
 ): Required<Pick<NewGoal, 'worker' | 'fallbacks' | 'warnings'>> {
   const defaults = settings.get();
-  const { driver, priced } = chooseDriver(catalog, given, session);
-  const worker = { ...driver, priced };
+  const { choice, priced } = chooseWorker(catalog, given, session);
+  const worker = { ...choice, priced };
   const auditor = given.auditor ?? defaults.auditor;
   if (auditor !== 'off') prover.chooseAuditor(catalog, auditor, worker.model);
   // The setting serves every server, so a model that this one lacks is left out, with a warning.
@@ -57,8 +57,8 @@ export async function checkedTerms(parts: LoopParts, goal: GoalRecord, given: Go
     return { ...terms, fallbacks: fallbackModels && [] };
 
   const catalog = await (await connections.open(goal.connectionId)).opencode.catalog(goal.directory);
-  const chosen = model || variant ? chooseDriver(catalog, { model, variant }, brief.worker) : null;
-  const worker = chosen ? { ...chosen.driver, priced: chosen.priced } : undefined;
+  const chosen = model || variant ? chooseWorker(catalog, { model, variant }, brief.worker) : null;
+  const worker = chosen ? { ...chosen.choice, priced: chosen.priced } : undefined;
   const auditor = (terms.auditor === undefined ? brief.auditor : terms.auditor) ?? settings.get().auditor;
   const working = (worker ?? brief.worker).model;
   if (auditor !== 'off' && (namesAuditor || worker)) prover.chooseAuditor(catalog, auditor, working);

@@ -4,7 +4,7 @@ import { messageOf } from '../../shared/errors';
 import { isFreeTier } from '../../shared/model-choice';
 import { refusedAuditor, SIGN_IN_COMMAND, unseenSpend } from '../../shared/model-warnings';
 import type { Services } from '../control/services';
-import { chooseDriver } from '../goals/driver';
+import { chooseWorker } from '../goals/model-choice';
 import type { Link } from '../opencode/link';
 import { ok, problem, warning } from './finding';
 
@@ -47,7 +47,7 @@ export async function diagnoseModels(
     signedIn.length === 0 ? "Only OpenCode's free tier is available." : `Signed in: ${providers}.`;
   let model: string;
   try {
-    ({ model } = chooseDriver(catalog, {}, null).driver);
+    ({ model } = chooseWorker(catalog, {}, null).choice);
   } catch (error) {
     const remedy = 'Name a model for each goal, or set "model" in OpenCode\'s configuration.';
     return [

@@ -2,10 +2,10 @@ import { setTimeout as delay } from 'node:timers/promises';
 import type { Diagnosis } from '../../shared/connection';
 import { messageOf } from '../../shared/errors';
 import { formatDuration } from '../../shared/format';
-import type { Driver, SessionRef } from '../../shared/session';
+import type { ModelChoice, SessionRef } from '../../shared/session';
 import { checkedFolder } from '../control/handlers/start';
 import type { Services } from '../control/services';
-import { chooseDriver } from '../goals/driver';
+import { chooseWorker } from '../goals/model-choice';
 import type { OpenCode } from '../opencode/api';
 import { neutralFolder } from './diagnose';
 import { ok, problem } from './finding';
@@ -34,14 +34,14 @@ async function callBoth(services: Services, trial: Trial): Promise<Diagnosis[]> 
   const { opencode } = link;
   const directory = await checkedFolder(trial.directory ?? neutralFolder(services, link), link);
   const catalog = await opencode.catalog(directory);
-  const { driver } = chooseDriver(catalog, { model: trial.model }, null);
+  const { choice } = chooseWorker(catalog, { model: trial.model }, null);
   const chosen = trial.auditor ?? services.settings.get().auditor;
 
   // One after the other, as a local server may hold one model at a time.
-  const worker = await outcomeOf('worker-call', '--model', () => callAsWorker(opencode, directory, driver));
+  const worker = await outcomeOf('worker-call', '--model', () => callAsWorker(opencode, directory, choice));
   if (chosen === 'off') return [worker];
   const auditor = await outcomeOf('auditor-call', '--auditor', () =>
-    callAsAuditor(opencode, directory, services.prover.chooseAuditor(catalog, chosen, driver.model)),
+    callAsAuditor(opencode, directory, services.prover.chooseAuditor(catalog, chosen, choice.model)),
   );
   return [worker, auditor];
 }
@@ -66,12 +66,12 @@ async function outcomeOf(
 }
 
 /** As a goal's round is sent: to the agent, with all of its tools. */
-async function callAsWorker(opencode: OpenCode, directory: string, driver: Driver): Promise<Call> {
-  const session = await opencode.createSession(directory, 'Goalkeeper: connection test', driver);
+async function callAsWorker(opencode: OpenCode, directory: string, choice: ModelChoice): Promise<Call> {
+  const session = await opencode.createSession(directory, 'Goalkeeper: connection test', choice);
   try {
     const ids = opencode.newPromptIds();
-    await opencode.send(session, { ids, text: QUESTION, driver, author: 'goalkeeper' });
-    return { model: driver.model, failure: await failureOfTurn(opencode, session) };
+    await opencode.send(session, { ids, text: QUESTION, choice, author: 'goalkeeper' });
+    return { model: choice.model, failure: await failureOfTurn(opencode, session) };
   } finally {
     await opencode.discard(session);
   }

@@ -6,7 +6,7 @@ import {
   andThen,
   attemptOf,
   changed,
-  isSameDriver,
+  isSameChoice,
   update,
   withWarnings,
   type Change,
@@ -31,19 +31,19 @@ export function absorb(stored: GoalRecord, seen: Observation): Change {
     ? changed(update(goal, { cursor: { heardThrough: session.turn.id } }))
     : listen(goal, seen);
   return andThen(
-    andThen(listened, (next) => followDriver(next, seen)),
+    andThen(listened, (next) => followModelChoice(next, seen)),
     (next) => trackSend(next, seen),
   );
 }
 
-function followDriver(goal: GoalRecord, { session: { driver }, modelPriced, now }: Observation): Change {
-  if (!driver || isSameDriver(driver, goal.cursor.seenDriver)) return changed(goal);
-  const noted = update(goal, { cursor: { seenDriver: driver } });
+function followModelChoice(goal: GoalRecord, { session: { choice }, modelPriced, now }: Observation): Change {
+  if (!choice || isSameChoice(choice, goal.cursor.seenChoice)) return changed(goal);
+  const noted = update(goal, { cursor: { seenChoice: choice } });
   // Our own prompt arriving is no choice of the person's, and an edit may have overtaken it.
-  if (isSameDriver(driver, goal.cursor.send?.driver) || isSameDriver(driver, attemptOf(goal)))
+  if (isSameChoice(choice, goal.cursor.send?.choice) || isSameChoice(choice, attemptOf(goal)))
     return changed(noted);
   const priced = modelPriced ?? attemptOf(goal).priced;
-  return chooseWorker(noted, { ...driver, priced }, 'You switched models in OpenCode.', now);
+  return chooseWorker(noted, { ...choice, priced }, 'You switched models in OpenCode.', now);
 }
 
 /** A round is counted when its prompt shows in the session, and so never for a send that came to nothing. */

@@ -4,7 +4,7 @@ import { deferredSchema } from '../../shared/goal';
 import { checkResultSchema, inspectionSchema, judgementSchema, reviewSchema } from '../../shared/proof';
 import { promptCauseSchema } from '../../shared/timeline';
 import { spendSchema, usageSchema } from '../../shared/usage';
-import { driverSchema } from './brief';
+import { modelChoiceSchema } from './brief';
 import { spanSchema } from './state';
 
 /** The loop's notes on a goal, by subject. They outlast its phases and its stops. */
@@ -33,7 +33,7 @@ const sendSchema = z.object({
   messageId: z.string(),
   partId: z.string(),
   cause: promptCauseSchema,
-  driver: driverSchema,
+  choice: modelChoiceSchema,
   news: z.array(newsSchema),
   /** Seen in the session, and so counted. */
   seen: z.boolean(),
@@ -53,7 +53,7 @@ export const cursorSchema = z.object({
   /** The last message that was searched for the person's words. */
   heardThrough: z.string().nullable(),
   /** The session's agent and model as last seen. The goal follows when they change. */
-  seenDriver: driverSchema.nullable(),
+  seenChoice: modelChoiceSchema.nullable(),
   /** The present turn was seen running on this server. */
   watched: z.boolean(),
   /** Goalkeeper quit on purpose, so a cut turn is no error. */

@@ -2,14 +2,14 @@ import { z } from 'zod';
 import { attachmentSchema, instructionSchema, limitsSchema } from '../../shared/goal';
 import { checkSchema, goalCriterionSchema } from '../../shared/proof';
 
-export const driverSchema = z.object({
+export const modelChoiceSchema = z.object({
   agent: z.string(),
   model: z.string(),
   variant: z.string().nullable(),
 });
 
 /** A model, and whether OpenCode knows its price. */
-export const workerSchema = driverSchema.extend({ priced: z.boolean() });
+export const workerSchema = modelChoiceSchema.extend({ priced: z.boolean() });
 export type Worker = z.infer<typeof workerSchema>;
 
 const fallbackSchema = workerSchema.pick({ model: true, priced: true });

@@ -2,7 +2,7 @@ import type { GoalEdit } from '../../shared/commands/goals';
 import { clip } from '../../shared/format';
 import type { Attachment, Limits } from '../../shared/goal';
 import { readPlan } from '../../shared/plan';
-import type { Driver } from '../../shared/session';
+import type { ModelChoice } from '../../shared/session';
 import type { Settings } from '../../shared/settings';
 import { NO_USAGE } from '../../shared/usage';
 import type { Cursor, Progress } from './bookkeeping';
@@ -27,7 +27,7 @@ export interface NewGoal
   worker: Worker;
   sessionId: string;
   /** What an existing session ran on until now. */
-  sessionDriver: Driver | null;
+  sessionChoice: ModelChoice | null;
   /** Nobody else runs a new fork, even where it was copied in mid-turn. */
   forked?: boolean;
   baseline?: boolean;
@@ -42,7 +42,7 @@ export const NEW_CURSOR: Cursor = {
   handledTurn: null,
   evidenceAfter: null,
   heardThrough: null,
-  seenDriver: null,
+  seenChoice: null,
   watched: false,
   quit: false,
   send: null,
@@ -106,7 +106,7 @@ export function createGoal(given: NewGoal, settings: Settings, now: number): Cha
     attempts: [{ ...worker, sessionId, why: 'The goal began.', at: now, afterRound: 0 }],
     files: { history: null, turnId: null, holder: 'agent', failure: null },
     state: { status: 'active', phase: { kind: 'queued', why: null, due: newDue('first') }, away: null },
-    cursor: { ...NEW_CURSOR, seenDriver: given.sessionDriver, watched: given.forked ?? false },
+    cursor: { ...NEW_CURSOR, seenChoice: given.sessionChoice, watched: given.forked ?? false },
     ledger: {
       spend: { worker: NO_USAGE, subagents: NO_USAGE, judges: NO_USAGE },
       byModel: {},

@@ -2,7 +2,7 @@ import { chooseWorker } from './attempts';
 import type { Brief } from './brief';
 import { mergeLimits, NO_STREAKS, titleOf, type Terms } from './create';
 import { renewCriteria } from './criteria';
-import { requirePrices } from './driver';
+import { requirePrices } from './model-choice';
 import { andThen, changed, update, withWarnings, type Change, type GoalRecord } from './record';
 import { toBeJudgedAgain, withoutVerdicts, withSteps } from './steps';
 import { dueOf, enter, phaseOf, revised, withDue } from './transitions';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { attemptSchema, goalIdSchema, worktreeSchema } from '../../shared/goal';
-import type { Driver, SessionRef } from '../../shared/session';
+import type { ModelChoice, SessionRef } from '../../shared/session';
 import type { TimelineEvent } from '../../shared/timeline';
 import {
   cursorSchema,
@@ -91,11 +91,11 @@ export function refOf(goal: GoalRecord): SessionRef {
   return { sessionId: attemptOf(goal).sessionId, directory: goal.directory };
 }
 
-export function driverOf(goal: GoalRecord): Driver {
+export function modelChoiceOf(goal: GoalRecord): ModelChoice {
   const { agent, model, variant } = attemptOf(goal);
   return { agent, model, variant };
 }
 
-export function isSameDriver(a: Driver, b: Driver | null | undefined): boolean {
+export function isSameChoice(a: ModelChoice, b: ModelChoice | null | undefined): boolean {
   return a.agent === b?.agent && a.model === b.model && a.variant === b.variant;
 }

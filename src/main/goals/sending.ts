@@ -2,7 +2,7 @@ import { isWithin, onBestWorker } from './attempts';
 import type { Send } from './bookkeeping';
 import { withHold } from './cutting';
 import { act, rest, type Decision, type Observation } from './observation';
-import { driverOf, update, type GoalRecord } from './record';
+import { modelChoiceOf, update, type GoalRecord } from './record';
 import type { Due, Hold } from './state';
 import { withSteps } from './steps';
 import { announce, dueOf, enter, stop } from './transitions';
@@ -86,7 +86,7 @@ export function withSend(
     seen: false,
     tries: 0,
   };
-  const send = { ...base, driver: driverOf(goal), tries: base.tries + 1 };
+  const send = { ...base, choice: modelChoiceOf(goal), tries: base.tries + 1 };
   // A prompt that is in the session already has been counted, and stands in for whatever was due.
   const stillDue = due && !send.seen ? { ...due, wait: null } : null;
   const working = enter(withSteps(goal, { concluded: true }), { kind: 'working', hold: null, due: stillDue });

@@ -5,7 +5,7 @@ import { heard } from '../goals/instructions';
 import { spentBudget } from '../goals/ledger';
 import { hasTurnRunning } from '../goals/observation';
 import { whyQueued, type Queue } from '../goals/queue';
-import { changed, driverOf, isSameDriver, refOf, type GoalRecord } from '../goals/record';
+import { changed, modelChoiceOf, isSameChoice, refOf, type GoalRecord } from '../goals/record';
 import { dueOf, phaseOf, stageOf } from '../goals/transitions';
 import type { Link } from '../opencode/link';
 import { sleep } from '../system/clock';
@@ -44,9 +44,11 @@ export async function deliverMessage(parts: LoopParts, id: string, text: string)
     return;
   }
   // The session's choice counts only where the goal has yet to follow it.
-  const driver =
-    session.driver && !isSameDriver(session.driver, goal.cursor.seenDriver) ? session.driver : driverOf(goal);
-  await opencode.send(ref, { ids, text, driver, author: 'person' });
+  const choice =
+    session.choice && !isSameChoice(session.choice, goal.cursor.seenChoice)
+      ? session.choice
+      : modelChoiceOf(goal);
+  await opencode.send(ref, { ids, text, choice, author: 'person' });
   for (let i = 0; i < ARRIVAL_CHECKS; i++) {
     if ((await opencode.read(ref, ids.messageId))?.prompt !== 'missing') {
       goals.commitOrHold(heard(goals.record(id), ids.messageId, text, clock.now()));

@@ -26,7 +26,7 @@ export async function observe(look: Look, link: Link, earlier?: Observation): Pr
   const { goal } = look;
   const sameTurn = earlier && earlier.session.turn.id === session.turn.id && earlier.messages.length > 0;
   const wanted = !sameTurn && goal.ledger.counted !== null && needsMessages(goal, session);
-  const model = session.driver?.model;
+  const model = session.choice?.model;
   const [read, running, catalog] = await Promise.all([
     wanted ? opencode.transcript(refOf(goal), goal.cursor.evidenceAfter, TRANSCRIPT_MESSAGES) : [],
     readRunning(look, link, session, earlier),

@@ -26,7 +26,7 @@ export async function send(
       ids: { messageId: stored.messageId, partId: stored.partId },
       text: promptFor(goal, stored, auditorOf(goal, parts) === 'off'),
       attachments: opensSession && goal.brief.attachments.length > 0 ? readAttachments(parts, goal.id) : [],
-      driver: stored.driver,
+      choice: stored.choice,
       author: 'goalkeeper',
     })
     .finally(() => (look.cache.sentAt = parts.clock.awakeMs()));

@@ -1,7 +1,7 @@
 import type { Catalog, SessionInfo } from '../../shared/catalog';
 import type { Answer, PendingRequest } from '../../shared/request';
 import type {
-  Driver,
+  ModelChoice,
   Message,
   Ownership,
   ProviderError,
@@ -32,7 +32,7 @@ export interface OpenCode {
   listSessions(directory: string): Promise<SessionInfo[]>;
   /** Null if there is no such session. */
   findSession(sessionId: string): Promise<(SessionInfo & { parentId: string | null }) | null>;
-  createSession(directory: string, title: string, driver: Driver): Promise<SessionRef>;
+  createSession(directory: string, title: string, choice: ModelChoice): Promise<SessionRef>;
   /** Copies the history up to and including one message, or all of it. */
   forkSession(session: SessionRef, throughMessageId: string | null): Promise<SessionRef>;
 
@@ -99,7 +99,7 @@ export interface Attachment {
 export interface Prompt {
   ids: PromptIds;
   text: string;
-  driver: Driver;
+  choice: ModelChoice;
   author: 'goalkeeper' | 'person';
   attachments?: Attachment[];
 }

@@ -22,7 +22,7 @@ export function parseIntent(typed: string): Intent {
 
 /** Carries out what a person typed after `/goal` or `/keep`, and returns what to show them. */
 export async function runSlashCommand(services: Services, command: SlashCommand): Promise<string> {
-  const { name, sessionId, directory, driver } = command;
+  const { name, sessionId, directory, driver: choice } = command;
   const intent = parseIntent(command.text);
   const usage = `Use /${name} <objective>, /${name} edit <objective>, or /${name} pause|resume|clear.`;
   const target = (remedy = `Start one with /${name} <objective>.`): { id: string; revision: number } => {
@@ -45,7 +45,7 @@ export async function runSlashCommand(services: Services, command: SlashCommand)
         directory,
         sessionId,
         objective,
-        ...driver,
+        ...choice,
       });
       return `Started goal ${goal.id}: ${goal.title}\nAdd checks and limits in Goalkeeper. /${name} shows how it stands.`;
     }
@@ -63,7 +63,7 @@ export async function runSlashCommand(services: Services, command: SlashCommand)
       const at = target();
       await requireOwnServer(services, command);
       // On 1.x a switch of agents shows only in the next message, and this command is not stored as one.
-      if (driver) services.goals.command(at, (goal, { now }) => leavePlanAgent(goal, driver.agent, now));
+      if (choice) services.goals.command(at, (goal, { now }) => leavePlanAgent(goal, choice.agent, now));
       return `Resumed: ${(await services.execute('resumeGoal', at)).title}`;
     }
     case 'clear':

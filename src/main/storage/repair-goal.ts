@@ -20,7 +20,7 @@ export function repairGoal(stored: Json, now: number): Repaired<GoalRecord> | nu
   const worker = { agent: 'build', model: '', variant: null, priced: false };
   const place = { id: 'blank', connectionId: 'local', directory: '', sessionId: '', position: 0 };
   const blank = createGoal(
-    { ...place, objective: '', worker, sessionDriver: null },
+    { ...place, objective: '', worker, sessionChoice: null },
     DEFAULT_SETTINGS,
     now,
   ).goal;

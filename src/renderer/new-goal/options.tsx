@@ -55,7 +55,7 @@ export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | 
           choices.auditor && `auditor ${choices.auditor}`,
         )}
       >
-        <DriverFields {...props} catalog={catalog} />
+        <WorkerFields {...props} catalog={catalog} />
       </Option>
       <Option
         title="Limits"
@@ -83,7 +83,7 @@ export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | 
   );
 }
 
-function DriverFields({
+function WorkerFields({
   form,
   onChange,
   onChoose,

@@ -3,7 +3,7 @@ import type { StartGoal } from '../../../shared/commands/goals';
 import { parseInput, Refusal } from '../../../shared/errors';
 import { objectiveSchema, type Goal } from '../../../shared/goal';
 import { LIMITS } from '../../../shared/limits';
-import type { Driver, SessionRef } from '../../../shared/session';
+import type { ModelChoice, SessionRef } from '../../../shared/session';
 import { createGoal, titleOf } from '../../goals/create';
 import { newGoalId } from '../../goals/id';
 import { lastPosition } from '../../goals/queue';
@@ -41,11 +41,11 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
   );
   // A fork is a new session, made to carry a plan out. It is the original that stays on the plan agent.
   const inherited =
-    input.fork && source?.driver?.agent === 'plan'
-      ? { ...source.driver, agent: catalog.defaultAgent }
-      : source?.driver;
+    input.fork && source?.choice?.agent === 'plan'
+      ? { ...source.choice, agent: catalog.defaultAgent }
+      : source?.choice;
   const models = checkedModels(parts, catalog, input, inherited ?? null);
-  const driver = models.worker;
+  const choice = models.worker;
 
   const title = titleOf(objective);
   const tree =
@@ -60,7 +60,7 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
     }));
   try {
     const directory = tree?.directory ?? home;
-    const session = await openSession(input, source, { directory, title, driver }, link);
+    const session = await openSession(input, source, { directory, title, choice }, link);
     const realDirectory = await link.realPath(session.directory);
     // Checked again, since another start may have come between.
     checkInput(parts, input);
@@ -112,7 +112,7 @@ function checkInput({ goals }: Parts, input: StartGoal): void {
     throw new Refusal('conflict', `There are ${LIMITS.goals} goals, which is the limit. Clear some first.`);
 }
 
-type Source = SessionRef & { driver: Driver | null };
+type Source = SessionRef & { choice: ModelChoice | null };
 
 /** The session to work in or to fork. Its own folder counts, wherever the command was given. */
 async function findSource(input: StartGoal, { opencode }: Link): Promise<Source | null> {
@@ -127,7 +127,7 @@ async function findSource(input: StartGoal, { opencode }: Link): Promise<Source 
     );
   if (found.parentId)
     throw new Refusal('invalid', `${sessionId} is a sub-agent's session. Name its root, ${found.parentId}.`);
-  return { sessionId, directory: found.directory, driver: state.driver };
+  return { sessionId, directory: found.directory, choice: state.choice };
 }
 
 export async function checkedFolder(directory: string, link: Link): Promise<string> {
@@ -144,16 +144,16 @@ export async function checkedFolder(directory: string, link: Link): Promise<stri
 async function openSession(
   input: StartGoal,
   source: Source | null,
-  fresh: { directory: string; title: string; driver: Driver },
+  fresh: { directory: string; title: string; choice: ModelChoice },
   { opencode }: Link,
-): Promise<SessionRef & { sessionDriver: Driver | null }> {
+): Promise<SessionRef & { sessionChoice: ModelChoice | null }> {
   if (source && !input.fork)
-    return { sessionId: source.sessionId, directory: source.directory, sessionDriver: source.driver };
+    return { sessionId: source.sessionId, directory: source.directory, sessionChoice: source.choice };
   if (!source)
     return {
-      ...(await opencode.createSession(fresh.directory, fresh.title, fresh.driver)),
-      sessionDriver: null,
+      ...(await opencode.createSession(fresh.directory, fresh.title, fresh.choice)),
+      sessionChoice: null,
     };
   const fork = await opencode.forkSession(source, input.fork?.messageId ?? null);
-  return { ...fork, sessionDriver: (await opencode.read(fork, null))?.driver ?? null };
+  return { ...fork, sessionChoice: (await opencode.read(fork, null))?.choice ?? null };
 }

@@ -103,9 +103,9 @@ export function createV1(http: Http, version: string): OpenCode {
 function sender(client: Client): (session: SessionRef, prompt: Prompt) => Promise<void> {
   const sentBefore = new Recent<string>();
   const knownAgents = new Recent<string[]>(200);
-  return async (session, { ids, text, driver, author, attachments = [] }) => {
+  return async (session, { ids, text, choice, author, attachments = [] }) => {
     const { sessionId, directory } = session;
-    const { agent, variant } = driver;
+    const { agent, variant } = choice;
     // A prompt for an unknown agent is accepted and then dropped. A resend may mean that the agent has gone since.
     if (!knownAgents.get(directory)?.includes(agent) || sentBefore.get(sessionId) === ids.messageId) {
       const names = (await dataOf(client.app.agents({ directory }))).map(({ name }) => name);
@@ -118,7 +118,7 @@ function sender(client: Client): (session: SessionRef, prompt: Prompt) => Promis
       }
     }
     sentBefore.set(sessionId, ids.messageId);
-    const { providerID, id: modelID } = modelRef(driver.model);
+    const { providerID, id: modelID } = modelRef(choice.model);
     await client.session.promptAsync({
       ...at(session),
       messageID: ids.messageId,

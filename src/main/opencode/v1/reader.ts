@@ -8,10 +8,10 @@ import { SharedReads } from '../common/shared-reads';
 import { at, dataOf, type Client } from './client';
 import { pagerOf, type Entry } from './messages';
 import { liveRequests } from './requests';
-import { driverOf, retryOf, showsDriver, turnOf } from './turn';
+import { modelChoiceOf, retryOf, showsChoice, turnOf } from './turn';
 import type { Witness } from './witness';
 
-/** The tail is searched this far at most for a reply and a driver. */
+/** The tail is searched this far at most for a reply and a model. */
 const MAX_TAIL = 40;
 
 export class Reader {
@@ -54,7 +54,7 @@ export class Reader {
       shells: [],
       requests,
       turn,
-      driver: driverOf(tail, info),
+      choice: modelChoiceOf(tail, info),
       prompt,
       nativeGoal: null,
       ...marksOf(info),
@@ -79,11 +79,11 @@ export class Reader {
   }
 
   private tail(session: SessionRef): Promise<Entry[]> {
-    let [count, hasReply, hasDriver] = [0, false, false];
+    let [count, hasReply, hasModelChoice] = [0, false, false];
     return takeUntil(backwards(pagerOf(this.client, session), 2), (entry) => {
       hasReply ||= entry.role === 'assistant';
-      hasDriver ||= showsDriver(entry);
-      return (hasReply && hasDriver) || ++count >= MAX_TAIL;
+      hasModelChoice ||= showsChoice(entry);
+      return (hasReply && hasModelChoice) || ++count >= MAX_TAIL;
     });
   }
 

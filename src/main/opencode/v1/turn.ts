@@ -1,5 +1,5 @@
 import type { AssistantMessage, Part, Session, SessionStatus } from '@opencode-ai/sdk/v2/client';
-import type { Driver, ProviderError, Retry, Turn } from '../../../shared/session';
+import type { ModelChoice, ProviderError, Retry, Turn } from '../../../shared/session';
 import { modelName, variantOf } from '../common/identifiers';
 import { classifyProviderError } from '../provider-error';
 import { isCompaction, isNotice, type Entry } from './messages';
@@ -74,15 +74,15 @@ export function retryOf(status: SessionStatus | undefined): (Retry & { attempt: 
 }
 
 /** Whether a message shows who leads the session. A summary and a delegated command name other agents. */
-export function showsDriver(entry: Entry): boolean {
+export function showsChoice(entry: Entry): boolean {
   if (isCompaction(entry) || isNotice(entry)) return false;
   return entry.role === 'user'
     ? entry.parts.length > 0
     : entry.parts.some(({ type }) => type === 'step-start');
 }
 
-export function driverOf(tail: Entry[], { agent, model }: Session): Driver | null {
-  const entry = tail.find(showsDriver);
+export function modelChoiceOf(tail: Entry[], { agent, model }: Session): ModelChoice | null {
+  const entry = tail.find(showsChoice);
   if (!entry) return agent && model ? { agent, model: modelName(model), variant: variantOf(model) } : null;
   const source = entry.role === 'user' ? entry.model : entry;
   return { agent: entry.agent, model: `${source.providerID}/${source.modelID}`, variant: variantOf(source) };

@@ -1,5 +1,5 @@
 import type {
-  Driver,
+  ModelChoice,
   PromptState,
   Retry,
   SessionMember,
@@ -75,11 +75,11 @@ export class Reader {
     const busyIds = family.filter((id) => active.has(id));
     const idleIds = family.filter((id) => !active.has(id));
     const quietAt = busy || inbox.length > 0 ? undefined : newest.newestFirst[0]?.id;
-    const [requests, retry, prompt, driver, nativeGoal] = await Promise.all([
+    const [requests, retry, prompt, choice, nativeGoal] = await Promise.all([
       liveRequests(this.client, directory, new Set(busyIds)),
       this.retry(stored, busyIds),
       promptId === null ? null : this.promptState(promptId, stored, inbox),
-      this.driver(stored),
+      this.choice(stored),
       this.nativeGoal(session, quietAt),
     ]);
     if (quietAt && nativeGoal === null) this.rememberQuiet(quietAt, { info, inbox, newest });
@@ -91,7 +91,7 @@ export class Reader {
       shells: backgroundShells(shells, idleIds),
       requests,
       turn: turnOf(tail, inbox, busy),
-      driver,
+      choice,
       prompt,
       nativeGoal,
       ...marksOf(info),
@@ -209,7 +209,7 @@ export class Reader {
   }
 
   /** The session's own choice is what its next turn uses. Without one it follows the defaults, as its last reply did. */
-  private async driver({ info: { id, agent, model }, tail }: Stored): Promise<Driver | null> {
+  private async choice({ info: { id, agent, model }, tail }: Stored): Promise<ModelChoice | null> {
     if (!agent || !model) {
       const query = { type: 'assistant', limit: 1 };
       const reply =

@@ -20,7 +20,7 @@ export async function send(
   prompt: Prompt,
   isNew: boolean,
 ): Promise<void> {
-  const { ids, text, driver, author, attachments = [] } = prompt;
+  const { ids, text, choice, author, attachments = [] } = prompt;
   const [[session, inbox], delivered] = await Promise.all([
     reader.beforePrompt(sessionId),
     !isNew && reader.inHistory(sessionId, ids.messageId),
@@ -36,15 +36,15 @@ export async function send(
     );
 
   // Agent and model belong to the session here, and each switch shows in its history.
-  if (session.agent !== driver.agent) {
-    await client.call('POST', sessionPath(sessionId, 'agent'), { body: { agent: driver.agent } });
+  if (session.agent !== choice.agent) {
+    await client.call('POST', sessionPath(sessionId, 'agent'), { body: { agent: choice.agent } });
   }
   if (
     !session.model ||
-    modelName(session.model) !== driver.model ||
-    variantOf(session.model) !== driver.variant
+    modelName(session.model) !== choice.model ||
+    variantOf(session.model) !== choice.variant
   ) {
-    const model = modelRef(driver.model, driver.variant);
+    const model = modelRef(choice.model, choice.variant);
     await client.call('POST', sessionPath(sessionId, 'model'), { body: { model } });
   }
   const files = attachments.map(({ name, url }) => ({ name, uri: url }));

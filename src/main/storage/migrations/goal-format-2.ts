@@ -14,8 +14,8 @@ export function goalToFormat2(stored: Json): Json {
   const goal = stored as GoalFormat1;
   const { review, notice, loop = {} } = goal;
   const { send, trouble } = loop;
-  const driver = pick(goal, 'agent', 'model', 'variant');
-  const worker = { ...driver, priced: !goal.unpriced };
+  const choice = pick(goal, 'agent', 'model', 'variant');
+  const worker = { ...choice, priced: !goal.unpriced };
   const history = historyFromFormat1(loop.baseline, goal.createdAt);
   const judged = goal.status === 'complete' ? (review?.audit?.criteria ?? []) : [];
   const isUnguarded = Boolean(loop.baseline) && !history;
@@ -44,21 +44,12 @@ export function goalToFormat2(stored: Json): Json {
     files: { history, turnId: null, holder: 'agent', failure: null },
     state: stateOf(goal, loop),
     cursor: {
-      ...pick(
-        loop,
-        'handledTurn',
-        'evidenceAfter',
-        'seenDriver',
-        'watched',
-        'quit',
-        'takeOver',
-        'shells',
-        'claim',
-      ),
+      ...pick(loop, 'handledTurn', 'evidenceAfter', 'watched', 'quit', 'takeOver', 'shells', 'claim'),
+      seenChoice: loop.seenDriver,
       heardThrough: loop.handledTurn,
       send: send && {
         ...pick(send, 'messageId', 'partId', 'cause', 'seen'),
-        driver,
+        choice,
         news: newsOfEdit(send.edited),
         tries: send.attempts,
       },

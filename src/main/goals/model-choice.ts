@@ -2,7 +2,7 @@ import type { Catalog } from '../../shared/catalog';
 import { Refusal } from '../../shared/errors';
 import type { Limits } from '../../shared/goal';
 import { rankWorkers } from '../../shared/model-choice';
-import type { Driver } from '../../shared/session';
+import type { ModelChoice } from '../../shared/session';
 import type { Fallback } from './brief';
 import { unpricedNote } from './ledger';
 
@@ -22,11 +22,11 @@ function workersOf({ models }: Catalog): string {
 }
 
 /** The person's choice, then what the session runs on, then OpenCode's defaults. */
-export function chooseDriver(
+export function chooseWorker(
   catalog: Catalog,
-  given: Partial<Driver>,
-  session: Driver | null,
-): { driver: Driver; priced: boolean } {
+  given: Partial<ModelChoice>,
+  session: ModelChoice | null,
+): { choice: ModelChoice; priced: boolean } {
   const { models, agents } = catalog;
   if (models.length === 0)
     throw new Refusal(
@@ -63,14 +63,14 @@ export function chooseDriver(
     throw new Refusal('invalid', `${model.name} has no variant "${given.variant}". ${remedy}`);
   }
   const variant = given.variant ?? (model.name === session?.model ? session.variant : null);
-  return { driver: { agent: agent.name, model: model.name, variant }, priced: model.priced };
+  return { choice: { agent: agent.name, model: model.name, variant }, priced: model.priced };
 }
 
 /** Refused where one of them cannot work on a goal. */
 export function fallbacksOf(catalog: Catalog, models: string[]): Fallback[] {
   return [...new Set(models)].map((model) => ({
     model,
-    priced: chooseDriver(catalog, { model }, null).priced,
+    priced: chooseWorker(catalog, { model }, null).priced,
   }));
 }
 
