@@ -9,7 +9,7 @@ import { pluginHandlers } from './control/handlers/plugin';
 import { proofHandlers } from './control/handlers/proof';
 import { settingsHandlers } from './control/handlers/settings';
 import { sourceHandlers } from './control/handlers/sources';
-import { startGoal } from './control/handlers/start';
+import { startHandlers } from './control/handlers/start';
 import { keepGoalsWithTheirServer } from './control/named-server';
 import type { Services } from './control/services';
 import { createExecute } from './control/table';
@@ -63,10 +63,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const announcements = startAnnouncements(services, options.notifier, { passive });
   const schedules = startSchedules(services, { passive });
   const handlers: Handlers<typeof commands> = {
-    startGoal(input) {
-      settings.requireReadable();
-      return startGoal(services, input);
-    },
+    ...startHandlers(services),
     ...goalQueryHandlers(services, loop),
     ...goalHandlers(services, loop),
     ...settingsHandlers(services),

@@ -16,6 +16,9 @@ const NOT_RUNNING = 'Goalkeeper is not running. Open the app, or run "goalkeeper
 const URL_WITHOUT_A_PORT = 'http://localhost:4096/';
 const COMMAND_TIMEOUT_MS = 90_000;
 const COMPACTION_TIMEOUT_MS = 5_000;
+/** Goalkeeper takes 1 MB a line, so a longer request goes in parts. */
+const PART_CHARS = 128 * 1024;
+const MAX_REQUEST_CHARS = 15_000_000;
 const TOAST_MS = { info: 10_000, error: 45_000 };
 const COMMAND_DESCRIPTION = 'keep working until an objective is proven done [edit|pause|resume|clear]';
 
@@ -61,6 +64,7 @@ async function request<Name extends NameFor<'plugin'>>(
   input: InputOf<Name>,
   timeoutMs = COMMAND_TIMEOUT_MS,
 ): Promise<OutputOf<Name>> {
+  const lines = encode({ id: 1, command, input });
   const socket = connect(await socketAddress()).setEncoding('utf8');
   const line = await new Promise<string>((resolve, reject) => {
     let received = '';
@@ -71,11 +75,22 @@ async function request<Name extends NameFor<'plugin'>>(
       received += chunk;
       if (received.endsWith('\n')) resolve(received);
     });
-    socket.write(`${JSON.stringify({ id: 1, command, input })}\n`);
+    socket.write(lines);
   }).finally(() => socket.destroy());
   const outcome = JSON.parse(line) as Outcome<OutputOf<Name>>;
   if (outcome.ok) return outcome.value;
   throw new Error(outcome.error.message);
+}
+
+function encode(message: object): string {
+  const text = JSON.stringify(message);
+  if (text.length <= PART_CHARS) return `${text}\n`;
+  if (text.length > MAX_REQUEST_CHARS)
+    throw new Error('That is too large. A goal takes 10 MB of files in all.');
+  let lines = '';
+  for (let at = 0; at < text.length; at += PART_CHARS)
+    lines += `${JSON.stringify({ part: text.slice(at, at + PART_CHARS), last: at + PART_CHARS >= text.length })}\n`;
+  return lines;
 }
 
 async function socketAddress(): Promise<string> {
@@ -115,13 +130,23 @@ function forOpenCode1(context: V1Context): Promise<V1Hooks> {
     // Only the hook that comes next learns the chosen agent and model, so the command is passed on to it.
     async 'command.execute.before'({ command, arguments: text }, { parts }) {
       const name = ownCommands.find((own) => own === command);
-      if (name) parts.splice(0, parts.length, { type: 'text', text, metadata: { goalkeeperCommand: name } });
+      if (!name) return;
+      const files = parts.flatMap(({ type, filename, url }) =>
+        type === 'file' && url ? { name: filename, url } : [],
+      );
+      parts.splice(0, parts.length, { type: 'text', text, metadata: { goalkeeperCommand: name, files } });
     },
     async 'chat.message'({ sessionID, variant }, { message: { agent, model }, parts: [part] }) {
       const name = part?.metadata?.goalkeeperCommand;
       if (!name) return;
       const driver = { agent, model: `${model.providerID}/${model.modelID}`, variant };
-      await request('runSlashCommand', { ...caller(sessionID), name, text: part.text, driver }).then(
+      await request('runSlashCommand', {
+        ...caller(sessionID),
+        name,
+        text: part.text,
+        files: part.metadata?.files,
+        driver,
+      }).then(
         (reply) => toast('info', reply),
         (error: Error) => toast('error', error.message),
       );
@@ -163,8 +188,9 @@ async function forOpenCode2(context: V2Context | { session?: undefined }): Promi
     commands.add({
       name: 'keep',
       description: COMMAND_DESCRIPTION,
-      async execute({ sessionID, prompt: { text } }) {
-        const message = await request('runSlashCommand', { ...caller(sessionID), name: 'keep', text });
+      async execute({ sessionID, prompt: { text, files: attached } }) {
+        const files = attached?.map(({ name, uri }) => ({ name, url: uri }));
+        const message = await request('runSlashCommand', { ...caller(sessionID), name: 'keep', text, files });
         await events.emit('answered', { sessionID, message });
       },
     }),

@@ -21,7 +21,9 @@ export interface V1Context {
 interface V1Part {
   type: string;
   text: string;
-  metadata?: { goalkeeperCommand?: 'goal' | 'keep' };
+  filename?: string;
+  url?: string;
+  metadata?: { goalkeeperCommand?: 'goal' | 'keep'; files?: { name?: string; url: string }[] };
 }
 
 export interface V1Hooks {
@@ -55,7 +57,9 @@ export interface V2Context {
   command: Registry<{
     name: string;
     description: string;
-    execute(invocation: InSession & { prompt: { text: string } }): Promise<void>;
+    execute(
+      invocation: InSession & { prompt: { text: string; files?: { name?: string; uri: string }[] } },
+    ): Promise<void>;
   }>;
   tool: Registry<{
     name: string;

@@ -11,8 +11,15 @@ export const LIMITS = {
   protectGlobs: 100,
   fallbackModels: 10,
   allowedDirectories: 50,
+  attachments: 10,
+  /** Of all a goal's attachments together. */
+  attachmentBytes: 10_000_000,
+  /** Text goes into the prompt whole. */
+  attachedTextBytes: 500_000,
   unfinishedGoals: 1_000,
   goals: 20_000,
   socketMessageBytes: 1024 * 1024,
+  /** Of a request that comes in parts. It holds the attachments in base64, and the longest objective. */
+  socketRequestBytes: 16 * 1024 * 1024,
   eventBytes: 16 * 1024 * 1024,
 } as const;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { givenAttachmentSchema } from './attachments';
 import { startGoalSchema } from './commands/goals';
 
 const timeOfDay = z.string().regex(/^([01]\d|2[0-3]):[0-5]\d$/, 'Give a time of day as HH:MM.');
@@ -17,7 +18,12 @@ export const recurrenceSchema = z.discriminatedUnion('kind', [
 ]);
 export type Recurrence = z.infer<typeof recurrenceSchema>;
 
-export const scheduledGoalSchema = startGoalSchema.omit({ sessionId: true, fork: true, after: true });
+const NO_ATTACHMENTS =
+  'A schedule takes no attachments. Keep the file in the project, and name its path in the objective.';
+
+export const scheduledGoalSchema = startGoalSchema
+  .omit({ id: true, sessionId: true, fork: true, after: true })
+  .extend({ attachments: z.array(givenAttachmentSchema).max(0, NO_ATTACHMENTS).optional() });
 
 export interface Schedule {
   id: string;

@@ -2,18 +2,24 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { Option, type Command } from 'commander';
+import { checkedAttachments, readAttachment } from '../../main/sources/attachments';
+import { TOO_MANY_ATTACHMENTS, type GivenAttachment } from '../../shared/attachments';
 import { Refusal } from '../../shared/errors';
 import type { Goal } from '../../shared/goal';
+import { LIMITS } from '../../shared/limits';
 import type { Context } from '../context';
 import { followGoal } from '../follow';
 import { addNewGoalFlags, newGoalOf, type NewGoalFlags } from '../input/new-goal';
 import { addServerFlag, placeOf, serverOf } from '../input/place';
 import { addAfterFlag, afterOf } from '../input/terms';
+import { expandHome } from '../input/text';
+import { collect } from '../input/values';
 import { withHost, type Host } from '../reach';
 import { goalBrief, goalHeading } from '../views/goal';
 import { lines, shortPath, type Style } from '../views/style';
 
 interface StartFlags extends NewGoalFlags {
+  attach?: string[];
   session?: string;
   fork?: string;
   forkAt?: string;
@@ -52,6 +58,11 @@ function addStartFlags(command: Command): Command {
   return addServerFlag(addAfterFlag(addNewGoalFlags(command)).optionsGroup('Where and who:'))
     .option('--session <id>', 'work in this OpenCode session, and in its folder')
     .optionsGroup('Objective:')
+    .option(
+      '--attach <file>',
+      'a text file, picture or PDF for the agent; repeat it, up to 10 MB in all',
+      collect,
+    )
     .option('--fork <session>', 'work in a copy of a session; with no objective, carry out its answer')
     .option('--fork-at <message>', 'copy it up to this answer (default: the last)')
     .addOption(
@@ -69,6 +80,7 @@ async function prepareStart(
   if (flags.plan !== undefined && typed !== undefined)
     throw new Refusal('invalid', 'With --plan, the plan is the objective. Give one or the other.');
   const goal = await newGoalOf(typed, flags, flags.fork !== undefined || flags.plan !== undefined);
+  const attachments = flags.attach && (await attachmentsOf(flags.attach));
   return async (host) => {
     const place = await placeOf(host, flags);
     return host.execute('startGoal', {
@@ -76,11 +88,17 @@ async function prepareStart(
       ...place,
       objective:
         flags.plan === undefined ? goal.objective : await lastPlan(host, { ...place, sessionId: flags.plan }),
+      attachments,
       sessionId: flags.session,
       fork: flags.fork === undefined ? undefined : { sessionId: flags.fork, messageId: flags.forkAt },
       after: await afterOf(host.execute, flags),
     });
   };
+}
+
+async function attachmentsOf(paths: string[]): Promise<GivenAttachment[]> {
+  if (paths.length > LIMITS.attachments) throw new Refusal('invalid', TOO_MANY_ATTACHMENTS);
+  return checkedAttachments(await Promise.all(paths.map((path) => readAttachment(expandHome(path)))));
 }
 
 async function lastPlan(

@@ -1,17 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { homedir } from 'node:os';
-import { messageOf, Refusal } from '../../shared/errors';
+import { whyUnreadable } from '../../main/system/unreadable';
+import { Refusal } from '../../shared/errors';
 import { LIMITS } from '../../shared/limits';
 import { decodeText } from '../../shared/text';
 
 /** No text within the limit takes more: three bytes of UTF-8 for each UTF-16 unit, and a byte order mark. */
 const MAX_BYTES = LIMITS.objectiveChars * 3 + 3;
-
-const CAUSES: Record<string, string> = {
-  ENOENT: 'there is no such file',
-  EISDIR: 'it is a folder',
-  EACCES: 'you may not read it',
-};
 
 /** The shell leaves `~` alone in `--dir=~/x`, in quotes, and on Windows. */
 export function expandHome(path: string): string {
@@ -34,8 +29,7 @@ export async function readText(path: string): Promise<string> {
       if (bytes > MAX_BYTES) break;
     }
   } catch (error) {
-    const cause = CAUSES[(error as NodeJS.ErrnoException).code ?? ''] ?? messageOf(error);
-    throw new Refusal('invalid', `Cannot read ${name}: ${cause}. Name a text file.`);
+    throw new Refusal('invalid', `Cannot read ${name}: ${whyUnreadable(error)}. Name a text file.`);
   }
   if (bytes > MAX_BYTES) throw tooLong;
   const text = decodeText(Buffer.concat(chunks));

@@ -2,8 +2,9 @@ import type { SlashCommand } from '../../shared/commands/plugin';
 import { Refusal } from '../../shared/errors';
 import type { Services } from '../control/services';
 import { leavePlanAgent } from '../goals/commands';
+import { attachmentsOf } from './attached-files';
 import { goalOfSession, requireOwnServer, requireUnfinishedGoal } from './caller';
-import { statusForPerson } from './wording';
+import { startedForPerson, statusForPerson } from './wording';
 
 type Intent =
   | { verb: 'status' | 'help' | 'pause' | 'resume' | 'clear' }
@@ -45,9 +46,10 @@ export async function runSlashCommand(services: Services, command: SlashCommand)
         directory,
         sessionId,
         objective,
+        attachments: await attachmentsOf(command),
         ...choice,
       });
-      return `Started goal ${goal.id}: ${goal.title}\nAdd checks and limits in Goalkeeper. /${name} shows how it stands.`;
+      return startedForPerson(goal, name);
     }
     case 'edit': {
       const { objective } = intent;
@@ -55,7 +57,10 @@ export async function runSlashCommand(services: Services, command: SlashCommand)
         throw new Refusal('invalid', `Give the new objective: /${name} edit <objective>.`);
       const remedy = 'To start one, begin the objective with another word than "edit".';
       const goal = await services.execute('editGoal', { ...target(remedy), objective });
-      return `Edited: ${goal.title}\nThe agent gets it with the next round.`;
+      const leftOut = command.files?.length
+        ? ' Files are attached only at the start, so these are left out.'
+        : '';
+      return `Edited: ${goal.title}\nThe agent gets it with the next round.${leftOut}`;
     }
     case 'pause':
       return statusForPerson(await services.execute('pauseGoal', target()));

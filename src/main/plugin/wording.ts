@@ -6,6 +6,15 @@ import { describeStatus } from '../../shared/status';
 /** The next round restates the whole objective, so these copies need not crowd the model's context. */
 const OBJECTIVE_CHARS = 12_000;
 
+export function startedForPerson({ id, title, attachments, warnings }: Goal, command: string): string {
+  return [
+    `Started goal ${id}: ${title}`,
+    ...(attachments.length > 0 ? [`Attached: ${attachments.map(({ name }) => name).join(', ')}`] : []),
+    ...warnings.map((warning) => `Warning: ${warning}`),
+    `/${command} shows how it stands, and /${command} pause stops it.`,
+  ].join('\n');
+}
+
 export function statusForPerson(goal: Goal): string {
   const { label, sentence } = describeStatus(goal);
   return [`${label}: ${goal.title}`, sentence, goal.note, `${usageLine(goal)} · goal ${goal.id}`]

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { givenAttachmentsSchema } from '../attachments';
 import {
   auditorSchema,
   goalIdSchema,
@@ -47,10 +48,14 @@ const maybeAtRevision = atRevision.partial({ revision: true });
 export const startGoalSchema = z.object({
   ...inFolder.shape,
   ...terms.shape,
+  /** The new goal's id. A start that repeats one gets that goal, so a client can safely try again. */
+  id: goalIdSchema.optional(),
   /** With `command`, its arguments. With `fork`, empty means "carry out that answer". */
   objective: z
     .string()
     .max(LIMITS.objectiveChars, 'The objective is over 100,000 characters. Shorten it, or point to a file.'),
+  /** They go to the agent with the first prompt of each of the goal's sessions. */
+  attachments: givenAttachmentsSchema.optional(),
   sessionId: z.string().min(1).optional(),
   agent: z.string().min(1).optional(),
   /** False skips the run of the checks before round 1. */

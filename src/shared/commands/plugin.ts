@@ -24,6 +24,8 @@ const slashCommandSchema = callerSchema.extend({
   name: z.enum(['goal', 'keep']),
   /** What the person typed after the name. */
   text: z.string(),
+  /** What they pasted or mentioned, as `data:` or `file:` URLs. Older plugins send none. */
+  files: z.array(z.object({ name: z.string().optional(), url: z.string() })).optional(),
   /** The choice in their prompt box, where the session does not hold it yet. */
   driver: z.object({ agent: z.string(), model: z.string(), variant: z.string().optional() }).optional(),
 });

@@ -1,5 +1,6 @@
 import { isAbsolute, resolve } from 'node:path';
-import type { StartGoal } from '../../../shared/commands/goals';
+import type { Handlers } from '../../../shared/commands/define';
+import type { startCommands, StartGoal } from '../../../shared/commands/goals';
 import { parseInput, Refusal } from '../../../shared/errors';
 import { objectiveSchema, type Goal } from '../../../shared/goal';
 import { LIMITS } from '../../../shared/limits';
@@ -9,8 +10,10 @@ import { newGoalId } from '../../goals/id';
 import { lastPosition } from '../../goals/queue';
 import { attemptOf } from '../../goals/record';
 import type { Link } from '../../opencode/link';
+import { checkedAttachments } from '../../sources/attachments';
 import { resolveObjective } from '../../sources/objective';
 import { createWorktree, discardWorktree } from '../../sources/worktree';
+import { storeAttachments } from '../../storage/attachments';
 import type { Services } from '../services';
 import { checkedModels } from '../terms';
 
@@ -23,6 +26,19 @@ export interface StartOptions {
   proposedChecks?: string[];
 }
 
+/** A start that repeats an id, even while the first is under way, gets the same goal. */
+export function startHandlers(parts: Parts): Handlers<typeof startCommands> {
+  const underWay = new Map<string, Promise<Goal>>();
+  return {
+    startGoal({ id = newGoalId(), ...input }) {
+      parts.settings.requireReadable();
+      const starting = underWay.get(id) ?? startGoal(parts, input, { id }).finally(() => underWay.delete(id));
+      underWay.set(id, starting);
+      return starting;
+    },
+  };
+}
+
 /** Checks everything that can be checked, and only then creates the session and stores the goal. */
 export async function startGoal(parts: Parts, input: StartGoal, options: StartOptions = {}): Promise<Goal> {
   const { goals, settings, connections, clock, folder } = parts;
@@ -30,6 +46,7 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
   const existing = goals.find(id);
   if (existing) return existing;
   checkInput(parts, input);
+  const attachments = checkedAttachments(input.attachments ?? []);
 
   const link = await connections.open(input.connectionId);
   const source = await findSource(input, link);
@@ -74,9 +91,11 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
       position,
       realDirectory,
       ...models,
+      attachments: attachments.map(({ url: _url, ...about }) => about),
       forked: Boolean(input.fork),
       worktree: tree?.worktree,
     };
+    if (attachments.length > 0) storeAttachments(parts, id, attachments);
     return goals.view(goals.commit(createGoal(given, settings.get(), clock.now())));
   } catch (error) {
     if (tree) await discardWorktree(tree.worktree, link);

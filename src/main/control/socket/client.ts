@@ -7,7 +7,7 @@ import { Emitter } from '../../system/emitter';
 import { readAddress, type HostAddress } from './address';
 import { dial } from './dial';
 import { readLines } from './lines';
-import { encode, TOO_LARGE, type Notification, type Reply } from './protocol';
+import { encode, inParts, REQUEST_TOO_LARGE, type Notification, type Reply } from './protocol';
 
 /** The connection closed before the reply came. */
 export class HostGone extends Refusal {
@@ -69,11 +69,12 @@ export class HostClient {
   private request(command: string, input: unknown): Promise<unknown> {
     const id = ++this.lastId;
     const line = encode({ id, command, input });
-    if (Buffer.byteLength(line) > LIMITS.socketMessageBytes) return Promise.reject(errorOf(TOO_LARGE));
+    if (Buffer.byteLength(line) > LIMITS.socketRequestBytes)
+      return Promise.reject(errorOf(REQUEST_TOO_LARGE));
     if (this.socket.destroyed) return Promise.reject(new HostGone());
     return new Promise((resolve, reject) => {
       this.waiting.set(id, { resolve, reject });
-      this.socket.write(line);
+      this.socket.write(inParts(line));
     });
   }
 
@@ -89,6 +90,9 @@ export class HostClient {
 
   private receive(message: Reply | Notification): void {
     if ('event' in message) return this.events.emit(message.event);
+    // The request could not be read, so no other reply will come.
+    if (message.id === null && !message.ok)
+      return this.waiting.forEach((waiter) => waiter.reject(errorOf(message.error)));
     const waiter = this.waiting.get(message.id);
     this.waiting.delete(message.id);
     if (message.ok) waiter?.resolve(message.value);

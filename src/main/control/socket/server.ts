@@ -8,7 +8,14 @@ import { goalIdSchema } from '../../../shared/goal';
 import { LIMITS } from '../../../shared/limits';
 import type { Runtime } from '../../runtime-api';
 import { readLines } from './lines';
-import { encode, TOO_LARGE, type Notification, type Reply, type Request } from './protocol';
+import {
+  encode,
+  LINE_TOO_LARGE,
+  REQUEST_TOO_LARGE,
+  type Notification,
+  type Reply,
+  type Request,
+} from './protocol';
 
 export interface Served {
   /** Requests that come while it starts wait for it. */
@@ -27,6 +34,7 @@ const requestSchema = z.object({
   command: z.string(),
   input: z.unknown().optional(),
 });
+const partSchema = z.object({ part: z.string(), last: z.boolean() });
 const openWindowSchema = z.object({ goalId: goalIdSchema.optional() });
 
 /** Answers one client until it hangs up. */
@@ -36,17 +44,35 @@ export async function serveClient(socket: Socket, served: Served): Promise<void>
   socket.on('error', () => socket.destroy());
   try {
     const chunks = socket.iterator({ destroyOnReturn: false });
-    for await (const line of readLines(chunks, LIMITS.socketMessageBytes)) {
+    for await (const line of joinParts(readLines(chunks, LIMITS.socketMessageBytes))) {
       if (line.trim() === '') continue;
       const answered: Promise<void> = client.answer(line).then(() => void underWay.delete(answered));
       underWay.add(answered);
       if (underWay.size >= MAX_REQUESTS_UNDER_WAY) await Promise.race(underWay);
     }
   } catch (error) {
-    if (error instanceof RangeError) await client.send({ id: null, ok: false, error: TOO_LARGE });
+    if (error instanceof RangeError) await client.send({ id: null, ok: false, error: LINE_TOO_LARGE });
+    if (error instanceof Refusal) await client.send({ id: null, ok: false, error: failureOf(error) });
   }
   await Promise.all(underWay);
   socket.destroySoon();
+}
+
+/** Passes whole requests on, and puts together those that come in parts. */
+async function* joinParts(lines: AsyncIterable<string>): AsyncGenerator<string> {
+  let [request, bytes] = ['', 0];
+  for await (const line of lines) {
+    if (!line.startsWith('{"part"')) {
+      yield line;
+      continue;
+    }
+    const { part, last } = parseLine(partSchema, line);
+    [request, bytes] = [request + part, bytes + Buffer.byteLength(part)];
+    if (bytes > LIMITS.socketRequestBytes) throw new Refusal('invalid', REQUEST_TOO_LARGE.message);
+    if (!last) continue;
+    yield request;
+    [request, bytes] = ['', 0];
+  }
 }
 
 class Client {
@@ -65,7 +91,7 @@ class Client {
   async answer(line: string): Promise<void> {
     let id: Reply['id'] = null;
     try {
-      const request = parseRequest(line);
+      const request = parseLine(requestSchema, line);
       id = request.id;
       await this.send({ id, ok: true, value: (await this.carryOut(request)) ?? null });
     } catch (error) {
@@ -107,9 +133,9 @@ class Client {
   }
 }
 
-function parseRequest(line: string): Request {
+function parseLine<Schema extends z.ZodType>(schema: Schema, line: string): z.output<Schema> {
   try {
-    return parseInput(requestSchema, JSON.parse(line));
+    return parseInput(schema, JSON.parse(line));
   } catch {
     throw new Refusal('invalid', 'Send one line of JSON for each request: {"id", "command", "input"}.');
   }
