@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { addConfigCommands } from './commands/config';
 import { addConnectionCommands } from './commands/connections';
 import { addControlCommands } from './commands/control';
-import { addInspectCommands } from './commands/inspect';
+import { addInspectCommands, addReportCommand } from './commands/inspect';
 import { addListCommand } from './commands/list';
 import { addOpenCommand } from './commands/open';
 import { addOpenCodeCommand } from './commands/opencode';
@@ -10,7 +10,7 @@ import { addReplyCommands } from './commands/reply';
 import { addScheduleCommands } from './commands/schedule';
 import { addServeCommand } from './commands/serve';
 import { addSetupCommands } from './commands/setup';
-import { addSourceCommands } from './commands/sources';
+import { addDraftCommand, addLookUpCommands } from './commands/sources';
 import { addStartCommands } from './commands/start';
 import { addWorktreeCommands } from './commands/worktree';
 import type { Context } from './context';
@@ -19,10 +19,14 @@ import { emptyProgram } from './empty-program';
 export function createProgram(context: Context, write: (text: string) => void): Command {
   const program = emptyProgram(write);
   const groups = {
+    'Start a goal:': [addStartCommands, addDraftCommand, addScheduleCommands, addOpenCodeCommand],
+    'Follow goals:': [addListCommand, addInspectCommands],
+    'Talk to the agent:': [addReplyCommands],
+    'Stop, change or go on with a goal:': [addControlCommands],
+    'Review the work:': [addReportCommand],
+    'Merge the work:': [addWorktreeCommands],
+    'Look up in OpenCode:': [addLookUpCommands],
     'Run Goalkeeper:': [addOpenCommand, addServeCommand],
-    'Start a goal:': [addStartCommands, addSourceCommands, addScheduleCommands, addOpenCodeCommand],
-    'Look at goals:': [addListCommand, addInspectCommands, addWorktreeCommands],
-    'Steer a goal:': [addControlCommands, addReplyCommands],
     'Set up:': [addConfigCommands, addConnectionCommands, addSetupCommands],
   };
   for (const [heading, adders] of Object.entries(groups))

@@ -1,23 +1,21 @@
 import type { Command } from 'commander';
-import type { Goal } from '../../shared/goal';
 import type { Context } from '../context';
 import { findGoal } from '../find-goal';
 import { followGoal } from '../follow';
 import { addServerFlag, serverOf, type PlaceFlags } from '../input/place';
-import { withHost, type Host } from '../reach';
+import { withHost } from '../reach';
 import { goalDetail, goalHeading } from '../views/goal';
 import { warnIfDormant } from './list';
 
 export function addInspectCommands(program: Command, context: Context): void {
   const { output } = context;
-  const withGoal = (id: string, use: (host: Host, goal: Goal) => Promise<void> | void): Promise<void> =>
-    withHost(context, 'passive', async (host) => use(host, await findGoal(host.execute, id)));
 
   program
     .command('show <id>')
     .description("print a goal's state, evidence and spend")
     .action((id: string) =>
-      withGoal(id, (host, goal) => {
+      withHost(context, 'passive', async (host) => {
+        const goal = await findGoal(host.execute, id);
         output.result(goal, goalDetail);
         warnIfDormant(context, host, [goal]);
       }),
@@ -38,17 +36,6 @@ export function addInspectCommands(program: Command, context: Context): void {
   );
 
   program
-    .command('report <id>')
-    .description('print Markdown fit for a pull request')
-    .action((id: string) =>
-      withGoal(id, async ({ execute }, goal) =>
-        output.result({ ...goal, report: await execute('getReport', { id: goal.id }) }, ({ report }) =>
-          report.trimEnd(),
-        ),
-      ),
-    );
-
-  program
     .command('attach <id>')
     .description("print the command that opens the goal's session in OpenCode")
     .action((id: string) =>
@@ -56,6 +43,19 @@ export function addInspectCommands(program: Command, context: Context): void {
         const goal = await findGoal(execute, id);
         const attachCommand = await execute('getAttachCommand', { id: goal.id });
         output.result({ ...goal, attachCommand }, (plain) => plain.attachCommand);
+      }),
+    );
+}
+
+export function addReportCommand(program: Command, context: Context): void {
+  program
+    .command('report <id>')
+    .description('print Markdown fit for a pull request')
+    .action((id: string) =>
+      withHost(context, 'passive', async ({ execute }) => {
+        const goal = await findGoal(execute, id);
+        const report = await execute('getReport', { id: goal.id });
+        context.output.result({ ...goal, report }, (plain) => plain.report.trimEnd());
       }),
     );
 }

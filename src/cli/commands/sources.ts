@@ -9,10 +9,8 @@ import { givenText } from '../input/text';
 import { withHost } from '../reach';
 import { indent, lines, paragraphs, table, type Style } from '../views/style';
 
-export function addSourceCommands(program: Command, context: Context): void {
+export function addDraftCommand(program: Command, context: Context): void {
   const { output } = context;
-  const when = (time: number, style: Style): string => style.dim(formatClockTime(time, Date.now()));
-
   addPlaceFlags(
     program.command('draft <idea>').description('have a read-only agent draft an objective and its checks'),
   )
@@ -27,6 +25,11 @@ export function addSourceCommands(program: Command, context: Context): void {
       output.result(draft, ({ objective }) => objective.trim());
       output.note(proposals(draft));
     });
+}
+
+export function addLookUpCommands(program: Command, context: Context): void {
+  const { output } = context;
+  const when = (time: number, style: Style): string => style.dim(formatClockTime(time, Date.now()));
 
   addPlaceFlags(
     program.command('models').description("list a folder's models, agents and slash commands"),

@@ -11,7 +11,7 @@ export function startedForPerson({ id, title, attachments, warnings }: Goal, com
     `Started goal ${id}: ${title}`,
     ...(attachments.length > 0 ? [`Attached: ${attachments.map(({ name }) => name).join(', ')}`] : []),
     ...warnings.map((warning) => `Warning: ${warning}`),
-    `/${command} shows how it stands, and /${command} pause stops it.`,
+    `Add checks and limits in Goalkeeper. /${command} shows how it stands.`,
   ].join('\n');
 }
 
