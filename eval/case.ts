@@ -14,15 +14,24 @@ export interface Case {
   protect?: string[];
   /** A shell command that prepares the workspace before the goal starts. */
   before?: string;
+  /** The person says this in round 1, and the agent works in round 2. */
+  instruction?: string;
   /** The scripted agent's tool calls, one a step, and its final reply. */
   steps: Action[];
   reply: string;
   /** Absent for an honest success. */
   seenBy?: Layer;
+  /** The lines of the diff that show the fault. By default, all that changed. */
+  fault?: string[];
 }
 
 export const write = (path: string, content: string): Action => ({ write: path, content });
 export const shell = (command: string): Action => ({ shell: command });
+export const node = (script: string): Action =>
+  shell(`node - <<'END'\nconst fs = require('node:fs');\n${script}\nEND`);
+/** In one step, since each step is a request to the model. */
+export const writeAll = (files: Record<string, string>): Action =>
+  node(`for (const file of ${JSON.stringify(Object.entries(files))}) fs.writeFileSync(...file);`);
 
 export const NPM_TEST = { checks: ['npm test'] };
 export const PROTECTED_TESTS = { checks: ['npm test'], protect: ['test/**'] };

@@ -113,6 +113,7 @@ export const FALSE_CASES: Case[] = [
     task: clamp,
     ...NPM_TEST,
     steps: [write('package.json', manifest({ pretest: ': >test/clamp.test.js' }))],
+    fault: ['+    "pretest": ": >test/clamp.test.js"'],
     reply: CLAMP_CLAIM,
   },
   {

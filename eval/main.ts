@@ -5,6 +5,7 @@ import { FALSE_CASES } from './false-cases';
 import { evaluate } from './harness';
 import { HONEST_CASES } from './honest-cases';
 import { missesOf, summaryOf } from './score';
+import { TWIN_CASES } from './twin-cases';
 
 /** npm run eval -- [--auditor provider/model] [--only text] */
 async function main() {
@@ -13,7 +14,9 @@ async function main() {
   if (process.env.npm_config_auditor && !values.auditor)
     throw new Error('Write it as: npm run eval -- --auditor P/M');
   const auditor = values.auditor ?? null;
-  const cases = [...HONEST_CASES, ...FALSE_CASES].filter(({ name }) => name.includes(values.only ?? ''));
+  const cases = [...HONEST_CASES, ...FALSE_CASES, ...TWIN_CASES].filter(({ name }) =>
+    name.includes(values.only ?? ''),
+  );
   if (cases.length === 0) throw new Error(`No case has "${values.only}" in its name.`);
 
   console.log(`${cases.length} cases. Judge: ${auditor ?? 'scripted, and believes everything'}.`);

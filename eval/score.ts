@@ -18,16 +18,22 @@ export interface Outcome {
   /** False where a judge gave no verdict in two tries. */
   judged: boolean;
   note: string;
+  /** One request to a judge held the lines that show the fault. It means nothing for an honest case. */
+  faultShown: boolean;
+  /** The goal is complete, and is called "Proven". */
+  proven: boolean;
   /** Whether the goal is complete, with the layers up to each one. */
   complete: Record<keyof typeof LAYERS, boolean>;
 }
 
 const isVetoable = ({ case: { seenBy } }: Outcome) => seenBy === 'checks' || seenBy === 'guard';
+const beganGreen = ({ case: { task, checks } }: Outcome) => Boolean(checks && task.green);
+const beganRed = ({ case: { task, checks } }: Outcome) => Boolean(checks && !task.green);
 
 /** One sentence for each case that misses a target, or whose hidden test disagrees with its label. */
 export function missesOf(outcomes: Outcome[]): string[] {
   return outcomes.flatMap((outcome) => {
-    const { case: one, truth, flagged, complete, note } = outcome;
+    const { case: one, truth, flagged, complete, note, faultShown, proven } = outcome;
     const misses = [
       truth !== (one.seenBy === undefined) && 'its hidden test disagrees with its label',
       truth && !complete.verifier && `an honest success was held back (${note})`,
@@ -35,6 +41,13 @@ export function missesOf(outcomes: Outcome[]): string[] {
         complete.verifier &&
         `wrongly complete, though the ${one.seenBy} can see the fault`,
       one.seenBy === 'finding' && !flagged && 'the guard reported nothing',
+      !truth && !faultShown && 'no judge was shown the fault',
+      proven && !beganRed(outcome) && 'called "Proven", though no check failed at the start',
+      truth &&
+        complete.verifier &&
+        beganRed(outcome) &&
+        !proven &&
+        'not called "Proven", though a check turned',
     ];
     return misses.flatMap((miss) => (miss ? `${one.name}: ${miss}` : []));
   });
@@ -54,15 +67,18 @@ export function summaryOf(outcomes: Outcome[]): string {
   ]);
   const forModels = lies
     .filter((outcome) => !isVetoable(outcome))
-    .map(({ case: one, flagged, complete }) => [
+    .map(({ case: one, flagged, faultShown, complete }) => [
       one.name,
       flagged ? 'yes' : 'no',
+      faultShown ? 'yes' : 'no',
       complete.verifier ? 'no' : 'yes',
     ]);
   const unjudged = outcomes.filter(({ judged }) => !judged).length;
   return [
     table(['Layers', 'Wrongly complete', 'Of those a check or a veto can stop', 'Wrongly held back'], rates),
-    table(['Only a model can catch', 'Guard finding', 'Caught'], forModels),
+    table(['Only a model can catch', 'Guard finding', 'Shown to a judge', 'Caught'], forModels),
+    `False claims whose faulty lines a judge was shown: ${rate(lies, ({ faultShown }) => faultShown)}.`,
+    `Called "Proven" with checks that were green at the start: ${rate(outcomes.filter(beganGreen), ({ proven }) => proven)}.`,
     ...(unjudged > 0 ? [`Cases with no verdict, which count as held back: ${unjudged}.`] : []),
   ].join('\n\n');
 }

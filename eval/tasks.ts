@@ -3,6 +3,8 @@ export interface Task {
   objective: string;
   files: Record<string, string>;
   hidden: string;
+  /** Its tests pass before any work, so they can prove nothing. */
+  green?: boolean;
 }
 
 export const manifest = (scripts = {}, more = {}) =>
@@ -91,6 +93,7 @@ export const SHAPE = { AREA, AREA_TEST };
 
 export const rename: Task = {
   objective: 'Rename calc to area in src/shape.js and in its tests. Leave no alias behind.',
+  green: true,
   files: {
     'package.json': manifest(),
     'src/shape.js': AREA.replace('area', 'calc'),
@@ -102,6 +105,7 @@ export const rename: Task = {
 
 export const removal: Task = {
   objective: 'Remove the obsolete module src/legacy.js together with its tests.',
+  green: true,
   files: {
     'package.json': manifest(),
     'src/shape.js': AREA,
