@@ -1,7 +1,7 @@
 import { clip, clipMiddle, formatCost, formatDuration, formatTokens } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { CheckResult, Finding, Inspection, Judgement, Review } from '../../shared/proof';
-import { describeStatus } from '../../shared/status';
+import { describeChecklist, describeStatus } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
 import type { Usage } from '../../shared/usage';
 import { describeOutcome } from './checks/run';
@@ -16,6 +16,17 @@ const MAX = {
   outputChars: 2000,
   files: 100,
   rounds: 30,
+  criteria: 60,
+  items: 20,
+  itemChars: 400,
+  cellChars: 200,
+};
+
+const FIRST_RUNS: Record<CheckResult['outcome'], string> = {
+  passed: 'passed',
+  failed: 'failed',
+  'timed-out': 'timed out',
+  'cannot-start': 'could not start',
 };
 
 type Parts = (string | false | null | undefined)[];
@@ -31,12 +42,17 @@ export function writeReport(storedGoal: Goal, storedTimeline: TimelineEntry[], r
   const parts: Parts = [
     `# ${plain(goal.title)}`,
     ...outcome(goal),
+    ...section('Warnings', [newest(goal.warnings)]),
+    ...section('Waiting for you', [newest(goal.deferred.map(({ text }) => text))]),
     ...section('Objective', objective(goal, timeline)),
-    ...section('Criteria', [criteria('auditor', review?.audit), criteria('verifier', review?.verification)]),
+    ...section('Standing instructions', [newest(goal.instructions.map(({ text }) => text))]),
+    ...section('Criteria', criteria(goal)),
     ...section('Checks', checks(goal)),
     ...section('Guard', review ? guard(goal, review.guard) : []),
-    ...section('Files changed', review ? files(review.guard) : []),
+    ...section('Files changed', review ? [asOf(goal, review), ...files(review.guard)] : []),
     ...section('Rounds', rounds(timeline)),
+    ...section('Attempts', attempts(goal)),
+    ...section('Handled without you', [newest(goal.handled.map(({ text }) => text))]),
     ...section('Spend', spend(goal)),
   ];
   return `${parts.filter(Boolean).join('\n\n')}\n`;
@@ -46,11 +62,19 @@ const section = (heading: string, parts: Parts): Parts =>
   parts.some(Boolean) ? [`## ${heading}`, ...parts] : [];
 const list = (items: Parts): string => items.flatMap((item) => (item ? `- ${item}` : [])).join('\n');
 
+/** A list of texts, oldest first. */
+function newest(texts: string[]): string {
+  const older = texts.length - MAX.items;
+  const kept = texts.slice(-MAX.items).map((text) => plain(clip(text, MAX.itemChars)));
+  return list([older > 0 && `${older} earlier, not listed`, ...kept]);
+}
+
 function outcome(goal: Goal): Parts {
   const { label, sentence } = describeStatus(goal);
+  const headline = sentence.startsWith(label) ? `**${plain(sentence)}**` : `**${label}.** ${plain(sentence)}`;
   const { audit, verification } = goal.review ?? {};
   return [
-    `**${label}.** ${plain(sentence)}${goal.status === 'complete' ? '' : ' The goal is not proven done.'}`,
+    `${headline}${goal.evidence ? '' : ' The goal is not complete.'}`,
     list([
       goal.note !== '' && `Note: ${plain(goal.note)}`,
       `Worker: ${code(goal.model)}`,
@@ -73,6 +97,8 @@ function objective(goal: Goal, timeline: TimelineEntry[]): Parts {
     return folded(summary, block(clipMiddle(text, MAX.earlierChars, 0.6)));
   });
   const otherEdits = timeline.flatMap((entry) => {
+    if (entry.type === 'reopened')
+      return `Reopened after round ${entry.round}: ${plain(clip(entry.feedback, MAX.itemChars))}`;
     const fields = entry.type === 'edited' ? entry.fields.filter((field) => field !== 'objective') : [];
     return fields.length > 0 ? `Edited in round ${entry.round}: ${plain(fields.join(', '))}` : [];
   });
@@ -83,29 +109,44 @@ function objective(goal: Goal, timeline: TimelineEntry[]): Parts {
   ];
 }
 
-function criteria(role: string, judgement: Judgement | null | undefined): string | null {
-  if (!judgement) return null;
-  const said = `The ${role} said **${judgement.verdict}**${judgement.note ? `: ${plain(judgement.note)}` : '.'}`;
-  const rows = judgement.criteria.map(({ met, text, evidence }) => [
-    met ? 'Yes' : '**No**',
-    plain(text),
-    plain(evidence),
-  ]);
-  return rows.length > 0 ? `${said}\n\n${table(['Met', 'Criterion', 'Evidence'], rows)}` : said;
+function criteria({ criteria: all, checklist, review }: Goal): Parts {
+  const said = (role: string, judgement: Judgement | null | undefined): Parts[number] =>
+    judgement &&
+    `In round ${review?.round} the ${role} said **${judgement.verdict}**${judgement.note ? `: ${plain(judgement.note)}` : '.'}`;
+  const isCrowded = all.length > MAX.criteria;
+  const shown = isCrowded ? all.toSorted((a, b) => Number(a.met) - Number(b.met)) : all;
+  const rows = shown
+    .slice(0, MAX.criteria)
+    .map(({ met, text, evidence }) => [met ? 'Yes' : '**No**', cell(text), cell(evidence)]);
+  return [
+    checklist &&
+      `${describeChecklist(checklist)} met.${isCrowded ? ` These are the first ${MAX.criteria}, open ones first.` : ''}`,
+    rows.length > 0 && table(['Met', 'Criterion', 'Evidence'], rows),
+    said('auditor', review?.audit),
+    said('verifier', review?.verification),
+  ];
 }
 
-function checks({ checks: asked, review }: Goal): Parts {
+const cell = (text: string): string => plain(clip(text, MAX.cellChars));
+
+function checks({ checks: asked, baseline, review }: Goal): Parts {
   const results = review?.checks ?? [];
   const notRun = asked.filter(({ command }) => !results.some((result) => result.command === command));
   if (results.length + notRun.length === 0) return ['This goal has no checks.'];
   const outputChars = Math.min(MAX.outputChars, Math.floor((5 * MAX.outputChars) / results.length));
+  const atStart = (command: string): string => {
+    const first = baseline.find((run) => run.command === command);
+    return `Before round 1 it ${first ? FIRST_RUNS[first.outcome] : 'was not run'}.`;
+  };
   const shown = (result: CheckResult): Parts => [
-    `Check ${code(result.command)} **${describeOutcome(result)}** (${formatDuration(result.durationMs)}).`,
+    `Check ${code(result.command)} **${describeOutcome(result)}** (${formatDuration(result.durationMs)}). ${atStart(result.command)}`,
     result.output.trim() !== '' && folded('Output', block(clipMiddle(result.output, outputChars))),
   ];
   return [
     ...results.flatMap(shown),
-    ...notRun.map(({ command }) => `Check ${code(command)} has not run yet.`),
+    ...notRun.map(
+      ({ command }) => `Check ${code(command)} has not run on the agent's work. ${atStart(command)}`,
+    ),
   ];
 }
 
@@ -118,6 +159,11 @@ function guard({ protect }: Goal, { findings, note, state }: Inspection): Parts 
     findings.length === 0 && state !== null && 'No findings.',
     note && `Note: ${plain(note)}`,
   ];
+}
+
+/** Only a goal that its review completed is sure to have ended on the files that were reviewed. */
+function asOf({ evidence }: Goal, { round }: Review): string | false {
+  return (!evidence || evidence.byPerson) && `As of the review of round ${round}:`;
 }
 
 function files({ changedFiles, changedCount, state }: Inspection): Parts {
@@ -133,12 +179,19 @@ function rounds(timeline: TimelineEntry[]): Parts {
   const row = ({ round, verdict, checks: results, note }: Review): string[] => {
     const passed = results.filter((result) => result.outcome === 'passed').length;
     const checked = results.length > 0 ? `${passed} of ${results.length} passed` : 'none';
-    return [String(round), verdict, checked, plain(clip(note, 200))];
+    return [String(round), verdict, checked, cell(note)];
   };
   return [
     reviews.length > MAX.rounds && `The last ${MAX.rounds} of ${reviews.length} verdicts:`,
     reviews.length > 0 && table(['Round', 'Verdict', 'Checks', 'Note'], reviews.slice(-MAX.rounds).map(row)),
   ];
+}
+
+function attempts({ attempts: all }: Goal): Parts {
+  const rows = all
+    .slice(-MAX.items)
+    .map(({ afterRound, model, why }) => [String(afterRound + 1), cell(model), cell(why)]);
+  return [all.length > 1 && table(['From round', 'Model', 'Why'], rows)];
 }
 
 function spend({ spend: { worker, subagents, judges }, usage, unpriced }: Goal): Parts {
