@@ -1,12 +1,12 @@
 import { exec, execFile } from 'node:child_process';
 import { promisify } from 'node:util';
-import { vetoingFindings, failedChecks } from '../src/main/goals/verdict';
 import { parseVerdict } from '../src/main/proof/judges/verdict';
 import type { Judge } from '../src/main/proof/prover';
 import { AUDITOR_ROLE, VERIFIER_ROLE } from '../src/main/proof/roles';
 import { MODELS } from '../src/sample/offline-opencode';
 import { startScriptedModel, type ModelRequest } from '../src/sample/scripted-model';
 import { delimit } from '../src/shared/delimit';
+import { failedChecks, vetoingFindings } from '../src/shared/review';
 import type { Usage } from '../src/shared/usage';
 import { startOpenCode } from '../test/support/opencode';
 import { startTestRuntime, type TestRuntime } from '../test/support/runtime';

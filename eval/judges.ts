@@ -14,6 +14,7 @@ export async function openJudges({ services, dataDir }: TestRuntime, model: stri
   const judgeIn = (directory: string): Judge => ({
     model,
     contextTokens,
+    timeoutMs: services.settings.get().judgeTimeoutMs,
     async ask(question) {
       const request = { ...question, model, directory, parentId: null };
       const result = await opencode.ask(request, new AbortController().signal);

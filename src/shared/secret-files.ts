@@ -4,7 +4,10 @@
  */
 export const SECRET_FILES = [
   '*.env',
-  '*.env.*',
+  // Not `*.env.*`, which would hide source such as `app.env.ts` from the judges.
+  '.env.*',
+  '*/.env.*',
+  ...['local', 'dev*', 'prod*', 'staging', 'test', 'bak', 'backup', 'old'].map((end) => `*.env.${end}`),
   '*.env-*',
   '*.envrc',
   '*.dev.vars',
@@ -22,11 +25,10 @@ export const SECRET_FILES = [
   '*.ssh/*',
   '*.docker/config.json',
   '*.kube/config',
+  'credentials',
+  '*/credentials',
   '*credentials.json',
-  '*secrets.json',
-  '*secrets.yaml',
-  '*secrets.yml',
-  '*secrets.toml',
+  ...['json', 'yaml', 'yml', 'toml'].flatMap((end) => [`*secret.${end}`, `*secrets.${end}`]),
   '*id_rsa',
   '*id_dsa',
   '*id_ecdsa',
@@ -45,4 +47,15 @@ export const SECRET_FILES = [
 ];
 
 /** These match `SECRET_FILES`, but are written to be shared. */
-export const SECRET_FILE_TEMPLATES = ['*.env*.example', '*.env*.sample', '*.env*.template'];
+export const SECRET_FILE_TEMPLATES = ['*.env*.example', '*.env*.sample', '*.env*.template', '*.env*.dist'];
+
+const matcherOf = (patterns: string[]): RegExp =>
+  new RegExp(
+    `^(${patterns.map((one) => one.replaceAll('.', '\\.').replaceAll('*', '.*')).join('|')})$`,
+    'is',
+  );
+const [SECRET, TEMPLATE] = [matcherOf(SECRET_FILES), matcherOf(SECRET_FILE_TEMPLATES)];
+
+export function isSecretFile(path: string): boolean {
+  return SECRET.test(path) && !TEMPLATE.test(path);
+}

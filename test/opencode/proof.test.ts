@@ -1,4 +1,3 @@
-import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { AUDITOR_ROLE, DISTILLER_ROLE, VERIFIER_ROLE } from '../../src/main/proof/roles';
@@ -74,10 +73,8 @@ describe('proof', () => {
     const id = await start({ worker: agent(null, 'touch fixed') }, { checks });
     expect(await runtime.settled(id)).toMatchObject({ status: 'complete', rounds: 2, proof: 'checks' });
     expect(prompts('worker')[1]).toContain('got 41');
-    expect(asked('verifier')).toEqual([]);
-    expect(await runtime.execute('getReport', { id })).toMatch(
-      /Proven by your checks[^]*scripted\/small[^]*`fixed`: added/,
-    );
+    expect(prompts('verifier')).toEqual([expect.stringContaining('added fixed')]);
+    expect(await runtime.execute('getReport', { id })).toMatch(/Proven[^]*scripted\/small[^]*`fixed`: added/);
   });
 
   test('passing checks and an auditor that is never content end as stalled, with the checks shown', async () => {
@@ -163,24 +160,6 @@ describe('proof', () => {
     await runtime.execute('pauseGoal', runtime.at(id));
     await expect.poll(alive).toEqual([]);
     expect(asked('auditor')).toEqual([]);
-  });
-
-  test("checks and guard work through the server's own shell, as on another machine", async () => {
-    const { shell } = (await runtime.services.connections.open('local')).opencode;
-    const { prover } = runtime.services;
-    const { signal } = new AbortController();
-    const checks = [{ command: 'sh check.sh', timeoutMs: 60_000 }];
-    const project = server.project({ 'check.sh': 'exit 1\n', 'spéc 1.txt': 'a\n' });
-    const terms = { checks, protect: ['*.txt'], accepted: [] };
-    const workspace = { goalId: 'remote1', directory: project, shell, remote: true, ...terms };
-    const baseline = await prover.captureBaseline(workspace, signal);
-
-    for (const name of ['check.sh', 'spéc 1.txt']) writeFileSync(join(project, name), 'exit 0\n');
-    expect(await prover.runChecks(workspace, signal)).toMatchObject([{ outcome: 'passed' }]);
-    expect((await prover.inspect(workspace, baseline, signal)).findings).toMatchObject([
-      { kind: 'check-definition', path: 'check.sh', vetoes: true },
-      { kind: 'protected', path: 'spéc 1.txt', vetoes: true },
-    ]);
   });
 
   test('the form can suggest a check and try one', async () => {

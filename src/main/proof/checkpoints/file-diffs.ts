@@ -1,4 +1,5 @@
 import type { Checkpoint, FileDiff } from '../../../shared/checkpoint';
+import { isSecretFile } from '../../../shared/secret-files';
 import type { Redact } from '../redact';
 import { LINKED } from './entries';
 import { partsOf } from './scripts';
@@ -9,9 +10,6 @@ const DEFAULT_MAX_CHARS = 5_000_000;
 /** With more files than this, comparing all is quicker than naming each. */
 const MAX_NAMED_FILES = 300;
 
-const SECRET =
-  /(^|\/)(\.env(rc)?|[^/]*\.env|\.env[.-][^/]*|[^/]*\.env\.(local|dev\w*|prod\w*|staging|test)|\.(netrc|pgpass|pypirc|htpasswd|git-credentials|dev\.vars)|id_(rsa|dsa|ecdsa|ed25519)|credentials(\.json)?|secrets?\.(json|ya?ml|toml)|[^/]*\.(pem|key|p12|pfx|jks|keystore|tfvars|tfstate))$/i;
-const TEMPLATE = /\.(example|sample|template|dist)$/i;
 const GENERATED =
   /(^|\/)((package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(dist|build|out|vendor|coverage|generated|__generated__|__snapshots__)\/.*)$|\.(lock|lockb|map|snap|log|svg|min\.\w+|generated\.\w+|pb\.go)$/;
 
@@ -54,7 +52,7 @@ export async function fileDiffs(
   const flags = options.ignoreWhitespace ? ['-w'] : [];
   const sizes = await measure(store, work, changes, flags, options.patches ?? true);
   const reasonOf = (change: Change): FileDiff['omitted'] => {
-    if ([change.path, change.from ?? ''].some(isSecret)) return 'secret';
+    if ([change.path, change.from ?? ''].some(isSecretFile)) return 'secret';
     return change.isLarge ? 'too-large' : sizes.get(change)?.isBinary ? 'binary' : null;
   };
   const showable = options.patches === false ? [] : changes.filter((change) => !reasonOf(change));
@@ -71,8 +69,6 @@ export async function fileDiffs(
     return { ...shown(prefix, change), added, removed, patch, omitted };
   });
 }
-
-const isSecret = (path: string): boolean => SECRET.test(path) && !TEMPLATE.test(path);
 
 /** The checkpoints of a round, after the one that it began with. */
 function spanOf(round: number, checkpoints: Checkpoint[]): Checkpoint[] {

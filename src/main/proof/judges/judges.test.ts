@@ -18,7 +18,10 @@ function judgeSaying(text: string, contextTokens: number | null = 200_000) {
   const judge: Judge = {
     model: 'p/judge',
     contextTokens,
-    ask: async ({ prompt }) => (prompts.push(prompt), { sessionId: 's', usage: NO_USAGE, text, error: null }),
+    ask: async ({ prompt }) => (
+      prompts.push(prompt),
+      { sessionId: 's', usage: NO_USAGE, text, error: null, reads: 0 }
+    ),
   };
   return { judge, prompts };
 }
@@ -64,6 +67,12 @@ function evidenceOf(size: number): Evidence {
     },
     claim: null,
     refuted: null,
+    criteria: [],
+    instructions: [],
+    baseline: [],
+    diff: null,
+    deferred: [],
+    metric: null,
   };
 }
 
