@@ -32,7 +32,7 @@ const failed = (label: string, sentence: string): StatusWords =>
 const spent = (sentence: string): StatusWords => words('Out of budget', 'needs-you', 'attention', sentence);
 
 const ACTIVITIES: Record<Activity['kind'], StatusWords> = {
-  queued: words('Queued', 'waiting', 'quiet', 'It starts when its turn comes.'),
+  queued: words('Queued', 'waiting', 'quiet', 'It waits for Goalkeeper to pick it up.'),
   working: words(
     'Working',
     'running',
@@ -146,24 +146,47 @@ const CAUSES: Record<Cause, StatusWords> = {
   'folder-gone': failed('Folder gone', 'Its folder cannot be found. Resume once it is back.'),
 };
 
+/** What a complete goal rests on, strongest first. Each has a word and an icon of its own. */
+export const OUTCOMES = {
+  proven: 'Proven',
+  inspected: 'Inspected',
+  reported: 'Reported',
+  'marked-done': 'Marked done',
+};
+export type Outcome = keyof typeof OUTCOMES;
+
 /** Only a check that failed at first and passes now is called proof. */
-export function describeEvidence({ checks, inspected, byPerson }: GoalEvidence): StatusWords {
-  const done = (label: string, tone: Tone, ...sentences: string[]): StatusWords =>
-    words(label, 'finished', tone, sentences.join(' '));
-  if (byPerson)
-    return done('Marked done', 'quiet', 'You marked this goal as done. Goalkeeper did not confirm it.');
+export function outcomeOf({ checks, inspected, byPerson }: GoalEvidence): Outcome {
+  if (byPerson) return 'marked-done';
+  if (checks === 'turned') return 'proven';
+  return inspected ? 'inspected' : 'reported';
+}
+
+/** Such as "2 proven" and "1 reported". */
+export function countOutcomes(goals: Pick<GoalSummary, 'evidence'>[]): string[] {
+  return Object.entries(OUTCOMES).flatMap(([outcome, label]) => {
+    const count = goals.filter(({ evidence }) => evidence && outcomeOf(evidence) === outcome).length;
+    return count > 0 ? `${count} ${label.toLowerCase()}` : [];
+  });
+}
+
+export function describeEvidence(evidence: GoalEvidence): StatusWords {
+  const { checks, inspected, byPerson } = evidence;
+  const done = (tone: Tone, ...sentences: string[]): StatusWords =>
+    words(OUTCOMES[outcomeOf(evidence)], 'finished', tone, sentences.join(' '));
+  if (byPerson) return done('quiet', 'You marked this goal as done. Goalkeeper did not confirm it.');
   const inspection = inspected
     ? 'A second agent inspected the change and could not refute it.'
     : 'The change was not inspected.';
   if (checks === 'turned')
-    return done('Proven', 'done', 'Proven: a check that failed at first passes now.', inspection);
+    return done('done', 'Proven: a check that failed at first passes now.', inspection);
   const aboutChecks =
     checks === 'held'
       ? 'No check was seen to fail first, so your checks show only that nothing broke.'
       : 'No check ran.';
   return inspected
-    ? done('Inspected', 'done', inspection, aboutChecks)
-    : done('Reported', 'quiet', "It rests on the agent's own report.", inspection, aboutChecks);
+    ? done('done', inspection, aboutChecks)
+    : done('quiet', "It rests on the agent's own report.", inspection, aboutChecks);
 }
 
 /** Such as "4 of 6". */
@@ -186,14 +209,20 @@ export function describeStop(reason: Reason, cause?: Cause | null): StatusWords 
   return cause ? CAUSES[cause] : REASONS[reason];
 }
 
+export function describeActivity({ kind, cause, why }: Activity): StatusWords {
+  const plain = ACTIVITIES[kind];
+  return { ...(cause === 'disk' ? failed('Cannot save', '') : plain), sentence: why ?? plain.sentence };
+}
+
+/** What the action `pause` does. On a goal that has stopped already, it only ends the agent's reply. */
+export function describePause({ personTurn }: Pick<GoalSummary, 'personTurn'>): string {
+  return personTurn ? 'Stop the reply' : 'Pause';
+}
+
 export function describeStatus(goal: StatusFacts): StatusWords {
   if (goal.evidence) return describeEvidence(goal.evidence);
   const activity = activityOf(goal);
-  if (activity || !goal.reason) {
-    const plain = ACTIVITIES[activity?.kind ?? 'queued'];
-    const label = activity?.cause === 'disk' ? failed('Cannot save', '') : plain;
-    return { ...label, sentence: activity?.why ?? plain.sentence };
-  }
+  if (activity || !goal.reason) return describeActivity(activity ?? { kind: 'queued' });
   if (goal.status === 'budgetLimited')
     return goal.actions.heldBy
       ? REASONS[goal.actions.heldBy]

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { causeSchema, reasonSchema, statusSchema } from './goal';
+import { causeSchema, evidenceSchema, reasonSchema, statusSchema } from './goal';
 import { reviewSchema } from './proof';
 import { spendSchema } from './usage';
 
@@ -37,6 +37,7 @@ const timelineEventSchema = z.discriminatedUnion('type', [
     status: statusSchema,
     reason: reasonSchema.nullable(),
     cause: causeSchema.nullable().optional(),
+    evidence: evidenceSchema.optional(),
     note: z.string(),
   }),
 ]);

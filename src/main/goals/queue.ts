@@ -25,11 +25,20 @@ export function awaitsPlace(goal: GoalRecord): boolean {
 }
 
 /** Gives the goal a place among the running ones, or notes why it has to wait. */
-export function admit(goal: GoalRecord, queue: Queue): GoalRecord {
+export function admit(found: GoalRecord, queue: Queue): GoalRecord {
+  const goal = behindItsFirst(found, queue.goals);
   const why = whyQueued(goal, queue);
   const due = dueOf(goal);
   if (why === null) return enter(goal, { kind: 'working', hold: holdOf(goal), due });
   return phaseOf(goal)?.kind === 'queued' ? enter(goal, { kind: 'queued', why, due }) : goal;
+}
+
+/** An edit or a resume can leave a goal ahead of the one that it follows, and so shown in another order than it runs. */
+function behindItsFirst(goal: GoalRecord, goals: GoalRecord[]): GoalRecord {
+  const first = goals.find((other) => other.id === goal.brief.after && awaitsPlace(other));
+  if (!first || first.position < goal.position) return goal;
+  const behind = goals.map(({ position }) => position).filter((position) => position > first.position);
+  return { ...goal, position: (first.position + Math.min(first.position + 1, ...behind)) / 2 };
 }
 
 /** Null where the goal may start now. Goals ahead of it that may start too count as running. */

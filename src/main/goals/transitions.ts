@@ -162,6 +162,7 @@ function settle(goal: GoalRecord, state: Extract<State, { at: number }>, byPerso
     status: statusOf(settled),
     reason: reasonOf(settled),
     cause,
+    ...(state.status === 'complete' && { evidence: state.evidence }),
     note: noteOf(settled),
   });
 }

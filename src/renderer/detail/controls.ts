@@ -14,6 +14,7 @@ import {
   RotateCw,
   ShieldCheck,
   Shuffle,
+  Square,
   SquareTerminal,
   Trash2,
   UserCheck,
@@ -24,7 +25,7 @@ import { clip, oneLine } from '../../shared/format';
 import type { Goal, GoalAction } from '../../shared/goal';
 import type { Answer } from '../../shared/request';
 import { vetoingFindings } from '../../shared/review';
-import { activityOf } from '../../shared/status';
+import { activityOf, describePause } from '../../shared/status';
 import type { Action } from '../commands/actions';
 import { queueMove } from '../list/grouping';
 import { send } from '../state/bridge';
@@ -35,6 +36,7 @@ import { useFlash } from '../ui/copy';
 import { plural } from '../ui/words';
 import { acceptFindings } from './accept-findings';
 import type { GoalDialog } from './goal-dialogs';
+import { describeRejection } from './request';
 import { focusAnswer } from './use-focus-need';
 
 export type Control = Action & { icon: LucideIcon };
@@ -84,7 +86,11 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
   // In the command menu's order. What grants something comes late, so that no bare Enter picks it.
   const byAction: Record<GoalAction, Controls> = {
     reconnect: { reconnect: command('Reconnect', RotateCw, [], () => send('reconnect', { connectionId })) },
-    pause: { pause: command('Pause', Pause, ['p'], () => send('pauseGoal', { id, revision })) },
+    pause: {
+      pause: command(describePause(goal), goal.personTurn ? Square : Pause, ['p'], () =>
+        send('pauseGoal', { id, revision }),
+      ),
+    },
     resume: { resume: command('Resume', Play, ['r'], () => send('resumeGoal', { id, revision })) },
     raise: { raise: local('Raise the budget', CircleGauge, ['r'], () => focusAnswer('raise')) },
     takeOver: { takeOver: local('Take over', Hand, ['r'], () => open('takeOver')) },
@@ -99,7 +105,7 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
     answer: permission
       ? {
           allow: respond(`Allow once: ${permission}`, Check, { kind: 'allow', always: false }),
-          reject: respond(`Reject and pause: ${permission}`, X, { kind: 'reject' }),
+          reject: respond(`${describeRejection(goal, 'Reject')}: ${permission}`, X, { kind: 'reject' }),
         }
       : { answer: local('Answer the question', MessageSquare, [], () => focusAnswer('answer')) },
     accept: {

@@ -28,13 +28,13 @@ function useLive({ id, activity }: Goal): Query<Message[]> {
 const hasContent = (message: Message): boolean =>
   message.kind !== 'step' || message.text.trim() !== '' || message.tools.length > 0;
 
-/** The end of the round that is under way. */
-export function LatestSteps({ goal }: { goal: Goal }): ReactNode {
+/** The end of the last turn that `after` began. */
+export function LatestSteps({ goal, after }: { goal: Goal; after: 'goalkeeper' | 'person' }): ReactNode {
   return (
     <Loaded query={useLive(goal)} waiting="Reading the session…">
       {(messages) => {
         const start = messages.findLastIndex(
-          (message) => message.kind === 'prompt' && message.author === 'goalkeeper',
+          (message) => message.kind === 'prompt' && message.author === after,
         );
         return (
           <Messages

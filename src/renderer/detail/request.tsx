@@ -12,8 +12,14 @@ import { Refused } from '../ui/notice';
 type Respond = (answer: InputOf<'answerRequest'>['answer']) => void;
 
 interface AnswerProps {
+  goal: Goal;
   draftKey: string;
   respond: Respond;
+}
+
+/** With no message, it ends the turn. Only an active goal is paused by that. */
+export function describeRejection({ personTurn }: Goal, verb: 'Reject' | 'Decline'): string {
+  return `${verb} and ${personTurn ? 'stop' : 'pause'}`;
 }
 
 export function Request({ goal, request }: { goal: Goal; request: PendingRequest }): ReactNode {
@@ -39,17 +45,17 @@ export function Request({ goal, request }: { goal: Goal; request: PendingRequest
               {request.resources.join('\n')}
             </pre>
           )}
-          <Permission draftKey={draftKey} respond={respond} />
+          <Permission goal={goal} draftKey={draftKey} respond={respond} />
         </>
       ) : (
-        <Questions draftKey={draftKey} questions={request.questions} respond={respond} />
+        <Questions goal={goal} draftKey={draftKey} questions={request.questions} respond={respond} />
       )}
       <Refused failure={task.failure} />
     </div>
   );
 }
 
-function Permission({ draftKey, respond }: AnswerProps): ReactNode {
+function Permission({ goal, draftKey, respond }: AnswerProps): ReactNode {
   const [{ message }, write] = useDraft(draftKey, { message: '' });
   const reject = (): void => respond({ kind: 'reject', message: message.trim() || undefined });
   return (
@@ -67,7 +73,9 @@ function Permission({ draftKey, respond }: AnswerProps): ReactNode {
           onChange={(event) => write({ message: event.target.value })}
           onKeyDown={onEnter(() => message.trim() !== '' && reject())}
         />
-        <Button onClick={reject}>{message.trim() === '' ? 'Reject and pause' : 'Reject and go on'}</Button>
+        <Button onClick={reject}>
+          {message.trim() === '' ? describeRejection(goal, 'Reject') : 'Reject and go on'}
+        </Button>
       </div>
     </div>
   );
@@ -78,7 +86,12 @@ interface Reply {
   typed: string;
 }
 
-function Questions({ questions, draftKey, respond }: AnswerProps & { questions: Question[] }): ReactNode {
+function Questions({
+  goal,
+  questions,
+  draftKey,
+  respond,
+}: AnswerProps & { questions: Question[] }): ReactNode {
   const [{ replies }, write] = useDraft(draftKey, {
     replies: questions.map((): Reply => ({ chosen: [], typed: '' })),
   });
@@ -105,7 +118,7 @@ function Questions({ questions, draftKey, respond }: AnswerProps & { questions: 
         <Button look="primary" disabled={!complete} onClick={submit}>
           Answer
         </Button>
-        <Button onClick={() => respond({ kind: 'reject' })}>Decline and pause</Button>
+        <Button onClick={() => respond({ kind: 'reject' })}>{describeRejection(goal, 'Decline')}</Button>
       </div>
     </>
   );

@@ -7,7 +7,7 @@ import { Segments } from '../ui/fields';
 import { Notice } from '../ui/notice';
 import { Section } from '../ui/page';
 import { spendSeries } from './spend-series';
-import { totalOf } from './timeline-rows';
+import { timelineRows, totalOf } from './timeline-rows';
 
 type Measure = 'cost' | 'tokens';
 
@@ -23,13 +23,7 @@ export function SpendView({ goal, entries }: { goal: Goal; entries: TimelineEntr
   const [measure, setMeasure] = useState<Measure>(
     unpriced || (limits.cost === null && limits.tokens !== null) ? 'tokens' : 'cost',
   );
-  const cells = ({ tokens, cachedTokens, cost }: Usage): ReactNode => (
-    <>
-      <td>{formatTokens(tokens)}</td>
-      <td>{formatTokens(cachedTokens)}</td>
-      <td>{unpriced && cost === 0 && tokens > 0 ? 'unpriced' : formatCost(cost)}</td>
-    </>
-  );
+  const byModel = Object.entries(goal.spendByModel).sort(([, a], [, b]) => b[measure] - a[measure]);
   return (
     <>
       {unpriced && (
@@ -51,32 +45,54 @@ export function SpendView({ goal, entries }: { goal: Goal; entries: TimelineEntr
         <Chart goal={goal} entries={entries} measure={measure} />
       </Section>
       <table className="table" aria-label="Spend">
-        <thead>
-          <tr>
-            {['Spent by', 'Tokens', 'Cache reads', 'Cost'].map((heading) => (
-              <th key={heading} scope="col">
-                {heading}
-              </th>
-            ))}
-          </tr>
-        </thead>
         <tbody>
+          <Headings first="Spent by" />
           {SPENDERS.map(([spender, label]) => (
-            <tr key={spender}>
-              <th scope="row">
-                <span className="swatch" data-spender={spender} />
-                {label}
-              </th>
-              {cells(goal.spend[spender])}
-            </tr>
+            <UsageRow key={spender} usage={goal.spend[spender]}>
+              <span className="swatch" data-spender={spender} />
+              {label}
+            </UsageRow>
           ))}
-          <tr className="strong">
-            <th scope="row">In all</th>
-            {cells(goal.usage)}
-          </tr>
+          <UsageRow usage={goal.usage} strong>
+            In all
+          </UsageRow>
         </tbody>
+        {byModel.length > 0 && (
+          <tbody aria-label="Spend by model">
+            <Headings first="Model" />
+            {byModel.map(([model, usage]) => (
+              <UsageRow key={model} usage={usage}>
+                {model}
+              </UsageRow>
+            ))}
+          </tbody>
+        )}
       </table>
     </>
+  );
+}
+
+function Headings({ first }: { first: string }): ReactNode {
+  return (
+    <tr className="table-headings">
+      {[first, 'Tokens', 'Cache reads', 'Cost'].map((heading) => (
+        <th key={heading} scope="col">
+          {heading}
+        </th>
+      ))}
+    </tr>
+  );
+}
+
+function UsageRow(props: { usage: Usage; strong?: boolean; children: ReactNode }): ReactNode {
+  const { tokens, cachedTokens, cost } = props.usage;
+  return (
+    <tr className={props.strong ? 'strong' : undefined}>
+      <th scope="row">{props.children}</th>
+      <td>{formatTokens(tokens)}</td>
+      <td>{formatTokens(cachedTokens)}</td>
+      <td>{cost === 0 && tokens > 0 ? 'unpriced' : formatCost(cost)}</td>
+    </tr>
   );
 }
 
@@ -89,7 +105,7 @@ function Chart({
   entries: TimelineEntry[];
   measure: Measure;
 }): ReactNode {
-  const series = spendSeries(entries, goal.spend);
+  const series = spendSeries(timelineRows(entries, goal));
   const [used, budget, format] = [goal.usage[measure], goal.limits[measure], FORMATS[measure]];
   if (series.length === 0 || used === 0) return <p className="muted">Nothing to chart yet.</p>;
   const percent = (value: number): string => `${(value / Math.max(used, budget ?? 0)) * 100}%`;

@@ -1,58 +1,93 @@
 import { formatClockTime } from '../../shared/format';
+import type { Goal } from '../../shared/goal';
 import type { Review } from '../../shared/proof';
 import { failedChecks, vetoingFindings } from '../../shared/review';
-import { describeStop } from '../../shared/status';
+import { activityOf, describeActivity, describeEvidence, describeStop } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
 import { addUsage, NO_USAGE, type Spend, type Usage } from '../../shared/usage';
 import { plural } from '../ui/words';
 
-export interface Round {
-  type: 'round';
+interface Turn {
+  /** Of the round, or of the round that it follows. */
   number: number;
   at: number;
   /** Null while nothing has ended it. */
   endedAt: number | null;
   spendBefore: Spend;
   spendAfter: Spend;
+  /** More than one where a fallback took over. */
+  models: string[];
   review: Review | null;
   reply: string;
 }
 
-export type Incident = Exclude<TimelineEntry, { type: 'prompted' | 'reviewed' }>;
-export type TimelineRow = Round | Incident;
+export interface Round extends Turn {
+  type: 'round';
+}
+
+/** What comes after a round has ended, and uses none: the agent's reply to the person, or a second review. */
+export interface FollowUp extends Turn {
+  type: 'reply' | 'second-review';
+}
+
+export type Incident = Exclude<TimelineEntry, { type: 'prompted' | 'reviewed' }> & { freshSession?: boolean };
+export type TimelineRow = Round | FollowUp | Incident;
 
 export function totalOf(spend: Spend): Usage {
   return Object.values(spend).reduce(addUsage, NO_USAGE);
 }
 
-/** One row for each round, however many prompts and reviews it took, and one for all else. Oldest first. */
-export function timelineRows(entries: TimelineEntry[], spendNow: Spend): TimelineRow[] {
+export const isTurn = (row: TimelineRow): row is Round | FollowUp => 'number' in row;
+
+/** The person wrote, and the message was not merely kept for the next round. */
+export function isReplying(goal: Pick<Goal, 'activity' | 'personTurn' | 'instructions'>): boolean {
+  const activity = activityOf(goal);
+  const runs = activity && (describeActivity(activity).group === 'running' || activity.need === 'request');
+  return Boolean(runs) && !goal.instructions.some(({ pending }) => pending);
+}
+
+/** One row for each round, however many prompts it took, and one for all else. No verdict replaces another. Oldest first. */
+export function timelineRows(
+  entries: TimelineEntry[],
+  goal: Pick<Goal, 'spend' | 'attempts' | 'activity' | 'personTurn' | 'instructions'>,
+): TimelineRow[] {
   const rows: TimelineRow[] = [];
-  let round: Round | undefined;
-  for (const entry of entries) {
-    if (entry.type !== 'prompted' && entry.type !== 'reviewed') {
-      if (round && entry.type === 'settled') round.endedAt ??= entry.at;
-      rows.push(entry);
-      continue;
-    }
-    if (round?.number !== entry.round) {
-      if (round) Object.assign(round, { endedAt: round.endedAt ?? entry.at, spendAfter: entry.spend });
-      round = {
-        type: 'round',
-        number: entry.round,
-        at: entry.at,
-        endedAt: null,
-        spendBefore: entry.spend,
-        spendAfter: spendNow,
-        review: null,
-        reply: '',
-      };
-      rows.push(round);
-    }
-    if (entry.type === 'reviewed')
-      Object.assign(round, { review: entry.review, reply: entry.reply, endedAt: entry.at });
+  let attempt: { model: string; sessionId: string } | undefined = goal.attempts[0];
+  let turn: Round | FollowUp | undefined;
+  let lastRound: number | null = null;
+
+  function begin(type: (Round | FollowUp)['type'], { round, at, spend }: TimelineEntry): Round | FollowUp {
+    if (turn) Object.assign(turn, { endedAt: turn.endedAt ?? at, spendAfter: spend });
+    if (type === 'round') lastRound = round;
+    const models = attempt && type !== 'second-review' ? [attempt.model] : [];
+    const spent = { spendBefore: spend, spendAfter: goal.spend };
+    const begun = { type, number: round, at, endedAt: null, ...spent, models, review: null, reply: '' };
+    rows.push(begun);
+    return begun;
   }
-  return rows;
+
+  for (const [index, entry] of entries.entries()) {
+    if (entry.type === 'prompted') {
+      if (!turn || lastRound !== entry.round) turn = begin('round', entry);
+      if (attempt && !turn.models.includes(attempt.model)) turn.models.push(attempt.model);
+    } else if (entry.type === 'reviewed') {
+      if (!turn || turn.review) turn = begin('second-review', entries[index - 1] ?? entry);
+      Object.assign(turn, { review: entry.review, reply: entry.reply, endedAt: entry.at });
+    } else if (entry.type === 'attempted') {
+      rows.push({ ...entry, freshSession: entry.sessionId !== attempt?.sessionId });
+      attempt = entry;
+    } else {
+      rows.push(entry);
+      if (turn && entry.type === 'settled') turn.endedAt ??= entry.at;
+      const follows = turn && (turn.endedAt !== null || turn.type === 'reply');
+      if (entry.type === 'messaged' && follows) turn = begin('reply', entry);
+    }
+  }
+  const tookPlace = (reply: FollowUp): boolean =>
+    reply.review !== null ||
+    reply.spendAfter.worker.tokens > reply.spendBefore.worker.tokens ||
+    (reply === turn && reply.endedAt === null && isReplying(goal));
+  return rows.filter((row) => row.type !== 'reply' || tookPlace(row));
 }
 
 /** What held a round back, whatever the auditor said. Null if nothing did. */
@@ -76,6 +111,8 @@ const FIELD_NAMES: Record<string, string> = {
   autoContinue: 'approvals',
   after: 'place in the queue',
   shareFolder: 'folder sharing',
+  fallbacks: 'fallback models',
+  unattended: 'unattended mode',
 };
 
 const ANSWERS = {
@@ -113,13 +150,18 @@ export function describeIncident(entry: Incident): { text: string; detail?: stri
     case 'handled':
       return { text: 'Handled alone', detail: entry.text };
     case 'attempted':
-      return { text: `Going on with ${entry.model}`, detail: entry.why };
+      return {
+        text: entry.freshSession ? `Fresh session with ${entry.model}` : `Switched to ${entry.model}`,
+        detail: entry.why,
+      };
     case 'reopened':
       return { text: 'You reopened the goal', detail: entry.feedback };
     case 'settled':
+      if (!entry.reason)
+        return { text: entry.evidence ? describeEvidence(entry.evidence).label : 'Complete' };
       return {
-        text: entry.reason ? describeStop(entry.reason, entry.cause).label : 'Complete',
-        detail: entry.status === 'complete' || entry.reason === 'user' ? undefined : entry.note,
+        text: describeStop(entry.reason, entry.cause).label,
+        detail: entry.reason === 'user' || entry.cause === 'rejected' ? undefined : entry.note,
       };
   }
 }

@@ -32,10 +32,13 @@ import { CheckResults } from './check-results';
 import { LatestSteps } from './live';
 import {
   describeIncident,
+  isReplying,
+  isTurn,
   timelineRows,
   totalOf,
   VERDICTS,
   vetoOf,
+  type FollowUp,
   type Incident,
   type Round,
 } from './timeline-rows';
@@ -64,15 +67,16 @@ const ICONS: Record<Incident['type'], LucideIcon> = {
 export function Timeline({ goal, entries }: { goal: Goal; entries: TimelineEntry[] }): ReactNode {
   const [shown, setShown] = useState(PAGE);
   const now = useNow();
-  const rows = timelineRows(entries, goal.spend).toReversed();
+  const rows = timelineRows(entries, goal).toReversed();
+  const latest = rows.find(isTurn);
   return (
     <>
       <ol className="timeline" aria-label="Timeline">
         {rows
           .slice(0, shown)
           .map((row, index) =>
-            row.type === 'round' ? (
-              <RoundRow key={rows.length - index} goal={goal} round={row} now={now} />
+            isTurn(row) ? (
+              <RoundRow key={rows.length - index} goal={goal} round={row} latest={row === latest} now={now} />
             ) : (
               <IncidentRow key={rows.length - index} incident={row} now={now} />
             ),
@@ -101,7 +105,10 @@ function Elapsed({ since }: { since: number }): ReactNode {
   return formatDuration(Math.max(1_000, useNow(1_000) - since));
 }
 
-function outcomeOf({ review }: Round, underWay: boolean): { icon: LucideIcon; tone: string; text: string } {
+function outcomeOf(
+  { review }: Round | FollowUp,
+  underWay: boolean,
+): { icon: LucideIcon; tone: string; text: string } {
   if (!review)
     return underWay
       ? { icon: CircleDot, tone: 'running', text: 'Under way' }
@@ -116,23 +123,39 @@ function outcomeOf({ review }: Round, underWay: boolean): { icon: LucideIcon; to
     : { icon: Circle, tone: 'quiet', text };
 }
 
-function RoundRow({ goal, round, now }: { goal: Goal; round: Round; now: number }): ReactNode {
-  const { number, review, reply, at, endedAt } = round;
-  const latest = number === goal.rounds;
-  const { icon: Icon, tone, text } = outcomeOf(round, latest && goal.status === 'active' && endedAt === null);
+function titleOf({ type, number }: Round | FollowUp): string {
+  return {
+    round: `Round ${number}`,
+    reply: 'Reply to you',
+    'second-review': `Round ${number}, judged again`,
+  }[type];
+}
+
+function RoundRow(props: { goal: Goal; round: Round | FollowUp; latest: boolean; now: number }): ReactNode {
+  const { goal, round, latest, now } = props;
+  const { type, number, review, at, endedAt, models } = round;
+  const underWay =
+    latest && endedAt === null && (type === 'reply' ? isReplying(goal) : goal.status === 'active');
+  const { icon: Icon, tone, text } = outcomeOf(round, underWay);
+  const hasSwitched = goal.attempts.some(({ model }) => model !== goal.model);
   const [before, after] = [totalOf(round.spendBefore), totalOf(round.spendAfter)];
   const spent = goal.unpriced
     ? formatTokens(Math.max(0, after.tokens - before.tokens))
     : formatCost(Math.max(0, after.cost - before.cost));
+  // Nothing records the end of a reply that was not judged.
+  const isTimed = endedAt !== null && (review !== null || type === 'round');
+  const took = underWay ? <Elapsed since={at} /> : isTimed && formatDuration(endedAt - at);
   const summary = (
     <>
       <Icon className="toned" data-tone={tone} aria-hidden />
-      <span className="strong fixed">Round {number}</span>
+      <span className="strong fixed">{titleOf(round)}</span>
       <span className="toned grow truncate" data-tone={tone}>
         {text}
       </span>
+      {hasSwitched && <span className="small muted truncate">{models.join(', ')}</span>}
       <span className="small muted fixed">
-        {endedAt === null ? <Elapsed since={at} /> : formatDuration(endedAt - at)} · {spent}
+        {took && <>{took} · </>}
+        {spent}
       </span>
       <span className="when">{formatClockTime(at, now)}</span>
     </>
@@ -143,12 +166,16 @@ function RoundRow({ goal, round, now }: { goal: Goal; round: Round; now: number 
         summary={summary}
         open={latest || (tone === 'failed' && number > goal.rounds - OPEN_ROUNDS)}
       >
-        {review && <Judged review={review} reply={reply} openFailed={latest} />}
+        {review && <Judged round={round} review={review} openFailed={latest} />}
         {!review &&
           (latest ? (
-            <LatestSteps goal={goal} />
+            <LatestSteps goal={goal} after={type === 'reply' ? 'person' : 'goalkeeper'} />
           ) : (
-            <p className="muted">The turn ended before it could be judged.</p>
+            <p className="muted">
+              {type === 'reply'
+                ? 'The Session tab has the reply.'
+                : 'The turn ended before it could be judged.'}
+            </p>
           ))}
       </Disclosure>
     </li>
@@ -156,18 +183,24 @@ function RoundRow({ goal, round, now }: { goal: Goal; round: Round; now: number 
 }
 
 function Judged({
+  round: { type, reply, models },
   review,
-  reply,
   openFailed,
 }: {
+  round: Round | FollowUp;
   review: Review;
-  reply: string;
   openFailed: boolean;
 }): ReactNode {
+  const roles = [
+    models.length > 0 && `${models.join(', then ')} worked`,
+    review.audit && `${review.audit.model} audited`,
+    review.verification && `${review.verification.model} verified`,
+  ].filter(Boolean);
   const facts = {
-    Agent: reply && <Markdown text={reply} />,
+    Agent: type !== 'second-review' && reply && <Markdown text={reply} />,
     Verdict: review.note || VERDICTS[review.verdict],
     Next: review.verification?.next ?? review.audit?.next,
+    Models: roles.length > 0 && <span className="muted">{roles.join(' · ')}</span>,
   };
   return (
     <>

@@ -1,7 +1,7 @@
 import { memo, type ReactNode } from 'react';
 import { LOCAL_CONNECTION_ID } from '../state/connections';
 import type { GoalSummary } from '../../shared/goal';
-import { describeStatus } from '../../shared/status';
+import { describeChecklist, describeStatus } from '../../shared/status';
 import { runtime } from '../state/runtime';
 import { useStore } from '../state/store';
 import { StatusIcon } from '../ui/status-icon';
@@ -30,6 +30,7 @@ export const GoalRow = memo(function GoalRow({ goal, now }: { goal: GoalSummary;
           <span className="toned" data-tone={tone}>
             {label}
           </span>
+          {goal.checklist && ` · ${describeChecklist(goal.checklist)}`}
           {` · ${projectName(projectFolder(goal))}`}
           {server && ` on ${server}`}
         </span>

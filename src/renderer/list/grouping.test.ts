@@ -11,9 +11,11 @@ const goal = (id, more = {}) => ({
   activity: { kind: 'working' },
   createdAt: 0,
   worktree: null,
+  actions: { offered: [] },
   ...more,
 });
-const queued = (id, position) => goal(id, { activity: { kind: 'queued' }, position });
+const queued = (id, position) =>
+  goal(id, { activity: { kind: 'queued' }, actions: { offered: ['move'] }, position });
 const stalled = (id, createdAt) =>
   goal(id, { status: 'blocked', reason: 'stalled', activity: null, createdAt });
 const ids = (goals) => goals.map(({ id }) => id);

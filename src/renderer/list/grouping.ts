@@ -84,9 +84,5 @@ export function queueMove(
   const from = queue.findIndex((goal) => goal.id === id);
   const place = to(from);
   if (from < 0 || place === from || place < 0 || place >= queue.length) return null;
-  const goal = queue[from]!;
-  const passed = place < from ? queue.slice(place, from) : queue.slice(from + 1, place + 1);
-  // The runtime keeps a goal behind the one that it follows.
-  if (passed.some((other) => other.id === goal.after || other.after === id)) return null;
   return { before: queue.toSpliced(from, 1)[place]?.id ?? null };
 }

@@ -1,9 +1,10 @@
 import type { GoalSummary } from '../../shared/goal';
-import { describeStatus } from '../../shared/status';
+import { activityOf, describeStatus } from '../../shared/status';
 
 /** One line for a row. What holds a goal up now is newer than the judge's last note. */
 export function latestNote(goal: GoalSummary): string {
-  const request = goal.activity?.requests?.[0];
+  const activity = activityOf(goal);
+  const request = activity?.requests?.[0];
   if (request?.kind === 'permission') return `Asks to use ${request.action}: ${request.resources.join(', ')}`;
-  return request?.questions[0]?.text || goal.activity?.why || goal.note || describeStatus(goal).sentence;
+  return request?.questions[0]?.text || activity?.why || goal.note || describeStatus(goal).sentence;
 }

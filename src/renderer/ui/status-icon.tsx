@@ -1,18 +1,21 @@
 import {
+  BadgeCheck,
   CircleAlert,
-  CircleCheck,
   CircleDashed,
   CircleDot,
   CircleGauge,
   CirclePause,
   CircleX,
   Clock,
+  MessageSquareQuote,
+  SearchCheck,
   Unplug,
+  UserCheck,
   type LucideIcon,
 } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { createElement, type ReactNode } from 'react';
 import type { Activity, GoalSummary } from '../../shared/goal';
-import { describeStatus } from '../../shared/status';
+import { activityOf, describeStatus, outcomeOf, type Outcome } from '../../shared/status';
 
 const ACTIVITY_ICONS: Record<Activity['kind'], LucideIcon> = {
   queued: CircleDashed,
@@ -24,14 +27,23 @@ const ACTIVITY_ICONS: Record<Activity['kind'], LucideIcon> = {
   offline: Unplug,
 };
 
+const OUTCOME_ICONS: Record<Outcome, LucideIcon> = {
+  proven: BadgeCheck,
+  inspected: SearchCheck,
+  reported: MessageSquareQuote,
+  'marked-done': UserCheck,
+};
+
+function iconOf(goal: GoalSummary): LucideIcon {
+  const activity = activityOf(goal);
+  if (goal.evidence) return OUTCOME_ICONS[outcomeOf(goal.evidence)];
+  if (activity) return activity.cause === 'disk' ? CircleX : ACTIVITY_ICONS[activity.kind];
+  if (goal.status === 'blocked') return goal.reason === 'needs-input' ? CircleAlert : CircleX;
+  return goal.status === 'budgetLimited' ? CircleGauge : CirclePause;
+}
+
 /** Each state has a shape of its own, so that colour only repeats it. */
 export function StatusIcon({ goal }: { goal: GoalSummary }): ReactNode {
-  const Icon = {
-    active: ACTIVITY_ICONS[goal.activity?.kind ?? 'queued'],
-    paused: CirclePause,
-    blocked: goal.reason === 'needs-input' ? CircleAlert : CircleX,
-    budgetLimited: CircleGauge,
-    complete: CircleCheck,
-  }[goal.status];
-  return <Icon className="toned" data-tone={describeStatus(goal).tone} aria-hidden />;
+  const props = { className: 'toned', 'data-tone': describeStatus(goal).tone, 'aria-hidden': true };
+  return createElement(iconOf(goal), props);
 }
