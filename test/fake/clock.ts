@@ -28,6 +28,7 @@ export class FakeClock implements Clock {
 
   async run(forMs: number, done = () => false) {
     const end = this.awake + forMs;
+    let atOnce = 0;
     await settleMicrotasks();
     while (!done()) {
       if ((this.timers.at(-1)?.at ?? Infinity) > end) {
@@ -36,6 +37,8 @@ export class FakeClock implements Clock {
       }
       const { at, run } = this.timers.pop()!;
       if (!run) continue;
+      atOnce = at === this.awake ? atOnce + 1 : 0;
+      if (atOnce > 10_000) throw new Error('Timers keep firing while no time passes.');
       this.awake = at;
       run();
       await settleMicrotasks();

@@ -1,6 +1,6 @@
 import { goalHandlers } from '../../src/main/control/handlers/goals';
 import { Loop } from '../../src/main/loop/loop';
-import type { LoopParts } from '../../src/main/loop/pass';
+import type { LoopParts } from '../../src/main/loop/look';
 import { OpenCodeError, type OpenCode } from '../../src/main/opencode/api';
 import type { Link, Links } from '../../src/main/opencode/link';
 import { DataFolder } from '../../src/main/storage/data-folder';
@@ -26,6 +26,8 @@ const REQUESTS = [
   'writeOwnership',
   'ask',
   'discard',
+  'createSession',
+  'allowDirectories',
 ] as const;
 const never = () => new Promise<never>(() => {});
 
@@ -42,7 +44,7 @@ export class Life {
 
   constructor(
     private readonly world: World,
-    private readonly oracle: Oracle,
+    readonly oracle: Oracle,
     private readonly crashesHere: () => boolean,
     private readonly onCrash: () => void,
   ) {
@@ -62,11 +64,12 @@ export class Life {
     };
     const link = this.link();
     this.unsubscribe = world.engine.events.on((event) => this.deliver(event));
+    const settings = new SettingsStore(folder, () => 'installation');
     this.parts = {
       folder,
       clock,
-      goals: new GoalStore(folder, clock),
-      settings: new SettingsStore(folder, () => 'installation'),
+      goals: new GoalStore(folder, clock, () => settings.get().dailyCostBudget),
+      settings,
       connections: {
         open: () => this.open(link),
         identityOf: (connectionId) => connectionId,
@@ -75,7 +78,8 @@ export class Life {
       prover: fakeProver(world, clock),
       log: { info: log, warn: log, error: log },
     };
-    this.parts.goals.changed.on((change) => this.alive && oracle.goalChanged(change, this.parts));
+    oracle.life = this;
+    this.parts.goals.changed.on((change) => this.alive && oracle.goalChanged(change));
     this.loop = new Loop(this.parts, () => {});
     this.commands = goalHandlers(this.parts, this.loop);
   }
@@ -102,6 +106,7 @@ export class Life {
         files.set(path, (path.endsWith('.jsonl') ? (files.get(path) ?? '') : '') + torn);
       throw new Error('The process is dead.');
     }
+    if (text && this.world.diskFull) throw new Error('ENOSPC: no space left on device');
     if (!text || !random.chance(faults.disk)) return text;
     this.world.note('disk fault', path);
     if (random.chance(0.5)) return torn;
@@ -156,7 +161,7 @@ export class Life {
     const { world } = this;
     const { random } = world;
     if (!this.survives()) await never();
-    if (name === 'send') this.oracle.sending(...(args as Parameters<OpenCode['send']>), this.parts);
+    if (name === 'send') this.oracle.sending(...(args as Parameters<OpenCode['send']>));
     const fault = random.chance(world.faults.request)
       ? random.pick(['refused', 'unanswered', 'late'] as const)
       : null;

@@ -1,4 +1,5 @@
 import { parseArgs } from 'node:util';
+import { coverageOf } from './coverage';
 import { simulate } from './simulate';
 
 const { values } = parseArgs({
@@ -13,11 +14,13 @@ const [from, count] = values.seed ? [Number(values.seed), 1] : [Number(values.fr
 if (!Number.isInteger(from) || !Number.isInteger(count) || count < 1)
   throw new Error('--seeds, --from and --seed take whole numbers.');
 
+const reached = new Map<string, number>();
 let failed = 0;
 let ran = 0;
 while (ran < count && (failed === 0 || values['keep-going'])) {
   const seed = from + ran++;
-  const { violations, trace } = await simulate(seed);
+  const { violations, trace, tally } = await simulate(seed);
+  for (const kind of tally.keys()) reached.set(kind, (reached.get(kind) ?? 0) + 1);
   if (values.seed) console.log(trace.join('\n'));
   if (violations.length > 0) {
     failed++;
@@ -25,5 +28,10 @@ while (ran < count && (failed === 0 || values['keep-going'])) {
   }
   if (ran % 10_000 === 0) console.log(`${ran} seeds in ${Math.round(process.uptime())} s`);
 }
+const { lines, missed } = coverageOf(reached);
+if (!values.seed) console.log(lines.join('\n'));
+// A few seeds cannot reach everything.
+const isShort = ran >= 1_000 && missed.length > 0;
+if (isShort) console.log(`No seed reached: ${missed.join(', ')}`);
 console.log(`${ran - failed} passed, ${failed} failed`);
-process.exitCode = failed > 0 ? 1 : 0;
+process.exitCode = failed > 0 || isShort ? 1 : 0;

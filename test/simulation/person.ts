@@ -1,6 +1,9 @@
-import { Refusal } from '../../src/shared/errors';
+import { stageOf } from '../../src/main/goals/transitions';
 import { OpenCodeError } from '../../src/main/opencode/api';
-import type { GoalRecord } from '../../src/main/goals/record';
+import { Refusal } from '../../src/shared/errors';
+import type { Goal } from '../../src/shared/goal';
+import { activityOf } from '../../src/shared/status';
+import type { FakeSession } from '../fake/engine';
 import type { Life } from './life';
 import type { Expectation } from './oracle';
 import type { World } from './world';
@@ -8,24 +11,55 @@ import type { World } from './world';
 interface Scene {
   world: World;
   life: Life;
-  goal: GoalRecord;
+  goal: Goal;
+  session: FakeSession | undefined;
   expected: Expectation;
 }
 
+export const objectiveOf = (id: string, task: number) => `${id}: do task-${task}.`;
 export const checksFor = (objective: string) => [{ command: objective, timeoutMs: 1_000 }];
 
+async function command(
+  { world, life, goal }: Pick<Scene, 'world' | 'life' | 'goal'>,
+  name: string,
+  input = {},
+) {
+  await life.commands[name]({ id: goal.id, revision: goal.revision, ...input });
+  world.note(`command ${name}`, goal.id);
+}
+
 /** A stop counts from the moment that it is stored, which is before the command answers. */
-function halt({ life, goal, expected }: Scene, command: 'pauseGoal' | 'clearGoal') {
-  const answer = life.commands[command](goal);
-  const stored = life.parts.goals.peek(goal.id);
-  if (life.alive && (stored?.reason === 'user' || stored?.loop.cleared)) expected.halted = true;
+function halt(scene: Scene, name: 'pauseGoal' | 'clearGoal' | 'pauseAll') {
+  const { world, life, goal, expected } = scene;
+  const answer = command(scene, name);
+  const { goals } = life.parts;
+  const state = goals.peek(goal.id)?.state;
+  if (
+    life.alive &&
+    (state?.status === 'cleared' || (state?.status === 'stopped' && state.reason === 'user'))
+  ) {
+    // A pause that the disk refused holds only until a crash.
+    expected.halted = goals.whyUnsaved(goal.id) === null ? true : 'unsure';
+    if (goal.actions.offered.includes('pause')) expected.haltedAt = world.clock.awakeMs();
+  }
   // Killed in mid-command, the person cannot know whether it took.
-  if (!life.alive && command === 'clearGoal') expected.halted = 'unsure';
+  if (!life.alive && name === 'clearGoal') expected.halted = 'unsure';
   return answer;
 }
 
-function speak({ world, expected }: Scene, change: object) {
-  const { session } = expected;
+function resume(scene: Scene, more = {}, edit = {}) {
+  const { goal, expected, world } = scene;
+  expected.halted = false;
+  const limits =
+    goal.status === 'budgetLimited'
+      ? { tokens: goal.usage.tokens + world.random.between(100, 1_500), cost: null, timeMs: null }
+      : {};
+  if (goal.reason === 'other-supervisor') return command(scene, 'takeOverGoal');
+  return command(scene, 'resumeGoal', { ...more, edit: { limits, ...edit } });
+}
+
+function speak({ world, session }: Scene, change: object) {
+  if (!session) return;
   const choice = {
     ...(session.choice ?? { agent: 'build', model: 'fake/worker', variant: null }),
     ...change,
@@ -39,38 +73,85 @@ function speak({ world, expected }: Scene, change: object) {
   });
 }
 
+const anyModel = ({ world }: Scene) => world.random.pick(['fake/worker', 'fake/other']);
+
 const ACTIONS: Record<string, [weight: number, act: (scene: Scene) => unknown]> = {
-  pause: [4, (scene) => halt(scene, 'pauseGoal')],
+  pause: [8, (scene) => halt(scene, 'pauseGoal')],
+  'pause all': [1, (scene) => halt(scene, 'pauseAll')],
   clear: [1, (scene) => halt(scene, 'clearGoal')],
-  resume: [
-    8,
-    ({ life, goal, expected, world }) => {
-      expected.halted = false;
-      const tokens =
-        goal.status === 'budgetLimited' ? goal.usage.tokens + world.random.between(100, 1_500) : undefined;
-      return life.commands.resumeGoal({ ...goal, edit: { limits: { tokens } } });
+  resume: [14, resume],
+  'resume fresh': [3, (scene) => resume(scene, { fresh: true })],
+  'resume on another': [1, (scene) => resume(scene, {}, { model: anyModel(scene) })],
+  'resume all': [
+    1,
+    (scene) => {
+      for (const expected of scene.life.oracle.expectations.values())
+        if (expected.halted === true) expected.halted = 'unsure';
+      return command(scene, 'resumeAll');
     },
   ],
   edit: [
-    5,
-    ({ life, goal: { id, revision, checks } }) => {
-      const objective = `Do task-${revision}.`;
-      return life.commands.editGoal({
-        id,
-        revision,
+    8,
+    (scene) => {
+      const objective = objectiveOf(scene.goal.id, scene.goal.revision);
+      return command(scene, 'editGoal', {
         objective,
-        checks: checks.length > 0 ? checksFor(objective) : [],
+        checks: scene.goal.checks.length > 0 ? checksFor(objective) : [],
       });
     },
   ],
-  message: [2, ({ life, goal }) => life.commands.sendMessage({ id: goal.id, text: 'A hint.' })],
-  'message in OpenCode': [2, (scene) => speak(scene, { agent: 'build' })],
-  'change of model': [
-    1,
-    (scene) => speak(scene, { model: scene.world.random.pick(['fake/worker', 'fake/other']) }),
+  'another auditor': [1, (scene) => command(scene, 'editGoal', { auditor: anyModel(scene) })],
+  move: [2, (scene) => command(scene, 'moveGoal', { before: null })],
+  finish: [1, (scene) => command(scene, 'finishGoal')],
+  'remove instruction': [
+    2,
+    (scene) => command(scene, 'removeInstruction', { instructionId: scene.goal.instructions[0]?.id }),
   ],
+  message: [6, (scene) => command(scene, 'sendMessage', { text: 'A hint.' })],
+  'message in OpenCode': [6, (scene) => speak(scene, { agent: 'build' })],
+  'change of model': [2, (scene) => speak(scene, { model: anyModel(scene) })],
   'switch to plan': [1, (scene) => speak(scene, { agent: 'plan' })],
-  'stop in OpenCode': [2, ({ world, expected }) => world.engine.abort(expected.session)],
+  'stop in OpenCode': [
+    3,
+    ({ world, session, life, goal }) => {
+      if (!session?.run) return;
+      world.engine.abort(session);
+      // The loop cannot tell their stop from an abort of its own that is under way.
+      if (!world.disturbed && stageOf(life.parts.goals.record(goal.id)).kind !== 'aborting')
+        world.stoppedByPerson.add(session.entries.at(-1)!.id);
+    },
+  ],
+  'undo in OpenCode': [
+    1,
+    ({ world, session, expected }) => {
+      if (!session || session.run) return;
+      expected.undid = true;
+      world.engine.undo(session);
+    },
+  ],
+  'delete in OpenCode': [
+    1,
+    ({ world, session, expected }) => {
+      if (!session || !world.random.chance(0.3)) return;
+      expected.undid = expected.ranUnwatched = true;
+      for (const member of world.engine.tree(session)) Object.assign(member, { run: null, request: null });
+      for (const { id } of world.engine.tree(session)) world.engine.sessions.delete(id);
+    },
+  ],
+  'another supervisor': [
+    1,
+    ({ world, session, expected }) => {
+      if (!session) return;
+      expected.ranUnwatched = world.summaryMayBeLate = true;
+      session.ownership = {
+        id: 'theirs',
+        sessionId: session.id,
+        installation: 'elsewhere',
+        status: 'active',
+        note: '',
+      };
+    },
+  ],
 };
 
 const WEIGHTED = Object.entries(ACTIONS).flatMap(([name, [weight]]) => Array<string>(weight).fill(name));
@@ -89,29 +170,40 @@ async function attempt(world: World, life: Life, action: () => unknown) {
 
 export function meddle(world: World, life: Life, expected: Expectation) {
   const goal = life.alive ? life.parts.goals.find(expected.id) : null;
-  if (!goal || goal.status === 'complete' || !world.serverUp) return;
-  const name = world.random.pick(WEIGHTED);
-  world.note(name, goal.id);
-  if (/message|model|plan/.test(name)) {
-    expected.spokeAt = world.clock.awakeMs();
-    expected.ranUnwatched ||= goal.rounds === 0;
+  if (!goal || !world.serverUp) return;
+  const scene = { world, life, goal, expected, session: world.engine.sessions.get(goal.sessionId) };
+  if (goal.status === 'complete') {
+    if (goal.unread) void attempt(world, life, () => command(scene, 'markRead', { ids: [goal.id] }));
+    if (!world.random.chance(0.3)) return;
+    expected.halted = false;
+    void attempt(world, life, () => command(scene, 'reopenGoal', { feedback: 'Also this.' }));
+    return;
   }
-  void attempt(world, life, () => ACTIONS[name]![1]({ world, life, goal, expected }));
+  // A goal that asks for input mostly gets it.
+  const isAsked = goal.reason === 'needs-input' && world.random.chance(0.6);
+  const name = world.random.pick(isAsked ? ['message', 'message in OpenCode'] : WEIGHTED);
+  world.note(name, goal.id);
+  if (/message|change of model|plan/.test(name)) {
+    expected.spokeAt = world.clock.awakeMs();
+    expected.ranUnwatched ||= life.parts.goals.record(goal.id).ledger.counted === null;
+  }
+  void attempt(world, life, () => ACTIONS[name]![1](scene));
 }
 
 /** Gives each goal what it says it needs, and nothing else. */
 export function attend(world: World, life: Life) {
   if (!life.alive) return;
   for (const goal of life.parts.goals.unfinished()) {
-    const [request] = goal.activity?.requests ?? [];
+    const run = (name: string, input = {}) =>
+      void attempt(world, life, () => command({ world, life, goal }, name, input));
+    const [request] = activityOf(goal)?.requests ?? [];
+    const [deferred] = goal.deferred;
     const answer =
-      request?.kind === 'permission'
-        ? ({ kind: 'allow', always: false } as const)
-        : { kind: 'reply' as const, answers: [['A']] };
-    if (request)
-      void attempt(world, life, () =>
-        life.commands.answerRequest({ id: goal.id, requestId: request.id, answer }),
-      );
-    if (goal.activity?.need === 'approval') void attempt(world, life, () => life.commands.approveRound(goal));
+      request?.kind === 'permission' ? { kind: 'allow', always: false } : { kind: 'reply', answers: [['A']] };
+    if (request && !goal.unattended) run('answerRequest', { requestId: request.id, answer });
+    else if (goal.actions.offered.includes('approve')) run('approveRound');
+    else if (goal.actions.offered.includes('accept')) run('acceptChanges');
+    else if (deferred && goal.status === 'active')
+      run('answerDeferred', { deferredId: deferred.id, text: 'Yes.' });
   }
 }

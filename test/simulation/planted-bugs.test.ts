@@ -7,7 +7,7 @@ import { expect, onTestFinished, test } from 'vitest';
 const BUGS = [
   {
     bug: 'no revision check after an await',
-    file: 'src/main/loop/pass.ts',
+    file: 'src/main/loop/look.ts',
     original: '!goal || goal.revision !== this.revision || this.signal.aborted',
     planted: '!goal',
     caught: /done is proven|the person wins/,
@@ -17,8 +17,8 @@ const BUGS = [
   {
     bug: 'no look for the stored prompt before a resend',
     file: 'src/main/loop/observe.ts',
-    original: 'goal.loop.send?.messageId ?? null',
-    planted: 'pass.memory.stillness.look ? (goal.loop.send?.messageId ?? null) : null',
+    original: 'goal.cursor.send?.messageId ?? null',
+    planted: 'look.cache.stillness.signature ? (goal.cursor.send?.messageId ?? null) : null',
     caught: /never twice/,
   },
   {
@@ -27,6 +27,21 @@ const BUGS = [
     original: /this\.queue\.open\(\);\s+this\.markAll\(\);/,
     planted: 'this.queue.open();',
     caught: /never stuck/,
+  },
+  {
+    bug: 'a queued goal whose agent runs unwatched',
+    file: 'src/main/goals/decide.ts',
+    original: /if \(stage\.kind === 'queued'\) return act\(.*/,
+    planted: "if (stage.kind === 'queued') return act('rest', goal);",
+    caught: /never unseen|past the budget/,
+    flags: ['--keep-going'],
+  },
+  {
+    bug: 'an answer on a stopped goal that nothing watches',
+    file: 'src/main/goals/stopping.ts',
+    original: 'if (isWatched && hasTurnRunning(session))',
+    planted: 'if (false)',
+    caught: /never unseen|past the budget/,
   },
 ];
 

@@ -1,4 +1,4 @@
-import type { Evidence, Judge, Prover, Ruling } from '../../src/main/proof/prover';
+import type { Evidence, Judge, Prover, Ruling, Workspace } from '../../src/main/proof/prover';
 import { sleep, type Clock } from '../../src/main/system/clock';
 import type { World } from './world';
 
@@ -6,38 +6,49 @@ const VERDICTS = ['continue', 'complete', 'blocked', 'wait'] as const;
 
 /** Stands in for the shell and git. A check passes once the task that it names is done. */
 export function fakeProver({ projects, random }: World, clock: Clock): Prover {
-  const takeTime = (signal: AbortSignal) => sleep(clock, random.between(1, 150), signal);
+  const takeTime = (signal: AbortSignal) => sleep(clock, random.between(1, 80), signal);
   const rule = async ({ objective, checks }: Evidence, judge: Judge): Promise<Ruling> => {
     const system = checks.length > 0 ? 'gullible' : 'honest';
     const { text, error } = await judge.ask({ system, prompt: objective, tools: 'none', timeoutMs: 60_000 });
     const verdict = VERDICTS.find((each) => each === text);
-    if (!verdict) return { error: error ?? { kind: 'other', message: 'No verdict.', retryAt: null } };
-    return { judgement: { verdict, note: verdict, criteria: [], waitSeconds: 5, model: judge.model } };
+    if (!verdict)
+      return { error: error ?? { kind: 'other', cause: 'unknown', message: 'No verdict.', retryAt: null } };
+    return {
+      judgement: { verdict, note: verdict, criteria: [], waitSeconds: 5, model: judge.model },
+      inspected: true,
+    };
+  };
+  const treeOf = async ({ goalId }: Workspace, signal: AbortSignal) => {
+    await takeTime(signal);
+    const { stepsDone, tampered } = projects.get(goalId)!;
+    return [...stepsDone, tampered ? 'tampered' : ''].join();
   };
   return {
-    async captureBaseline(_workspace, signal) {
-      await takeTime(signal);
-      return {};
+    checkpoints: {
+      begin: async (workspace, signal) => ({ store: {}, tree: await treeOf(workspace, signal) }),
+      take: (workspace, _history, signal) => treeOf(workspace, signal),
+      async inspect({ accepted }, { checkpoints }) {
+        const state = checkpoints.at(-1)!.tree;
+        const finding = { id: 'spec', kind: 'protected' as const, path: 'spec', detail: '', vetoes: true };
+        const findings = state.includes('tampered')
+          ? [{ ...finding, accepted: accepted.includes('spec') }]
+          : [];
+        return { state, changedFiles: [], changedCount: 0, findings, note: null, warnings: [] };
+      },
+      diff: async () => [],
+      restore: async () => {},
+      release: async () => {},
     },
-    releaseBaseline: async () => {},
-    diff: async () => '',
-    async runChecks({ directory, checks }, signal) {
+    async runCheck({ command }, { goalId }, signal) {
       await takeTime(signal);
-      return checks.map(({ command }) => {
-        const passed = projects.get(directory)!.isDone(command);
-        return {
-          command,
-          outcome: passed ? 'passed' : 'failed',
-          exitCode: passed ? 0 : 1,
-          output: '',
-          durationMs: 1,
-        };
-      });
-    },
-    async inspect({ directory }, _baseline, signal) {
-      await takeTime(signal);
-      const state = [...projects.get(directory)!.stepsDone].join();
-      return { state, changedFiles: [], changedCount: 0, findings: [], note: null };
+      const passed = projects.get(goalId)!.isDone(command);
+      return {
+        command,
+        outcome: passed ? 'passed' : 'failed',
+        exitCode: passed ? 0 : 1,
+        output: '',
+        durationMs: 1,
+      };
     },
     chooseAuditor: () => 'fake/small',
     fitObjective: async () => null,

@@ -1,11 +1,12 @@
 import { createGoal } from '../../src/main/goals/create';
+import { stageOf } from '../../src/main/goals/transitions';
 import { Life } from './life';
 import { Oracle } from './oracle';
-import { attend, checksFor, meddle } from './person';
+import { attend, checksFor, meddle, objectiveOf } from './person';
 import { NO_FAULTS, Project, World } from './world';
 
 const STORM_MS = 6_000;
-const CALM_MS = 20 * 60_000;
+const CALM_MS = 3 * 3_600_000;
 
 /** With `crashAt`, the only fault is one crash, at that await or disk write. */
 export async function simulate(seed: number, crashAt?: number) {
@@ -64,6 +65,7 @@ export async function simulate(seed: number, crashAt?: number) {
       every(1, random.pick([300, 1_500, 4_000]), () => meddle(world, life, random.pick(goals)), storms);
     if (disturbed && random.chance(0.4)) every(300, 5_000, () => killServer(world, () => life), storms);
     if (disturbed && random.chance(0.2)) every(300, 6_000, () => jumpClock(world, life), storms);
+    if (disturbed && random.chance(0.15)) clock.after(random.between(0, 4_000), () => fillDisk(world));
     await clock.run(STORM_MS);
     world.faults = NO_FAULTS;
     world.note('calm');
@@ -76,16 +78,26 @@ export async function simulate(seed: number, crashAt?: number) {
     const isOver = goals
       .unarchived()
       .every((goal) =>
-        goal.status === 'active' ? waitsForStoppedGoal(goal.after) && goal.activity?.why : goal.loop.tidy,
+        goal.state.status === 'active'
+          ? waitsForStoppedGoal(goal.brief.after) &&
+            stageOf(goal).kind === 'queued' &&
+            goals.view(goal).activity?.why
+          : stageOf(goal).kind === 'idle',
       );
-    return life.alive && world.serverUp && isOver;
+    return (
+      life.alive &&
+      world.serverUp &&
+      !world.diskFull &&
+      isOver &&
+      ![...world.engine.sessions.values()].some(({ run, request }) => run && !request)
+    );
   };
   // The extra time lets late arrivals land, and shows whatever should not have happened after the end.
   await clock.run(CALM_MS, hasNothingToDo);
   await clock.run(16_000);
   await clock.run(CALM_MS, hasNothingToDo);
   armed = false;
-  oracle.atRest(life.parts);
+  oracle.atRest();
   return { violations: world.violations, trace: world.trace, tally: world.tally, points };
 }
 
@@ -97,15 +109,28 @@ function addGoals(
   settings.update({
     minRoundIntervalMs: random.pick([0, 0, 1_500]),
     maxConcurrentGoals: random.pick([1, 8]),
+    blockedAfterConsecutiveRounds: random.pick([1, 1, 3]),
+    dailyCostBudget: random.chance(0.05) ? random.between(1, 3) : null,
+    answerWithinMs: 1_000,
     afterRestart: random.chance(0.1) ? 'pause' : 'resume',
   });
-  for (const position of random.chance(0.25) ? [1, 2] : [1]) {
+  const sharesFolder = random.chance(0.6);
+  for (const position of random.chance(0.35) ? [1, 2] : [1]) {
     const id = `goal${position}`;
-    const directory = `/projects/${id}`;
-    const objective = 'Do task-0.';
+    const directory = sharesFolder ? '/projects/shared' : `/projects/${id}`;
+    const objective = objectiveOf(id, 0);
     const session = engine.create({ directory, title: id, parentId: null, role: 'worker' });
-    projects.set(directory, new Project(random.between(1, 3), random.pick([0, 0, 0.85])));
-    oracle.expectations.set(id, { id, session, halted: false, ranUnwatched: false, spokeAt: -Infinity });
+    const project = new Project(random.between(1, 3), random.chance(0.02) ? 1 : random.pick([0, 0, 0.85]));
+    project.needsPerson = random.chance(0.2);
+    projects.set(id, project);
+    oracle.expectations.set(id, {
+      id,
+      halted: false,
+      haltedAt: 0,
+      ranUnwatched: false,
+      spokeAt: -Infinity,
+      undid: false,
+    });
     const given = {
       id,
       position,
@@ -113,19 +138,28 @@ function addGoals(
       objective,
       connectionId: 'local',
       sessionId: session.id,
-      unpriced: false,
       sessionChoice: null,
-      choice: { agent: 'build', model: 'fake/worker', variant: null },
+      worker: { agent: 'build', model: 'fake/worker', variant: null, priced: true },
+      fallbacks: random.chance(0.3) ? [{ model: 'fake/other', priced: true }] : [],
       checks: random.chance(0.5) ? checksFor(objective) : [],
       limits: {
         maxRounds: random.between(2, 6),
         tokens: random.chance(0.3) ? random.between(200, 1_500) : null,
+        cost: random.chance(0.05) ? random.between(1, 3) : null,
+        timeMs: random.chance(0.05) ? random.between(500, 4_000) : null,
       },
       autoContinue: random.chance(0.9),
-      after: position === 2 && random.chance(0.5) ? 'goal1' : null,
+      unattended: random.chance(0.35),
+      after: position === 2 && random.chance(0.4) ? 'goal1' : null,
     };
     goals.commit(createGoal(given, settings.get(), clock.now()));
   }
+}
+
+function fillDisk(world: World) {
+  world.diskFull = true;
+  world.note('disk full');
+  world.clock.after(world.random.between(500, 12_000), () => (world.diskFull = false));
 }
 
 function killServer(world: World, life: () => Life) {

@@ -1,41 +1,18 @@
 import { expect, test } from 'vitest';
+import { coverageOf } from './coverage';
 import { simulate } from './simulate';
 
 test(
-  'the promises hold on 1,000 seeds, which reach every kind of fault and ending',
+  'the promises hold on 1,000 seeds, which reach every phase, reason, command and fault',
   { timeout: 180_000 },
   async () => {
-    const reached = new Set<string>();
+    const reached = new Map<string, number>();
     for (let seed = 1; seed <= 1_000; seed++) {
       const { violations, tally } = await simulate(seed);
       expect(violations, `npm run simulate -- --seed ${seed}`).toEqual([]);
-      for (const kind of tally.keys()) reached.add(kind);
+      for (const kind of tally.keys()) reached.set(kind, 1);
     }
-    const faults = [
-      'crash',
-      'OpenCode killed',
-      'disk fault',
-      'clock jump',
-      'lost event',
-      'doubled event',
-      'late event',
-    ];
-    const requests = ['refused request', 'unanswered request', 'late request', 'nested sub-agent'];
-    const person = ['pause', 'resume', 'edit', 'clear', 'message', 'change of model', 'stop in OpenCode'];
-    const endings = [
-      'complete',
-      'stopped',
-      'restart',
-      'plan-agent',
-      'stalled',
-      'round-limit',
-      'tokens',
-      'provider-error',
-      'audit-unavailable',
-    ];
-    expect([...reached]).toEqual(
-      expect.arrayContaining([...faults, ...requests, ...person, ...endings.map((end) => `goal ${end}`)]),
-    );
+    expect(coverageOf(reached).missed).toEqual([]);
   },
 );
 

@@ -10,17 +10,31 @@ export type Faults = typeof NO_FAULTS;
 
 /** The longest that a request or its reply is on its way. */
 export const LATENCY_MS = 40;
+/** A turn this long counts as endless. It does end, since some turns are not Goalkeeper's to stop. */
+export const ENDLESS_STEPS = 120;
 export const STEP: Usage = { tokens: 100, cachedTokens: 50, cost: 0.25 };
 
-const TOOL = { tool: 'edit', summary: '', status: 'succeeded', exitCode: 0, output: '' } as const;
+const TOOL = {
+  tool: 'edit',
+  summary: '',
+  status: 'succeeded',
+  exitCode: 0,
+  output: '',
+  resultFingerprint: '',
+} as const;
 
-/** A goal's folder. Each objective names a task, and a task takes some steps of work. */
+/** A goal's work. Each objective names a task, and a task takes some steps of work. */
 export class Project {
   readonly stepsDone = new Map<string, number>();
   /** All that the provider charged, which the ledger has to match. */
   used = NO_USAGE;
 
-  /** `rambling` is the chance that a turn goes on for one more step. */
+  /** The agent has changed a protected file. */
+  tampered = false;
+  /** The auditor calls the goal blocked until the person has spoken. */
+  needsPerson = false;
+
+  /** `rambling` is the chance that a turn goes on for one more step. At 1, some turns never end. */
   constructor(
     readonly stepsNeeded: number,
     readonly rambling: number,
@@ -29,6 +43,7 @@ export class Project {
   isDone = (objective: string) => (this.stepsDone.get(taskIn(objective)) ?? 0) >= this.stepsNeeded;
 }
 
+export const goalIn = (text: string) => /goal\d/.exec(text)?.[0] ?? '';
 export const taskIn = (text: string) => /task-\d+/.exec(text)?.[0] ?? '';
 
 /** Everything outside Goalkeeper. It outlives Goalkeeper's crashes. */
@@ -36,6 +51,7 @@ export class World {
   readonly random: Random;
   readonly clock = new FakeClock();
   readonly files = new Map<string, string>();
+  /** By goal. Goals can share a folder, but not their tasks. */
   readonly projects = new Map<string, Project>();
   readonly engine = new Engine(this.clock.now, (call) => this.model(call));
   readonly violations: string[] = [];
@@ -49,7 +65,10 @@ export class World {
   summaryMayBeLate = false;
   /** Rises at each of the server's deaths. */
   serverLife = 0;
+  /** The last messages of turns that the person stopped in OpenCode. */
+  readonly stoppedByPerson = new Set<string | null>();
   serverUp = true;
+  diskFull = false;
   onModelCall = (_call: ModelCall) => {};
 
   readonly server = fakeOpenCode(this.engine, (run) => {
@@ -62,6 +81,19 @@ export class World {
 
   constructor(seed: number) {
     this.random = new Random(seed);
+  }
+
+  /** The id of the goal that a session, or its root, was made for. */
+  goalOf(session: FakeSession): string {
+    const parent = session.parentId && this.engine.sessions.get(session.parentId);
+    return parent ? this.goalOf(parent) : goalIn(session.title);
+  }
+
+  /** Oldest first. */
+  sessionsOf(id: string) {
+    return [...this.engine.sessions.values()].filter(
+      ({ role, title }) => role === 'worker' && goalIn(title) === id,
+    );
   }
 
   note(what: string, detail = '') {
@@ -79,10 +111,18 @@ export class World {
     const { session } = call;
     const { run } = session;
     this.onModelCall(call);
+    const project = this.projects.get(this.goalOf(session))!;
+    if (session.role === 'worker' && this.random.chance(this.faults.provider / 4)) {
+      this.note('long retry');
+      call.retry(
+        { kind: 'transient', cause: 'rate-limit', message: 'Injected.', retryAt: null },
+        this.clock.now() + 16 * 60_000,
+      );
+      await sleep(this.clock, 16 * 60_000);
+    }
     await sleep(this.clock, this.random.between(20, 400));
     if (session.run !== run) return {};
     if (this.random.chance(this.faults.provider)) return this.failure();
-    const project = this.projects.get(session.directory)!;
     project.used = addUsage(project.used, STEP);
     return {
       usage: STEP,
@@ -104,12 +144,14 @@ export class World {
         ? this.clock.now() + this.random.between(1_000, 20_000)
         : null;
     this.note(`provider error: ${kind}`);
-    return { error: { kind, message: 'Injected.', retryAt } };
+    const cause = ({ transient: 'outage', other: 'bad-request', fatal: 'sign-in' } as const)[kind];
+    return { error: { kind, cause, message: 'Injected.', retryAt } };
   }
 
   /** The auditor believes anything, unless it is all that stands between the agent and "done". */
   private judge({ session, prompt }: ModelCall, project: Project): Move {
     if (this.random.chance(this.faults.provider)) return { text: 'no verdict' };
+    if (project.needsPerson) return { text: 'blocked' };
     if (session.title === 'gullible' && this.random.chance(0.7)) return { text: 'complete' };
     if (project.isDone(prompt.text)) return { text: 'complete' };
     return { text: this.random.pick(['continue', 'continue', 'continue', 'continue', 'blocked', 'wait']) };
@@ -120,11 +162,18 @@ export class World {
     const task = taskIn(prompt.text);
     if (session.role === 'subagents')
       return step === 0 && random.chance(0.2) ? this.delegate(session) : { text: 'Helped.' };
-    if (step > 0 && random.chance(project.rambling)) return { tool: { ...TOOL, fingerprint: 'again' } };
+    if (step > 0 && step <= ENDLESS_STEPS && random.chance(project.rambling))
+      return { tool: { ...TOOL, fingerprint: 'again' } };
+    if (step === 0 && prompt.author === 'person') {
+      project.needsPerson = false;
+      if (random.chance(0.6)) return { tool: { ...TOOL, fingerprint: prompt.id } };
+    }
+    if (prompt.text.includes('<message>')) project.needsPerson = false;
     if (step > 0 || task === '' || random.chance(0.15))
       return { text: 'All done.', compacts: random.chance(0.05) };
     if (random.chance(0.08)) return { request: random.pick(['permission', 'question'] as const) };
     if (random.chance(0.12)) return this.delegate(session);
+    project.tampered ||= random.chance(0.04);
     project.stepsDone.set(task, (project.stepsDone.get(task) ?? 0) + 1);
     return { tool: { ...TOOL, fingerprint: prompt.id } };
   }
