@@ -4,6 +4,7 @@ import { connect } from '../../src/main/opencode/connect';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startScriptedModel, type Action, type ModelReply } from '../../src/sample/scripted-model';
 import type { SessionRef } from '../../src/shared/session';
+import { byHand } from '../support/by-hand';
 import { startOpenCode } from '../support/opencode';
 import type { Model, Move } from './harness';
 
@@ -45,31 +46,14 @@ export async function startRealHarness(major: 1 | 2, model: Model, { service = f
   });
   const directory = server.project({ 'notes.txt': 'plain notes\n' });
 
-  /** Does what a person does in OpenCode's own interface, behind the adapter's back. */
-  async function request(method: string, path: string, body?: object, folder = directory) {
-    const { url, username, password } = server.endpoint;
-    const where = encodeURIComponent(folder);
-    const target = major === 1 ? `${path}?directory=${where}` : `/api${path}?location[directory]=${where}`;
-    const headers = {
-      authorization: `Basic ${btoa(`${username}:${password}`)}`,
-      'content-type': 'application/json',
-    };
-    const response = await fetch(url + target, {
-      method,
-      headers,
-      ...(body && { body: JSON.stringify(body) }),
-    });
-    const text = await response.text();
-    if (!response.ok) throw new Error(`${method} ${path}: ${response.status} ${text}`);
-    const reply = text ? JSON.parse(text) : null;
-    return major === 1 ? reply : reply?.data;
-  }
+  const hand = byHand(server, directory);
+  const { request } = hand;
 
   return {
+    ...hand,
     major,
     server,
     provider,
-    request,
     directory,
     opencode: await connect(server.endpoint),
     choice: { agent: 'build', model: MODELS.worker, variant: 'high' },
@@ -77,27 +61,6 @@ export async function startRealHarness(major: 1 | 2, model: Model, { service = f
     judgeModel: MODELS.small,
     crash: () => server.restart(),
     deleteSession: ({ sessionId }: SessionRef) => request('DELETE', `/session/${sessionId}`),
-    undo({ sessionId }: SessionRef, messageID: string | null) {
-      const path = `/session/${sessionId}`;
-      if (messageID)
-        return request('POST', `${path}/${major === 1 ? 'revert' : 'revert/stage'}`, { messageID });
-      return major === 1 ? request('POST', `${path}/unrevert`) : request('DELETE', `${path}/revert`);
-    },
-    archive: ({ sessionId }: SessionRef) =>
-      request(
-        'PATCH',
-        `/session/${sessionId}`,
-        major === 1 ? { time: { archived: Date.now() } } : { archived: true },
-      ),
-    async passingModel() {
-      const config = { provider: { scripted: { models: { passing: {} } } } };
-      const folder = server.project({ 'opencode.json': JSON.stringify(config) });
-      const withdraw = () => {
-        writeFileSync(join(folder, 'opencode.json'), '{}');
-        return request('POST', major === 1 ? '/instance/dispose' : '/location/reload', undefined, folder);
-      };
-      return { directory: folder, model: 'scripted/passing', withdraw };
-    },
     /** Adds files to the project. */
     write(files: Record<string, string>) {
       for (const [path, content] of Object.entries(files)) {

@@ -1,11 +1,11 @@
 import { describe, expect, test } from 'vitest';
 import { MODELS, PRICES } from '../../src/sample/offline-opencode';
-import { VERSIONS } from '../support/opencode';
+import { versions } from '../support/opencode';
 import { useStage, verdict } from '../support/stage';
 
 const THIRTY_CENTS = { input: 0, output: 0.3 / (PRICES.worker.output / 1e6) };
 
-describe.each(VERSIONS)('limits on OpenCode %i', (major) => {
+describe.each(versions(2))('limits on OpenCode %i', (major) => {
   const { scene } = useStage({ major });
 
   test.concurrent('a cost cap stops one long turn at the step that crosses it, and can be raised', async (context) => {
@@ -96,7 +96,7 @@ describe.each(VERSIONS)('limits on OpenCode %i', (major) => {
 
   test.concurrent('the time budget ends a check that never would', async (context) => {
     const s = await scene(context, { worker: () => 'Finished.' });
-    const { id } = await s.start({ checks: [{ command: 'sleep 600' }] });
+    const { id } = await s.start({ checks: [{ command: 'sleep 600' }], baseline: false });
     const { workingMs } = await s.app.until(id, ({ activity }) => activity?.kind === 'checking');
     await s.app.execute('editGoal', { ...s.app.at(id), limits: { timeMs: workingMs + 3_000 } });
     expect(await s.wound(id)).toMatchObject({ reason: 'time', rounds: 1, review: null });

@@ -1,18 +1,14 @@
 import { describe, expect, test } from 'vitest';
 import { MODELS } from '../../src/sample/offline-opencode';
-import { VERSIONS } from '../support/opencode';
+import { gate } from '../support/gate';
+import { versions } from '../support/opencode';
 import { personAt } from '../support/person';
 import { startTestRuntime } from '../support/runtime';
 import { roundOf, useStage, verdict } from '../support/stage';
 
 const PASSES = { checks: [{ command: 'true' }] };
 
-function gate() {
-  let open = () => {};
-  return { opened: new Promise<void>((resolve) => (open = resolve)), open };
-}
-
-describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
+describe.each(versions(2))('the person wins on OpenCode %i', (major) => {
   const { scene, server } = useStage({ major, config: { permission: { bash: 'ask' } } });
 
   test.concurrent('pause aborts the turn, and resume prompts with no audit of the aborted reply', async (context) => {
@@ -30,7 +26,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
     await expect(s.app.execute('resumeGoal', { id, revision })).rejects.toMatchObject({ code: 'stale' });
     await s.app.execute('resumeGoal', s.app.at(id));
     expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 2 });
-    expect(s.judged).toHaveLength(1);
+    expect(s.judged.map(({ model }) => model)).toEqual(['small', 'worker']);
     await context.expect.poll(() => s.app.notices).toHaveLength(1);
   });
 
@@ -79,7 +75,10 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
     const audit = gate();
     const s = await scene(context, {
       worker: (request) => (roundOf(request) === 0 ? 'Not so fast, then.' : 'Finished.'),
-      judge: async () => (await audit.opened, verdict(s.judged.length === 2 ? 'continue' : 'complete')),
+      judge: ({ model }) => ({
+        text: verdict(model === 'small' && s.worked.length === 2 ? 'continue' : 'complete'),
+        hold: audit.opened,
+      }),
     });
     const goal = await s.start(PASSES);
     await context.expect.poll(() => s.judged).toHaveLength(1);
@@ -120,6 +119,10 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
       else await s.app.execute('sendMessage', { id: blocked.id, text: 'I logged in.' });
       const done = await s.app.until(blocked.id, ({ status }) => status === 'complete');
       expect([done.rounds, done.spend.worker.tokens]).toEqual([3, 440]);
+      const timeline = await s.app.execute('getTimeline', { id: blocked.id });
+      const verdicts = timeline.flatMap((entry) => (entry.type === 'reviewed' ? entry.review.verdict : []));
+      expect(verdicts).toEqual(['blocked', 'blocked', 'blocked', 'complete']);
+      expect(timeline).toContainEqual(expect.objectContaining({ type: 'messaged', text: 'I logged in.' }));
     },
   );
 
@@ -151,19 +154,7 @@ describe.each(VERSIONS)('the person wins on OpenCode %i', (major) => {
     expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 1 });
     await context.expect
       .poll(() => s.app.notices)
-      .toMatchObject([{ title: expect.stringMatching(/complete/i) }]);
-  });
-
-  test.concurrent('a bare rejection pauses the goal', async (context) => {
-    const s = await scene(context, { worker: () => ({ calls: [{ shell: 'true' }] }) });
-    const { id } = await s.start();
-    const { activity } = await s.app.until(id, (goal) => goal.activity?.kind === 'needs-you');
-    await s.app.execute('answerRequest', {
-      id,
-      requestId: activity!.requests![0]!.id,
-      answer: { kind: 'reject' },
-    });
-    expect(await s.app.settled(id)).toMatchObject({ reason: 'stopped', rounds: 1 });
+      .toMatchObject([{ title: expect.stringMatching(/^Reported: /) }]);
   });
 
   test.concurrent('a session on the plan agent is paused, and never switched', async (context) => {

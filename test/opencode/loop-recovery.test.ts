@@ -1,6 +1,14 @@
-import { describe, expect, test } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, test, vi } from 'vitest';
+import { providerReply } from '../../night/scripts';
 import { dueOf } from '../../src/main/goals/transitions';
-import { VERSIONS } from '../support/opencode';
+import { OpenCodeError } from '../../src/main/opencode/api';
+import { MODELS } from '../../src/sample/offline-opencode';
+import { describeStatus } from '../../src/shared/status';
+import { byHand } from '../support/by-hand';
+import { gate } from '../support/gate';
+import { versions } from '../support/opencode';
 import { startProxy } from '../support/proxy';
 import { roundOf, useStage, verdict } from '../support/stage';
 
@@ -8,7 +16,7 @@ const PASSES = { checks: [{ command: 'true' }] };
 /** Makes OpenCode run through its own retries in a moment. */
 const AT_ONCE = { 'retry-after-ms': '1' };
 
-describe.each(VERSIONS)('recovery on OpenCode %i', (major) => {
+describe.each(versions(1))('recovery on OpenCode %i', (major) => {
   const { scene, server } = useStage({ major });
 
   test.concurrent('a turn that ended while the app was closed is judged at start-up', async (context) => {
@@ -118,6 +126,93 @@ describe.each(VERSIONS)('recovery on OpenCode %i', (major) => {
     faults.add(/^POST .*\/prompt/).add(/^GET .*\/message/);
     expect(await s.app.settled((await s.start(PASSES)).id)).toMatchObject({ status: 'complete', rounds: 1 });
     expect([faults.size, s.worked.length]).toEqual([0, 1]);
+  });
+
+  test.concurrent('while only a judge is waited for, the checks do not run again', async (context) => {
+    let isLimited = true;
+    const s = await scene(context, {
+      worker: () => 'Finished.',
+      judge: () => (isLimited ? providerReply('ChatGPT plan, usage limit') : verdict('complete')),
+    });
+    const runs = join(s.app.dataDir, 'check-runs');
+    const { id } = await s.start({
+      checks: [{ command: `echo ran >> ${runs}` }],
+      baseline: false,
+      auditor: MODELS.small,
+    });
+    const { activity } = await s.app.until(id, (goal) => goal.activity?.cause === 'provider');
+    expect(activity!.until).toBeGreaterThan(Date.now() + 3.9 * 3_600_000);
+    await context.expect.poll(() => s.app.notices).toHaveLength(1);
+
+    await s.restart();
+    isLimited = false;
+    vi.spyOn(s.app.services.clock, 'now').mockReturnValue(activity!.until! + 1);
+    s.app.services.woke.emit();
+    expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 1 });
+    expect([readFileSync(runs, 'utf8'), s.worked.length]).toEqual(['ran\n', 1]);
+  });
+
+  test.concurrent('a session that can no longer be read blocks the goal, and its turn is aborted', async (context) => {
+    const s = await scene(context, { worker: () => ({ hold: true }) });
+    const { id, connectionId } = await s.start();
+    await context.expect.poll(() => s.worked).toHaveLength(1);
+    const { opencode } = await s.app.services.connections.open(connectionId);
+    vi.spyOn(opencode, 'read').mockRejectedValue(new OpenCodeError('refused', 'A message is malformed.'));
+    // Each waking looks at once, which spares the test the minute of back-off.
+    await context.expect.poll(() => (s.app.services.woke.emit(), s.worked[0]!.signal.aborted)).toBe(true);
+    expect(await s.app.settled(id)).toMatchObject({
+      cause: 'internal',
+      note: expect.stringContaining('malformed'),
+    });
+  });
+
+  test.concurrent.for(['the audit', 'a turn'])(
+    'a disk that fills up during %s stops the spending, tells, and loses nothing',
+    async (during, context) => {
+      const full = gate();
+      const s = await scene(context, {
+        worker: () => (during === 'a turn' && s.worked.length === 1 ? { hold: true } : 'Finished.'),
+        judge: () => ({ text: verdict('complete'), hold: full.opened }),
+      });
+      const { id } = await s.start();
+      await context.expect.poll(() => (during === 'a turn' ? s.worked : s.judged)).toHaveLength(1);
+      const writes = vi.spyOn(s.app.services.folder.disk, 'writeStore').mockImplementation(() => {
+        throw Object.assign(new Error('ENOSPC: no space left on device'), { code: 'ENOSPC' });
+      });
+      full.open();
+      await context.expect
+        .poll(() => s.app.notices)
+        .toMatchObject([{ title: expect.stringMatching(/^Cannot save/) }]);
+      await context.expect.poll(() => s.worked[0]!.signal.aborted).toBe(true);
+      expect([s.worked.length, s.judged.length]).toEqual([1, during === 'a turn' ? 0 : 1]);
+
+      writes.mockRestore();
+      expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 1 });
+      expect(s.judged.map(({ model }) => model)).toEqual(['small', 'worker']);
+    },
+  );
+
+  test('a model that is withdrawn between rounds stops the goal, which goes on with another', async (context) => {
+    const s = await scene(context, {
+      worker: ({ model }) => (model === 'passing' ? 'Working.' : 'Finished.'),
+    });
+    const { directory, model, withdraw } = await byHand(server(), s.directory).passingModel();
+    const { id } = await s.start({ directory, model, autoContinue: false });
+    await s.app.until(id, ({ activity }) => activity?.need === 'approval');
+    await withdraw();
+    await s.app.execute('approveRound', s.app.at(id));
+    const stopped = await s.wound(id);
+    expect([stopped.cause, describeStatus(stopped).sentence]).toEqual([
+      'model-missing',
+      expect.stringContaining('resume --model'),
+    ]);
+
+    await s.app.execute('resumeGoal', { ...s.app.at(id), edit: { model: MODELS.worker } });
+    expect(await s.app.settled(id)).toMatchObject({
+      status: 'complete',
+      model: MODELS.worker,
+      attempts: [{ model }, {}],
+    });
   });
 
   test('OpenCode is killed in mid-turn: the goal shows offline, then goes on in the same round', async (context) => {

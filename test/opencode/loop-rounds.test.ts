@@ -1,10 +1,10 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
-import { VERSIONS } from '../support/opencode';
+import { describe, expect, test, vi } from 'vitest';
+import { versions } from '../support/opencode';
 import { roundOf, useStage, verdict } from '../support/stage';
 
-describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
+describe.each(versions(1))('rounds on OpenCode %i', (major) => {
   const { scene } = useStage({ major });
 
   test.concurrent('a check refutes an early claim, a later round completes, and the person is told once', async (context) => {
@@ -23,7 +23,10 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
     expect(goal).toMatchObject({ status: 'complete', proof: 'checks', rounds: 3, activity: null });
     expect(s.prompts().map(roundOf)).toEqual([1, 2, 3]);
     expect(s.prompts()[1]!.lastUser).toMatch(/^out\.txt is missing/m);
-    expect(s.judged.map(({ model, tools }) => [model, tools])).toEqual([1, 2, 3].map(() => ['small', []]));
+    expect(s.judged.map(({ model, tools }) => [model, tools.length > 0])).toEqual([
+      ...[1, 2, 3].map(() => ['small', false]),
+      ['worker', true],
+    ]);
     expect(await s.opencode.read(goal, null)).toMatchObject({
       members: [{ role: 'worker' }],
       ownership: { id, status: 'complete' },
@@ -56,6 +59,11 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
           : roundOf(request) < 5
             ? 'Reading.'
             : 'Finished.',
+      // Research leaves no diff, so only a verifier that reads has inspected it.
+      judge: ({ tools, afterTool, lastUser }) =>
+        tools.length > 0 && !afterTool
+          ? { calls: [{ read: '5.txt' }] }
+          : verdict(lastUser.includes('Finished.') ? 'complete' : 'continue'),
     });
     const { id } = await s.start({ limits: { maxRounds: 4 } });
     expect(await s.app.settled(id)).toMatchObject({ reason: 'round-limit', rounds: 4 });
@@ -72,7 +80,7 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
     const { id } = await s.start({ checks: [{ command: 'true' }] });
     const { activity } = await s.app.until(id, (goal) => goal.activity?.kind === 'waiting');
     expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 2 });
-    expect([s.worked.length, s.judged.length]).toEqual([2, 2]);
+    expect([s.worked.length, s.judged.length]).toEqual([2, 3]);
     const timeline = await s.app.execute('getTimeline', { id });
     expect(timeline.findLast(({ type }) => type === 'prompted')!.at).toBeGreaterThanOrEqual(activity!.until!);
   });
@@ -131,18 +139,35 @@ describe.each(VERSIONS)('rounds on OpenCode %i', (major) => {
     });
   });
 
-  test.concurrent('a goal whose folder is gone stops, and keeps its history', async (context) => {
-    const s = await scene(context, { files: {}, worker: () => 'Working.' });
-    const { id } = await s.start({ autoContinue: false });
-    await s.app.until(id, (goal) => goal.activity?.need === 'approval');
-    rmSync(s.directory, { recursive: true });
-    await s.app.execute('approveRound', s.app.at(id));
-    expect(await s.app.settled(id)).toMatchObject({
-      reason: 'session-gone',
-      note: expect.stringContaining(s.directory),
-    });
-    expect((await s.app.execute('getTimeline', { id })).map(({ type }) => type)).toContain('reviewed');
-  });
+  test.concurrent.for(['a moment', 'a minute'])(
+    'a goal whose folder is away for %s goes on',
+    async (span, context) => {
+      const s = await scene(context, {
+        files: {},
+        worker: (request) => (roundOf(request) === 1 ? 'Working.' : 'Finished.'),
+      });
+      const { id } = await s.start({ autoContinue: false });
+      await s.app.until(id, (goal) => goal.activity?.need === 'approval');
+      renameSync(s.directory, `${s.directory}-away`);
+      await s.app.execute('approveRound', s.app.at(id));
+      await s.app.until(id, ({ activity }) => activity?.cause === 'folder');
+      if (span === 'a minute') {
+        const now = vi.spyOn(s.app.services.clock, 'now').mockImplementation(() => Date.now() + 60_000);
+        expect(await s.wound(id)).toMatchObject({
+          reason: 'session-gone',
+          cause: 'folder-gone',
+          note: expect.stringContaining(s.directory),
+          actions: { main: 'resume' },
+        });
+        now.mockRestore();
+      }
+      renameSync(`${s.directory}-away`, s.directory);
+      if (span === 'a minute') await s.app.execute('resumeGoal', s.app.at(id));
+      expect(await s.app.settled(id)).toMatchObject({ status: 'complete', rounds: 2 });
+      const timeline = await s.app.execute('getTimeline', { id });
+      expect(timeline.filter(({ type }) => type === 'reviewed')).toHaveLength(2);
+    },
+  );
 
   test.concurrent('a goal whose session is deleted stops, and can be cleared', async (context) => {
     const s = await scene(context, { worker: () => ({ hold: true }) });

@@ -1,14 +1,14 @@
-import { randomUUID } from 'node:crypto';
 import { afterAll, beforeAll, type TestContext } from 'vitest';
 import { stageOf } from '../../src/main/goals/transitions';
 import type { Endpoint } from '../../src/main/opencode/api';
 import { connect } from '../../src/main/opencode/connect';
-import { startScriptedModel, type ModelRequest, type Script } from '../../src/sample/scripted-model';
+import type { ModelRequest, Script } from '../../src/sample/scripted-model';
 import type { InputOf } from '../../src/shared/commands';
-import { startOpenCode, type OpenCodeOptions, type TestOpenCode } from './opencode';
+import type { OpenCodeOptions, TestOpenCode } from './opencode';
 import { personAt } from './person';
 import { startTestRuntime } from './runtime';
 import { isJudge, roundOf, verdict } from './scripting';
+import { startSharedServer, type SharedServer } from './shared-server';
 
 export { roundOf, verdict };
 
@@ -25,35 +25,20 @@ export interface Cast {
 
 /** One real OpenCode for a suite. Each test gets its own runtime and scripts, so tests can run at once. */
 export function useStage(options: Omit<OpenCodeOptions, 'modelUrl'>) {
-  const casts = new Map<string, Script>();
+  let shared: SharedServer;
   let server: TestOpenCode;
   let sharedProject: string | undefined;
-  let model: Awaited<ReturnType<typeof startScriptedModel>>;
 
   beforeAll(async () => {
-    model = await startScriptedModel(
-      (request) => {
-        const text = request.messages.map((message) => message.text).join();
-        return (
-          casts.get(/scene-[\da-f]{8}/.exec(text)?.[0] ?? '')?.(request) ?? 'This request belongs to no test.'
-        );
-      },
-      { record: false },
-    );
-    server = await startOpenCode({
-      ...options,
-      config: { snapshot: false, ...options.config },
-      modelUrl: model.url,
-    });
+    shared = await startSharedServer(options);
+    server = shared.server;
   });
-  afterAll(() => Promise.all([server.stop(), model.stop()]));
+  afterAll(() => shared.stop());
 
   async function scene({ onTestFinished }: TestContext, cast: Cast) {
-    /** Routes a model request to this test. Anything that starts a conversation must hold it. */
-    const tag = `scene-${randomUUID().slice(0, 8)}`;
     const worked: ModelRequest[] = [];
     const judged: ModelRequest[] = [];
-    casts.set(tag, (request) => {
+    const tag = shared.route((request) => {
       (isJudge(request) ? judged : worked).push(request);
       return (isJudge(request) ? (cast.judge ?? believer) : cast.worker)(request);
     });
@@ -86,5 +71,5 @@ export function useStage(options: Omit<OpenCodeOptions, 'modelUrl'>) {
     return self;
   }
 
-  return { scene, server: () => server, modelUrl: () => model.url };
+  return { scene, server: () => server, modelUrl: () => shared.modelUrl };
 }

@@ -5,6 +5,7 @@ import { standingClaim } from './claim';
 import { applyJudgement } from './criteria';
 import { hasKeptMessage } from './instructions';
 import { finalReply, newMessages, personsPrompts, type Observation } from './observation';
+import { unlessPutOff } from './put-off';
 import { andThen, changed, update, type Change, type GoalRecord } from './record';
 import { measureProgress, STALL_ROUNDS } from './stall';
 import { checksEvidence, withSteps } from './steps';
@@ -30,7 +31,7 @@ export function findingsOf({ proving: { steps } }: GoalRecord): Findings | null 
 export function conclude(goal: GoalRecord, seen: Observation): Change {
   const findings = findingsOf(goal);
   if (!findings) throw new Error('The review has no results.');
-  const weighed = weigh(findings, standingClaim(goal, seen.messages));
+  const weighed = unlessPutOff(goal, findings, weigh(findings, standingClaim(goal, seen.messages)));
   const checkpoint = goal.proving.steps?.tree ?? undefined;
   // Nothing is settled while the agent has yet to hear from the person.
   const verdict = hasKeptMessage(goal) ? 'continue' : weighed.verdict;

@@ -13,7 +13,7 @@ const COMPACTIONS = 4;
 const STEPS_BETWEEN = 2;
 /** Enough to see `IDLE_STEPS` repeats of a cycle of up to forty steps. */
 export const WATCHED_MESSAGES = 60;
-const REPEATED_CHARS = 8_000;
+export const REPEATED_CHARS = 8_000;
 const SAMPLE_CHARS = 200;
 
 /** Why the running turn has to be stopped, as a clause. Null if it may go on. */

@@ -59,7 +59,7 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
       ...instruction,
       pending: isPending(instruction.id),
     })),
-    warnings: warningsOf(goal),
+    warnings: warningsOf(goal, isActive ? daily : budget),
     attempts: goal.attempts.map(({ priced: _priced, ...attempt }) => attempt),
     deferred: obstacles.deferred,
     handled: obstacles.handled,

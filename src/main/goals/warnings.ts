@@ -1,13 +1,14 @@
 import { clip } from '../../shared/format';
+import type { DailyBudget } from './ledger';
 import type { GoalRecord } from './record';
 
 /** Whatever makes the goal weaker than its terms look: what the loop has noted, and what the terms show by themselves. */
-export function warningsOf(goal: GoalRecord): string[] {
+export function warningsOf(goal: GoalRecord, daily: DailyBudget): string[] {
   return [
     ...Object.values(goal.warnings).flat(),
     ...aboutChecks(goal),
     ...aboutRounds(goal),
-    ...aboutFallbacks(goal),
+    ...aboutFallbacks(goal, daily),
   ];
 }
 
@@ -31,8 +32,8 @@ function aboutRounds({ brief, proving }: GoalRecord): string[] {
     : [];
 }
 
-function aboutFallbacks({ brief }: GoalRecord): string[] {
+function aboutFallbacks({ brief }: GoalRecord, daily: DailyBudget): string[] {
   return brief.fallbacks
-    .filter(({ priced }) => !priced && brief.limits.cost !== null)
+    .filter(({ priced }) => !priced && (brief.limits.cost ?? daily.limit) !== null)
     .map(({ model }) => `The fallback model ${model} has no price, so it is not used under a cost budget.`);
 }

@@ -13,6 +13,8 @@ export interface GoalCache {
   step: { id: string | null; since: number };
   /** Looks in a row that found a turn running. */
   busyLooks: number;
+  /** Steps that events have told of since the last read. */
+  unreadSteps: number;
   /** Up to when work is booked; null while the goal does not work. */
   workingSince: number | null;
   /** When the last prompt's request ended. */
@@ -34,6 +36,7 @@ export function newGoalCache(awakeMs: number): GoalCache {
     stillness: { signature: '', since: 0 },
     step: { id: null, since: awakeMs },
     busyLooks: 0,
+    unreadSteps: 0,
     workingSince: null,
     sentAt: awakeMs,
     unsaved: null,

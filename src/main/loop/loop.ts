@@ -2,6 +2,7 @@ import { activityIn } from '../goals/activity';
 import { pause } from '../goals/commands';
 import { awaitsPlace, holdsPlace } from '../goals/queue';
 import { attemptOf, changed, update, type GoalRecord } from '../goals/record';
+import { REPEATED_CHARS } from '../goals/runaway';
 import { reasonOf, stageOf } from '../goals/transitions';
 import type { ServerEvent } from '../opencode/api';
 import type { GoalChange } from '../storage/goal-store';
@@ -9,7 +10,7 @@ import { afterFailedLook } from './failure';
 import { newGoalCache, type GoalCache } from './goal-cache';
 import { Look, Superseded, type LoopParts } from './look';
 import { syncObjectiveFile } from './objective-file';
-import { RESYNC_MS, ROUTINE_LOOK_MS, routineDelayMs } from './pace';
+import { MAX_UNREAD_STEPS, RESYNC_MS, ROUTINE_LOOK_MS, routineDelayMs } from './pace';
 import { runLook } from './run-look';
 import { WorkQueue } from './work-queue';
 
@@ -143,7 +144,7 @@ export class Loop {
         !sessions.some((id) => id === sessionId || cache?.members.has(id))
       )
         continue;
-      if (event.type === 'progress' && cache) this.onProgress(cache, event);
+      if (event.type === 'progress' && cache) this.onProgress(goal.id, cache, event);
       if (event.type === 'changed') this.onChanged(goal, event.routine);
       this.onLive(goal.id);
     }
@@ -153,12 +154,15 @@ export class Loop {
   private onChanged(goal: GoalRecord, routine = false): void {
     const { limits } = goal.brief;
     const budget = limits.tokens ?? limits.cost ?? this.parts.settings.get().dailyCostBudget;
-    if (routine && budget === null && activityIn(goal)?.kind === 'working')
-      this.queue.markWithin(goal.id, routineDelayMs(this.caches.get(goal.id)));
+    const cache = this.caches.get(goal.id);
+    const canWait = routine && budget === null && (!cache || ++cache.unreadSteps < MAX_UNREAD_STEPS);
+    if (canWait && activityIn(goal)?.kind === 'working')
+      this.queue.markWithin(goal.id, routineDelayMs(cache));
     else this.queue.mark(goal.id);
   }
 
   private onProgress(
+    id: string,
     cache: GoalCache,
     { sessionId, text }: Extract<ServerEvent, { type: 'progress' }>,
   ): void {
@@ -170,5 +174,7 @@ export class Loop {
       messageId: text.messageId,
       text: (before + text.delta).slice(-STREAMED_CHARS),
     });
+    // A reply that never ends brings no other event.
+    if (before.length >= REPEATED_CHARS) this.queue.markWithin(id, routineDelayMs(cache));
   }
 }

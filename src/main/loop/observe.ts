@@ -18,6 +18,7 @@ export interface Gone {
 export async function observe(look: Look, link: Link, earlier?: Observation): Promise<Observation | Gone> {
   const { parts, cache } = look;
   const startedAt = parts.clock.awakeMs();
+  cache.unreadSteps = 0;
   const session = await readSession(look, link, earlier !== undefined);
   cache.readMs = parts.clock.awakeMs() - startedAt;
   if ('gone' in session) return session;

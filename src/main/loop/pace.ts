@@ -7,6 +7,8 @@ export const PARKED_RESYNC_MS = 60_000;
 /** How soon to see what came of an abort, should no event say so first. */
 export const FOLLOW_UP_MS = 250;
 export const ROUTINE_LOOK_MS = 1_000;
+/** However fast the model is, a runaway turn is then seen within a few steps of its bound. */
+export const MAX_UNREAD_STEPS = 5;
 /** Polling may take a twentieth of a server's time. */
 const IDLE_TIMES_PER_READ = 20;
 
