@@ -26,6 +26,8 @@ export interface Expectation {
   /** Paused or cleared by a command that succeeded. */
   halted: boolean | 'unsure';
   haltedAt: number;
+  /** Resumes that have not answered yet. */
+  resuming: number;
   /** Something ran that was not the goal's to count: before it began, after it ended, or under another supervisor. */
   ranUnwatched: boolean;
   spokeAt: number;
@@ -72,7 +74,8 @@ export class Oracle {
       step === 0 || before?.kind !== 'step' || before.end === 'open',
       'never twice: a prompt was run again',
     );
-    if (step > 0 || !round) return;
+    // A prompt that the person removed before Goalkeeper saw it left no trace to go by.
+    if (step > 0 || !round || this.expectations.get(id)!.undid) return;
     this.world.require(!this.roundsRun.has(`${id} ${round}`), 'never twice: a round reached the model again');
     this.roundsRun.add(`${id} ${round}`);
   }

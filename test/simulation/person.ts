@@ -38,8 +38,8 @@ function halt(scene: Scene, name: 'pauseGoal' | 'clearGoal' | 'pauseAll') {
     life.alive &&
     (state?.status === 'cleared' || (state?.status === 'stopped' && state.reason === 'user'))
   ) {
-    // A pause that the disk refused holds only until a crash.
-    expected.halted = goals.whyUnsaved(goal.id) === null ? true : 'unsure';
+    // A pause that the disk refused holds only until a crash, and a resume under way may land after it.
+    expected.halted = goals.whyUnsaved(goal.id) === null && expected.resuming === 0 ? true : 'unsure';
     if (goal.actions.offered.includes('pause')) expected.haltedAt = world.clock.awakeMs();
   }
   // Killed in mid-command, the person cannot know whether it took.
@@ -47,15 +47,18 @@ function halt(scene: Scene, name: 'pauseGoal' | 'clearGoal' | 'pauseAll') {
   return answer;
 }
 
-function resume(scene: Scene, more = {}, edit = {}) {
+async function resume(scene: Scene, more = {}, edit = {}) {
   const { goal, expected, world } = scene;
   expected.halted = false;
   const limits =
     goal.status === 'budgetLimited'
       ? { tokens: goal.usage.tokens + world.random.between(100, 1_500), cost: null, timeMs: null }
       : {};
-  if (goal.reason === 'other-supervisor') return command(scene, 'takeOverGoal');
-  return command(scene, 'resumeGoal', { ...more, edit: { limits, ...edit } });
+  expected.resuming++;
+  const input = { ...more, edit: { limits, ...edit } };
+  const answer =
+    goal.reason === 'other-supervisor' ? command(scene, 'takeOverGoal') : command(scene, 'resumeGoal', input);
+  await answer.finally(() => expected.resuming--);
 }
 
 function speak({ world, session }: Scene, change: object) {

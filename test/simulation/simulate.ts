@@ -127,6 +127,7 @@ function addGoals(
       id,
       halted: false,
       haltedAt: 0,
+      resuming: 0,
       ranUnwatched: false,
       spokeAt: -Infinity,
       undid: false,

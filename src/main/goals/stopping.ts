@@ -39,11 +39,12 @@ export function afterStop(goal: GoalRecord, seen: Observation): Change | null {
 
 /** A prompt would make the person's undo final, so only they may order one. The files that it changed are theirs. */
 export function afterUndo(goal: GoalRecord, seen: Observation): Change | null {
-  if (!seen.session.undone || isOrdered(goal) || goal.cursor.send || hasTurnRunning(seen.session))
+  const { session } = seen;
+  if (!session.undone || isOrdered(goal) || session.prompt === 'unanswered' || hasTurnRunning(session))
     return null;
   const voided = update(closeTurn(goal, seen), {
     proving: { steps: null },
-    files: { holder: 'person', turnId: seen.session.turn.id },
+    files: { holder: 'person', turnId: session.turn.id },
   });
   return stop(voided, { reason: 'stopped', cause: 'undone' }, seen.now);
 }
