@@ -6,6 +6,7 @@ import { addInspectCommands, addReportCommand } from './commands/inspect';
 import { addListCommand } from './commands/list';
 import { addOpenCommand } from './commands/open';
 import { addOpenCodeCommand } from './commands/opencode';
+import { addProjectCommands } from './commands/project';
 import { addReplyCommands } from './commands/reply';
 import { addScheduleCommands } from './commands/schedule';
 import { addServeCommand } from './commands/serve';
@@ -27,7 +28,7 @@ export function createProgram(context: Context, write: (text: string) => void): 
     'Merge the work:': [addWorktreeCommands],
     'Look up in OpenCode:': [addLookUpCommands],
     'Run Goalkeeper:': [addOpenCommand, addServeCommand],
-    'Set up:': [addConfigCommands, addConnectionCommands, addSetupCommands],
+    'Set up:': [addProjectCommands, addConfigCommands, addConnectionCommands, addSetupCommands],
   };
   for (const [heading, adders] of Object.entries(groups))
     for (const add of adders) add(program.commandsGroup(heading), context);

@@ -6,6 +6,7 @@ import { connectionHandlers } from './control/handlers/connections';
 import { goalQueryHandlers } from './control/handlers/goal-queries';
 import { goalHandlers } from './control/handlers/goals';
 import { pluginHandlers } from './control/handlers/plugin';
+import { projectHandlers } from './control/handlers/project';
 import { proofHandlers } from './control/handlers/proof';
 import { settingsHandlers } from './control/handlers/settings';
 import { sourceHandlers } from './control/handlers/sources';
@@ -70,6 +71,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     ...connectionHandlers(services),
     ...proofHandlers(services),
     ...sourceHandlers(services),
+    ...projectHandlers(services),
     ...pluginHandlers(services),
     ...schedules.handlers,
     ...announcements.handlers,

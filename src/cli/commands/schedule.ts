@@ -5,6 +5,7 @@ import { formatRunTime } from '../../shared/run-time';
 import type { Schedule } from '../../shared/schedule';
 import type { Context } from '../context';
 import { onlyMatch } from '../find-goal';
+import { addLikeFlag, placedGoalOf } from '../input/like';
 import { addNewGoalFlags, newGoalOf, type NewGoalFlags } from '../input/new-goal';
 import { placeOf } from '../input/place';
 import { addTimingFlags, timingOf, type TimingFlags } from '../input/recurrence';
@@ -35,13 +36,13 @@ export function addScheduleCommands(program: Command, context: Context): void {
   const withSchedule = (typed: string, work: (host: Host, found: Schedule) => Promise<void>): Promise<void> =>
     withHost(context, 'passive', async (host) => work(host, await findSchedule(host, typed)));
 
-  addNewGoalFlags(addTimingFlags(schedule.command('add').description('add a schedule'))).action(
+  addLikeFlag(addNewGoalFlags(addTimingFlags(schedule.command('add').description('add a schedule')))).action(
     async (objective: string | undefined, flags: ScheduleFlags) => {
       const timing = timingOf(flags);
       const goal = await newGoalOf(objective, flags);
       await withHost(context, 'passive', async (host) => {
-        const place = await placeOf(host, flags);
-        await print(host, await host.execute('addSchedule', { ...timing, goal: { ...goal, ...place } }));
+        const placed = await placedGoalOf(host, goal, flags);
+        await print(host, await host.execute('addSchedule', { ...timing, goal: placed }));
       });
     },
   );
@@ -67,18 +68,12 @@ export function addScheduleCommands(program: Command, context: Context): void {
 
   addNewGoalFlags(
     addTimingFlags(schedule.command('edit <id>').description('change what you name, and keep the rest')),
-  )
-    .optionsGroup('Taking away:')
-    .option('--no-checks', 'remove all checks')
-    .option('--no-protect', 'protect no files')
-    .option('--no-allow-dir', 'allow no folder outside the project')
-    .option('--no-worktree', 'work in the folder itself')
-    .action((typed: string, objective: string | undefined, flags: ScheduleFlags) =>
-      withSchedule(typed, async (host, found) => {
-        const edit = await editOf(host, found, objective, flags);
-        await print(host, await host.execute('editSchedule', edit), wholeScheduleView);
-      }),
-    );
+  ).action((typed: string, objective: string | undefined, flags: ScheduleFlags) =>
+    withSchedule(typed, async (host, found) => {
+      const edit = await editOf(host, found, objective, flags);
+      await print(host, await host.execute('editSchedule', edit), wholeScheduleView);
+    }),
+  );
 
   for (const [name, paused, description] of SWITCHES)
     schedule

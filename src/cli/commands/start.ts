@@ -9,6 +9,7 @@ import type { Goal } from '../../shared/goal';
 import { LIMITS } from '../../shared/limits';
 import type { Context } from '../context';
 import { followGoal } from '../follow';
+import { addLikeFlag, placedGoalOf } from '../input/like';
 import { addNewGoalFlags, newGoalOf, type NewGoalFlags } from '../input/new-goal';
 import { addServerFlag, placeOf, serverOf } from '../input/place';
 import { addAfterFlag, afterOf } from '../input/terms';
@@ -55,7 +56,7 @@ export function addStartCommands(program: Command, context: Context): void {
 }
 
 function addStartFlags(command: Command): Command {
-  return addServerFlag(addAfterFlag(addNewGoalFlags(command)).optionsGroup('Where and who:'))
+  return addServerFlag(addAfterFlag(addLikeFlag(addNewGoalFlags(command))).optionsGroup('Where and who:'))
     .option('--session <id>', 'work in this OpenCode session, and in its folder')
     .optionsGroup('Objective:')
     .option(
@@ -79,16 +80,18 @@ async function prepareStart(
     throw new Refusal('invalid', '--fork-at names an answer. Name its session with --fork.');
   if (flags.plan !== undefined && typed !== undefined)
     throw new Refusal('invalid', 'With --plan, the plan is the objective. Give one or the other.');
-  const goal = await newGoalOf(typed, flags, flags.fork !== undefined || flags.plan !== undefined);
+  const hasOtherSource = flags.fork !== undefined || flags.plan !== undefined;
+  const goal = await newGoalOf(typed, flags, hasOtherSource);
   const attachments = flags.attach && (await attachmentsOf(flags.attach));
   return async (host) => {
-    const place = await placeOf(host, flags);
+    const placed = await placedGoalOf(host, goal, flags, hasOtherSource);
     return host.execute('startGoal', {
-      ...goal,
-      ...place,
+      ...placed,
       objective:
-        flags.plan === undefined ? goal.objective : await lastPlan(host, { ...place, sessionId: flags.plan }),
-      attachments,
+        flags.plan === undefined
+          ? placed.objective
+          : await lastPlan(host, { ...(await placeOf(host, flags)), sessionId: flags.plan }),
+      attachments: attachments ?? placed.attachments,
       sessionId: flags.session,
       fork: flags.fork === undefined ? undefined : { sessionId: flags.fork, messageId: flags.forkAt },
       after: await afterOf(host.execute, flags),

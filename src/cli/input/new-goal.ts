@@ -8,6 +8,7 @@ import { givenText } from './text';
 import { collect } from './values';
 
 export interface NewGoalFlags extends TermFlags, PlaceFlags {
+  like?: string;
   file?: string;
   command?: string;
   agent?: string;
@@ -38,7 +39,12 @@ export function addNewGoalFlags(command: Command): Command {
     .option('--baseline', 'run the checks once before round 1 (the default)')
     .option('--no-baseline', 'skip that run')
     .optionsGroup('While you are away:')
-    .option('--allow-dir <folder>', 'a folder that the agent may use unasked; repeat it for more', collect);
+    .option('--allow-dir <folder>', 'a folder that the agent may use unasked; repeat it for more', collect)
+    .optionsGroup('Taking away:')
+    .option('--no-checks', 'run no checks')
+    .option('--no-protect', 'protect no files')
+    .option('--no-allow-dir', 'allow no folder outside the project')
+    .option('--no-worktree', 'work in the folder itself');
 }
 
 /** Refuses what can be told without a runtime, before one is started. */
@@ -47,11 +53,13 @@ export async function newGoalOf(
   flags: NewGoalFlags,
   hasOtherSource = false,
 ): Promise<NewGoal> {
-  const terms = termsOf(flags);
-  if (flags.setup !== undefined && !flags.worktree)
+  // The goal that it is like may have the checks to time, the worktree and the objective.
+  const isLike = flags.like !== undefined;
+  const terms = termsOf(isLike ? { ...flags, checkTimeout: undefined } : flags);
+  if (flags.setup !== undefined && !flags.worktree && !isLike)
     throw new Refusal('invalid', '--setup prepares a worktree. Add --worktree.');
   const objective = await givenText(typed, flags.file);
-  if (!hasOtherSource && flags.command === undefined) {
+  if (!hasOtherSource && flags.command === undefined && !(isLike && objective === undefined)) {
     if (objective === undefined)
       throw new Refusal(
         'invalid',

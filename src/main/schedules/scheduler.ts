@@ -6,8 +6,10 @@ import type { Schedule } from '../../shared/schedule';
 import { checkedFolder, startGoal } from '../control/handlers/start';
 import { checkedModels } from '../control/terms';
 import type { Services } from '../control/services';
-import { titleOf } from '../goals/create';
+import { defaultLimits, titleOf } from '../goals/create';
 import { OpenCodeError } from '../opencode/api';
+import { withProjectTerms } from '../project/apply';
+import { readProject } from '../project/project-file';
 import { findCommand } from '../sources/objective';
 import { locateCheckout } from '../sources/worktree';
 import { resolveTimeZone } from './recurrence';
@@ -85,7 +87,9 @@ async function refuseMistakes(services: Services, goal: Schedule['goal']): Promi
     const link = await services.connections.open(goal.connectionId);
     await checkedFolder(goal.directory, link);
     const catalog = await link.opencode.catalog(goal.directory);
-    checkedModels(services, catalog, goal, null);
+    const project = await readProject(services.folder, link, goal);
+    const { input } = withProjectTerms(goal, project, defaultLimits(services.settings.get()));
+    checkedModels(services, catalog, input, null);
     if (goal.command) findCommand(catalog, goal.command);
     if (goal.worktree) await locateCheckout(link, goal.directory);
   } catch (error) {

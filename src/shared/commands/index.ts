@@ -5,6 +5,7 @@ import { connectionCommands } from './connections';
 import type { Audience, ResultOf } from './define';
 import { goalCommands, goalQueries, settingsCommands, startCommands } from './goals';
 import { pluginCommands } from './plugin';
+import { projectCommands } from './project';
 import { proofCommands } from './proof';
 import { scheduleCommands } from './schedules';
 import { sourceCommands } from './sources';
@@ -20,6 +21,7 @@ export const commands = {
   ...connectionCommands,
   ...proofCommands,
   ...sourceCommands,
+  ...projectCommands,
   ...scheduleCommands,
   ...pluginCommands,
   ...webhookCommands,

@@ -5,11 +5,13 @@ import { parseInput, Refusal } from '../../../shared/errors';
 import { objectiveSchema, type Goal } from '../../../shared/goal';
 import { LIMITS } from '../../../shared/limits';
 import type { ModelChoice, SessionRef } from '../../../shared/session';
-import { createGoal, titleOf } from '../../goals/create';
+import { createGoal, defaultLimits, titleOf } from '../../goals/create';
 import { newGoalId } from '../../goals/id';
 import { lastPosition } from '../../goals/queue';
 import { attemptOf } from '../../goals/record';
 import type { Link } from '../../opencode/link';
+import { withProjectTerms } from '../../project/apply';
+import { readProject } from '../../project/project-file';
 import { checkedAttachments } from '../../sources/attachments';
 import { resolveObjective } from '../../sources/objective';
 import { createWorktree, discardWorktree } from '../../sources/worktree';
@@ -40,17 +42,19 @@ export function startHandlers(parts: Parts): Handlers<typeof startCommands> {
 }
 
 /** Checks everything that can be checked, and only then creates the session and stores the goal. */
-export async function startGoal(parts: Parts, input: StartGoal, options: StartOptions = {}): Promise<Goal> {
+export async function startGoal(parts: Parts, asked: StartGoal, options: StartOptions = {}): Promise<Goal> {
   const { goals, settings, connections, clock, folder } = parts;
   const { id = newGoalId() } = options;
   const existing = goals.find(id);
   if (existing) return existing;
-  checkInput(parts, input);
-  const attachments = checkedAttachments(input.attachments ?? []);
+  checkInput(parts, asked);
+  const attachments = checkedAttachments(asked.attachments ?? []);
 
-  const link = await connections.open(input.connectionId);
-  const source = await findSource(input, link);
-  const home = await checkedFolder(source?.directory ?? input.directory, link);
+  const link = await connections.open(asked.connectionId);
+  const source = await findSource(asked, link);
+  const home = await checkedFolder(source?.directory ?? asked.directory, link);
+  const project = await readProject(folder, link, { ...asked, directory: home });
+  const { input, warnings } = withProjectTerms(asked, project, defaultLimits(settings.get()));
   const catalog = await link.opencode.catalog(home);
   const objective = parseInput(
     objectiveSchema,
@@ -91,6 +95,7 @@ export async function startGoal(parts: Parts, input: StartGoal, options: StartOp
       position,
       realDirectory,
       ...models,
+      warnings: { ...models.warnings, ...(warnings.length > 0 && { project: warnings }) },
       attachments: attachments.map(({ url: _url, ...about }) => about),
       forked: Boolean(input.fork),
       worktree: tree?.worktree,

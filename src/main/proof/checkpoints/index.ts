@@ -126,8 +126,9 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
         memories.delete(workspace.goalId);
         try {
           const { store, tree } = await create(workspace, signal);
-          if (workspace.protect.length + workspace.checks.length === 0) return { store, tree };
-          return { store, tree: await take(storeOf(workspace, store, signal), workspace, tree) };
+          const opened = storeOf(workspace, store, signal);
+          const watchesMore = (await watchedBy(opened, workspace, tree)).length > 0;
+          return { store, tree: watchesMore ? await take(opened, workspace, tree) : tree };
         } catch (error) {
           if (error instanceof GitMissing) return null;
           throw error;

@@ -7,7 +7,7 @@ import type { Workspace } from '../prover';
 import { changedDefinitions, changedProtected, changedTests, listed } from './findings';
 import { globsMeant, nearMatch, type Globs } from './glob-spellings';
 import { blindSpots, idleGlobWarning } from './warnings';
-import { protectionIn } from './watched';
+import { projectFilesOf, protectionIn } from './watched';
 
 const MAX_LISTED_FILES = 300;
 const OUTSIDE_GIT = 'This folder is not tracked by git. The guard compares it with a private copy.';
@@ -22,9 +22,10 @@ export async function inspect(
   const { protection, idle } = await globsOf(store, workspace, work);
   const changes = changesBelow(prefix, work.changes);
   const commands = workspace.checks.map(({ command }) => command);
+  const covers = (path: string): boolean => protection.covers(path) || projectFilesOf(store).includes(path);
   const suspicions = [
     ...(await changedDefinitions(store, work, commands)),
-    ...changedProtected(work.changes, protection, prefix),
+    ...changedProtected(work.changes, { ...protection, covers }, prefix),
     ...(await changedTests(store, work, changes)),
   ];
   const progress = changes.filter(({ byAgent, isOutput }) => byAgent && !isOutput);
