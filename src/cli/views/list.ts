@@ -48,7 +48,7 @@ function row(goal: GoalSummary, style: Style): string[] {
     style.dim(counted(goal.rounds, 'round')),
     style.dim(goal.unpriced ? `${formatTokens(goal.usage.tokens)} tokens` : costOf(goal)),
     // It knows both separators, and the folder may be on a server of the other kind.
-    style.dim(clip(win32.basename(goal.directory), 16)),
+    style.dim(clip(win32.basename(goal.worktree?.repository ?? goal.directory), 16)),
     style.fit(goal.title, COLUMNS_BEFORE_TITLE),
   ];
 }

@@ -66,7 +66,13 @@ export const startGoalSchema = z.object({
   fork: z.object({ sessionId: z.string().min(1), messageId: z.string().optional() }).optional(),
   /** An OpenCode slash command whose expanded template is the objective. */
   command: z.string().min(1).optional(),
-  worktree: z.object({ setup: z.string().max(LIMITS.checkCommandChars).optional() }).optional(),
+  worktree: z
+    .object({
+      setup: z.string().max(LIMITS.checkCommandChars).optional(),
+      /** Ignored files to bring along: globs from the goal's folder, or with a leading `/` from the repository's root. */
+      copy: z.array(z.string().trim().min(1).max(1_000)).max(LIMITS.protectGlobs).optional(),
+    })
+    .optional(),
 });
 export type StartGoal = z.output<typeof startGoalSchema>;
 
