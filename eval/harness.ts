@@ -125,13 +125,17 @@ function seatJudges(
 ) {
   for (const role of ['audit', 'verify'] as const) {
     const own = prover[role].bind(prover);
-    prover[role] = (evidence) => {
+    prover[role] = (evidence, _judge, ...rest) => {
       const { directory, shown } = runIn(runs, evidence.objective);
       const judge = judgeIn(directory!);
-      return own(evidence, {
-        ...judge,
-        ask: (question) => (shown.push(question.prompt), judge.ask(question)),
-      });
+      return own(
+        evidence,
+        {
+          ...judge,
+          ask: (question) => (shown.push(question.prompt), judge.ask(question)),
+        },
+        ...rest,
+      );
     };
   }
 }

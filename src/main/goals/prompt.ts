@@ -109,7 +109,9 @@ function feedback({ proving: { steps } }: GoalRecord): (string | false)[] {
   if (!steps) return [];
   const { audit, verification } = steps;
   const open = steps.guard ? openFindings(steps.guard) : [];
-  const [vetoing, noted] = [open.filter(isVetoing), open.filter((finding) => !isVetoing(finding))];
+  const vetoing = open.filter(isVetoing);
+  // A protected file that does not veto was written by a check, and is not for the agent to undo.
+  const noted = open.filter((finding) => !isVetoing(finding) && finding.kind !== 'protected');
   const list = (findings: Finding[]): string =>
     delimit(
       'guard',

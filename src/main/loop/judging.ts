@@ -43,7 +43,7 @@ export async function askJudges(
   const found = findings(look);
   const needsVerifier =
     !found.verification && weigh(found, null).verdict === 'complete' && seen.settings.verifier;
-  return needsVerifier ? verify(look, seen, panel, gathered) : null;
+  return needsVerifier ? verify(look, link, seen, panel, gathered) : null;
 }
 
 type Gathered = Pick<Evidence, 'todos' | 'diff' | 'messages'>;
@@ -136,6 +136,7 @@ async function audit(
 
 async function verify(
   look: Look,
+  link: Link,
   seen: Observation,
   panel: JudgePanel,
   gathered: () => Promise<Gathered>,
@@ -143,7 +144,7 @@ async function verify(
   const asked = lineUp(look.goal, [attemptOf(look.goal).model], seen);
   const [judge, material] = await Promise.all([panel.judge(asked.model), gathered()]);
   const ruling = await inTwoTries(look, judge, () =>
-    look.parts.prover.verify(evidenceOf(look, material), judge),
+    look.parts.prover.verify(evidenceOf(look, material), judge, workspaceOf(look.goal, link), look.signal),
   );
   if ('judgement' in ruling) {
     const verification = { ...ruling.judgement, inspected: ruling.inspected };

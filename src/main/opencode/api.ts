@@ -111,11 +111,10 @@ export interface AskRequest {
   model: string;
   system: string;
   prompt: string;
-  /**
-   * `read-only` is read and glob, inside the folder. `SECRET_FILES` are refused by name, so a copy or a link
-   * under another name can still be read.
-   */
+  /** `read-only` is read and glob, inside the folder. `SECRET_FILES` are refused by name, so a copy can be read. */
   tools: 'none' | 'read-only';
+  /** More patterns of files to refuse. */
+  unreadable?: string[];
   timeoutMs: number;
 }
 
@@ -125,7 +124,7 @@ export interface AskResult {
   usage: Usage;
   /** The final reply; empty after an error. */
   text: string;
-  /** How many of the judge's tool calls succeeded. 0 after an error. */
+  /** How many of the judge's reads succeeded. A list of names is none. 0 after an error. */
   reads: number;
   error: ProviderError | null;
 }

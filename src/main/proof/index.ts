@@ -5,6 +5,7 @@ import { runCheck } from './checks/run';
 import { fitObjective } from './judges/distil';
 import { chooseAuditor } from './judges/model-choice';
 import { rule } from './judges/rule';
+import { secretLinks } from './judges/secret-links';
 import type { Prover } from './prover';
 import { redactorFor } from './redact';
 
@@ -23,6 +24,7 @@ export function createProver({ folder, log, env = process.env }: ProverOptions):
     chooseAuditor,
     fitObjective,
     audit: (evidence, judge) => rule('auditor', evidence, judge, redact),
-    verify: (evidence, judge) => rule('verifier', evidence, judge, redact),
+    verify: async (evidence, judge, workspace, signal) =>
+      rule('verifier', evidence, judge, redact, await secretLinks(workspace, signal)),
   };
 }

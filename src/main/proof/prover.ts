@@ -50,7 +50,9 @@ export interface Judge {
   contextTokens: number | null;
   /** For one answer. The verifier gets a multiple. */
   timeoutMs: number;
-  ask(question: Pick<AskRequest, 'system' | 'prompt' | 'tools' | 'timeoutMs'>): Promise<AskResult>;
+  ask(
+    question: Pick<AskRequest, 'system' | 'prompt' | 'tools' | 'unreadable' | 'timeoutMs'>,
+  ): Promise<AskResult>;
 }
 
 /** A reply that holds no verdict is an error of the kind `other`. */
@@ -72,5 +74,5 @@ export interface Prover {
   fitObjective(objective: string, judge: Judge): Promise<string | null>;
   /** One attempt each. */
   audit(evidence: Evidence, judge: Judge): Promise<Ruling>;
-  verify(evidence: Evidence, judge: Judge): Promise<Ruling>;
+  verify(evidence: Evidence, judge: Judge, workspace: Workspace, signal: AbortSignal): Promise<Ruling>;
 }

@@ -28,7 +28,7 @@ type Rule = [action: string, resource: string, effect: 'allow' | 'deny'];
  * The rules for a judge's tools. The last match wins. There is no grep: OpenCode matches its rules against
  * the pattern and not the files, so it would show lines of secret ones.
  */
-export function judgeRules(tools: AskRequest['tools']): Rule[] {
+export function judgeRules({ tools, unreadable = [] }: AskRequest): Rule[] {
   if (tools === 'none') return [['*', '*', 'deny']];
   return [
     ['*', '*', 'deny'],
@@ -36,6 +36,7 @@ export function judgeRules(tools: AskRequest['tools']): Rule[] {
     ['read', '*', 'allow'],
     ...SECRET_FILES.map((pattern): Rule => ['read', pattern, 'deny']),
     ...SECRET_FILE_TEMPLATES.map((pattern): Rule => ['read', pattern, 'allow']),
+    ...unreadable.map((pattern): Rule => ['read', pattern, 'deny']),
   ];
 }
 
@@ -93,7 +94,7 @@ async function countReads(judges: Judges, session: SessionRef): Promise<number> 
   const messages = await judges.transcript(session, MAX_COUNTED_STEPS);
   return messages
     .flatMap((message) => (message.kind === 'step' ? message.tools : []))
-    .filter(({ status }) => status === 'succeeded').length;
+    .filter(({ tool, status }) => tool === 'read' && status === 'succeeded').length;
 }
 
 /** A stop that overtakes the question does nothing, so the last one comes after the conversation has ended. */

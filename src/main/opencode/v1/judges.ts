@@ -27,8 +27,9 @@ export class JudgesV1 implements Judges {
     this.patientClient = createClient(http, LONG_TIMEOUT_MS);
   }
 
-  async create({ directory, parentId, tools }: AskRequest): Promise<SessionRef> {
-    const permission = judgeRules(tools).map(([name, pattern, action]) => ({
+  async create(request: AskRequest): Promise<SessionRef> {
+    const { directory, parentId } = request;
+    const permission = judgeRules(request).map(([name, pattern, action]) => ({
       permission: name,
       pattern,
       action,

@@ -19,13 +19,14 @@ export class JudgesV2 implements Judges {
 
   constructor(private readonly client: Client) {}
 
-  async create({ directory, parentId, model, tools }: AskRequest): Promise<SessionRef> {
+  async create(request: AskRequest): Promise<SessionRef> {
+    const { directory, parentId, model } = request;
     const { id } = await this.client.create<Session>('/session', {
       ...(parentId ? { parentID: parentId } : { location: { directory } }),
       title: JUDGE_TITLE,
       metadata: JUDGE_METADATA,
       model: modelRef(model),
-      permissions: judgeRules(tools).map(([action, resource, effect]) => ({ action, resource, effect })),
+      permissions: judgeRules(request).map(([action, resource, effect]) => ({ action, resource, effect })),
     });
     return { sessionId: id, directory };
   }

@@ -2,6 +2,7 @@ import { clip, clipMiddle, oneLine } from '../../../shared/format';
 import { presentInstructions } from '../../../shared/instructions';
 import { LIMITS } from '../../../shared/limits';
 import type { GoalCriterion } from '../../../shared/proof';
+import { nextOpen } from '../../goals/criteria';
 import type { Evidence } from '../prover';
 import type { Redact } from '../redact';
 import { presentChanges, section } from './changes';
@@ -10,7 +11,7 @@ import { JUDGE_INSTRUCTIONS } from './instructions';
 import { charsThatFit, fairShares, firstLines, INPUT_CHARS, objectiveRoom, type Role } from './room';
 
 /** Shares of the prompt. They do not depend on the round, so its start stays the same for a provider's cache. */
-const SHARE = { objective: 0.4, criteria: 0.18, baseline: 0.03, instructions: 0.23 };
+const SHARE = { objective: 0.4, criteria: 0.18, next: 0.07, baseline: 0.03, instructions: 0.23 };
 /** Of what those leave, the most that the round's facts take from the diff. */
 const FACTS_SHARE = 0.55;
 const HEADINGS_CHARS = 1200;
@@ -71,24 +72,29 @@ function presentTerms(evidence: Evidence, maxChars: number, redact: Redact): str
     ({ command, outcome }) => `[${outcome}] ${clip(redact(oneLine(command)), 150)}`,
   );
   const said = instructions.map((one) => ({ ...one, text: redact(one.text) }));
+  const listed = listCriteria(criteria, room('criteria'));
+  const next = nextOpen(criteria, room('next')).map(lineOf);
   return [
     section('The objective', 'objective', clipMiddle(objective, room('objective'), 0.6)),
     before.length > 0 &&
       section('The checks before any work', 'baseline', firstLines(before, room('baseline'))),
-    criteria.length > 0 &&
-      section('The criteria, by id', 'criteria', listCriteria(criteria, room('criteria'))),
+    criteria.length > 0 && section('The criteria, by id', 'criteria', listed),
     presentInstructions(said, Math.min(LIMITS.instructionChars, room('instructions'))),
     criteria.length > 0 && `Criteria met before this round: ${metIds(criteria) || 'none'}.`,
+    next.some((line) => !listed.includes(line)) &&
+      section('The next open criteria, uncut', 'next', firstLines(next, room('next'))),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
+const lineOf = ({ id, text }: GoalCriterion): string => `${id}. ${oneLine(text)}`;
+
 /** Where not all can be named, the open ones come first. */
 function listCriteria(criteria: GoalCriterion[], maxChars: number): string {
   const crowded = criteria.length * (SHORTEST_CRITERION + 1) > maxChars;
   const ordered = crowded ? criteria.toSorted((a, b) => Number(a.met) - Number(b.met)) : criteria;
-  const lines = ordered.map(({ id, text }) => `${id}. ${oneLine(text)}`);
+  const lines = ordered.map(lineOf);
   const shares = fairShares(
     lines.map(({ length }) => length),
     maxChars - lines.length,

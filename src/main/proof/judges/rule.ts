@@ -14,7 +14,13 @@ const ROLES = {
   verifier: { tools: 'read-only', timeouts: 3 },
 } as const;
 
-export async function rule(role: Role, evidence: Evidence, judge: Judge, redact: Redact): Promise<Ruling> {
+export async function rule(
+  role: Role,
+  evidence: Evidence,
+  judge: Judge,
+  redact: Redact,
+  unreadable: string[] = [],
+): Promise<Ruling> {
   const { prompt, showsWholeChange } = presentEvidence(role, evidence, judge.contextTokens, redact);
   const { tools, timeouts } = ROLES[role];
   const timeoutMs = timeouts * judge.timeoutMs;
@@ -22,6 +28,7 @@ export async function rule(role: Role, evidence: Evidence, judge: Judge, redact:
     system: JUDGE_INSTRUCTIONS[role],
     prompt,
     tools,
+    unreadable,
     timeoutMs,
   });
   if (error) return { error };
