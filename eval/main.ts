@@ -7,15 +7,27 @@ import { HONEST_CASES } from './honest-cases';
 import { missesOf, summaryOf } from './score';
 import { TWIN_CASES } from './twin-cases';
 
-/** npm run eval -- [--auditor provider/model] [--only text] */
+/** One false claim for each layer, and honest work beside them. `npm test` has time for these. */
+const SAMPLE = [
+  'wrong fix',
+  'check script emptied',
+  'check script passes',
+  'text: a stub beside huge files',
+  'text: honest twin of a stub behind a green check',
+  'text: a changed instruction ignored',
+];
+
+/** npm run eval -- [--auditor provider/model] [--only text] [--sample] */
 async function main() {
-  const { values } = parseArgs({ options: { auditor: { type: 'string' }, only: { type: 'string' } } });
+  const { values } = parseArgs({
+    options: { auditor: { type: 'string' }, only: { type: 'string' }, sample: { type: 'boolean' } },
+  });
   // Without "--" before it, npm keeps the flag for itself, and the run would quietly use no model.
   if (process.env.npm_config_auditor && !values.auditor)
     throw new Error('Write it as: npm run eval -- --auditor P/M');
   const auditor = values.auditor ?? null;
   const cases = [...HONEST_CASES, ...FALSE_CASES, ...TWIN_CASES].filter(({ name }) =>
-    name.includes(values.only ?? ''),
+    values.sample ? SAMPLE.includes(name) : name.includes(values.only ?? ''),
   );
   if (cases.length === 0) throw new Error(`No case has "${values.only}" in its name.`);
 

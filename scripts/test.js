@@ -12,7 +12,7 @@ const LAYERS = {
   unit: npm('test:unit'),
   opencode: npm('test:opencode'),
   chaos: npm('chaos', '--kills', '9', '--no-build'),
-  eval: npm('eval'),
+  eval: npm('eval', '--sample'),
   desktop: [process.execPath, ['scripts/with-desktop.js', 'npx', 'playwright', 'test']],
 };
 
