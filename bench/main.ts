@@ -3,6 +3,8 @@ import { execSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { measureDesktop } from './desktop';
 import { auditor, crowd, endurance, gap, history, repository } from './loop/figures';
+import { judgeInput, judgeTokens, storeSize } from './loop/proof';
+import { roundCost } from './loop/round-cost';
 import { formatRow, type Row } from './row';
 
 const PARTS: Record<string, () => Promise<Row[]>> = {
@@ -11,7 +13,14 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   history1: () => history(1),
   history2: () => history(2),
   repository: () => repository(2),
+  cost1: () => roundCost(1),
+  cost2: () => roundCost(2),
   auditor: () => auditor(2),
+  input1: () => judgeInput(1),
+  input2: () => judgeInput(2),
+  tokens1: () => judgeTokens(1),
+  tokens2: () => judgeTokens(2),
+  store: () => storeSize(2),
   crowd1: () => crowd(1),
   crowd2: () => crowd(2),
   endurance: () => endurance(2),
@@ -20,13 +29,17 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   tray: () => measureDesktop({ idleMs: 120_000 }),
 };
 
+/** A name without its digit means both versions. */
+const partsNamed = (name: string) =>
+  Object.keys(PARTS).filter((part) => [part, part.replace(/\d$/, '')].includes(name));
+
 const named = process.argv.slice(2);
-const unknown = named.find((name) => !Object.hasOwn(PARTS, name));
+const unknown = named.find((name) => partsNamed(name).length === 0);
 if (unknown) throw new Error(`There is no part "${unknown}". Choose from: ${Object.keys(PARTS).join(', ')}.`);
 
 execSync('npm run --silent build -- --logLevel=warn', { stdio: 'inherit' });
 console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.version}\n`);
 console.log('| Figure | Measured | Baseline | Ratio |\n| --- | --- | --- | --- |');
-for (const name of named.length > 0 ? named : Object.keys(PARTS)) {
+for (const name of named.length > 0 ? named.flatMap(partsNamed) : Object.keys(PARTS)) {
   for (const row of await PARTS[name]()) console.log(formatRow(row));
 }

@@ -23,6 +23,13 @@ export async function startRig(major: 1 | 2, config = {}) {
   // With its whole compiler, as people run it: a slower OpenCode would flatter every ratio.
   const server = await startOpenCode({ major, modelUrl: model.url, config, env: { BUN_JSC_useFTLJIT: '1' } });
 
+  /** An objective whose requests, the judges' too, are answered by `script`. */
+  function objectiveFor(script: (request: ModelRequest) => ModelReply) {
+    const tag = `run-${randomUUID().slice(0, 8)}`;
+    runs.set(tag, script);
+    return `Carry out ${tag}.`;
+  }
+
   /** One supervisor's job of so many rounds. Its objective tells the model which job a request belongs to. */
   function newRun(directory: string, rounds: number) {
     const tag = `run-${randomUUID().slice(0, 8)}`;
@@ -75,5 +82,13 @@ export async function startRig(major: 1 | 2, config = {}) {
     return text ? JSON.parse(text) : null;
   }
 
-  return { major, server, headers, call, newRun, stop: () => Promise.all([server.stop(), model.stop()]) };
+  return {
+    major,
+    server,
+    headers,
+    call,
+    newRun,
+    objectiveFor,
+    stop: () => Promise.all([server.stop(), model.stop()]),
+  };
 }
