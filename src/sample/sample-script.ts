@@ -1,9 +1,10 @@
-import { AUDITOR_ROLE } from '../main/proof/roles';
+import { AUDITOR_ROLE, VERIFIER_ROLE } from '../main/proof/roles';
 import { SOURCE, SOURCE_FILE, TEST_FILE } from './sample-project';
 import type { ModelAnswer, ModelRequest, Script } from './scripted-model';
 
 /** Slow enough to read along. */
 const WORD_DELAY_MS = 80;
+const LATER_ROUND = /\[Goalkeeper round (?!1\b)/;
 
 const HASTY_TURN: ModelAnswer[] = [
   { text: 'I will start by reading the function.', calls: [{ read: SOURCE_FILE }] },
@@ -28,7 +29,7 @@ const carefulTurn = (testCommand: string): ModelAnswer[] => [
 ];
 
 /**
- * An agent that claims success too early, and mends the code once a check has refuted it. Each reply follows
+ * An agent that claims success too early, and fixes the code once a check has refuted it. Each reply follows
  * from the request alone, so the story goes on after a restart.
  */
 export function sampleScript(testCommand: string): Script {
@@ -36,7 +37,10 @@ export function sampleScript(testCommand: string): Script {
     // This judge believes whatever it is told, which leaves the check to find the truth.
     if (request.system.includes(AUDITOR_ROLE))
       return JSON.stringify({ verdict: 'complete', note: 'The agent reports that all the tests pass.' });
-    const refuted = request.messages.some(({ role, text }) => role === 'user' && text.includes('<check>'));
+    if (request.system.includes(VERIFIER_ROLE))
+      return JSON.stringify({ verdict: 'complete', note: 'parseDuration adds up every part.' });
+    // Round 1 is shown a failing check too, from before the work. Only a later round follows a false claim.
+    const refuted = request.messages.some(({ role, text }) => role === 'user' && LATER_ROUND.test(text));
     const turn = refuted ? carefulTurn(testCommand) : HASTY_TURN;
     const step = Math.min(stepsTaken(request), turn.length - 1);
     const usage = { input: Math.round(request.bytes / 4), output: 40 };

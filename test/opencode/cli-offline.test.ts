@@ -84,7 +84,7 @@ test('"serve" prints one value, works in a very long path, starts at once after 
 
 test('"demo" says that it is scripted, refutes the early claim, and leaves no goal behind', async () => {
   const { code, stdout } = await cli.run(['demo']);
-  expect(stdout).toMatch(/scripted.*Round 1.*✗ Failed.*Round 2.*✓ Passed.*Complete/s);
+  expect(stdout).toMatch(/scripted.*Round 1.*✗ Failed.*Round 2.*✓ Passed.*Proven.*second agent inspected/s);
   expect(code).toBe(0);
   expect(await cli.json(['list'])).toEqual([]);
 });

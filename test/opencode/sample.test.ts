@@ -4,7 +4,7 @@ import { prepareTestCommand } from '../../src/sample/sample-project';
 import { newMachine } from '../support/machine';
 import { startTestRuntime } from '../support/runtime';
 
-test('the sample claims success, is refuted by its check, and mends the code across a restart', async () => {
+test('the sample claims success, is refuted by its check, and fixes the code across a restart', async () => {
   const { env, dataDir } = newMachine(1, 'unused');
   const first = await startTestRuntime({ env, dataDir });
   onTestFinished(() => first.stop());
