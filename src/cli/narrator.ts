@@ -1,7 +1,8 @@
 import type { Execute } from '../shared/commands';
 import type { Goal } from '../shared/goal';
 import type { Output } from './output';
-import { activityLines, entryLines, toolLine } from './views/progress';
+import { activityLines, baselineProgress, checklistLines, entryLines, toolLine } from './views/progress';
+import { warningLines } from './views/review';
 
 /** Reading the session costs OpenCode a request, so tool calls are fetched no more often than this. */
 const LIVE_INTERVAL_MS = 2_000;
@@ -11,6 +12,9 @@ export class Narrator {
   private entriesTold = 0;
   private stage = '';
   private activity = '';
+  private checklist = 'null';
+  private isBaselineTold = false;
+  private readonly warningsTold = new Set<string>();
   private toolsTold = new Set<string>();
   private liveAt = performance.now();
   private promptedAt = Date.now();
@@ -22,12 +26,31 @@ export class Narrator {
 
   async skipPast(execute: Execute): Promise<void> {
     this.entriesTold = (await execute('getTimeline', { id: this.id })).length;
+    this.isBaselineTold = true;
   }
 
   async tell(execute: Execute, goal: Goal): Promise<void> {
-    const stage = [goal.revision, goal.status, goal.rounds, goal.activity?.kind, goal.review?.at].join();
-    if (stage !== this.stage) await this.tellTimeline(execute);
+    if (!this.isBaselineTold) this.output.progress(goal, baselineProgress);
+    this.isBaselineTold ||= goal.baseline.length > 0;
+
+    const warnings = goal.warnings.filter((warning) => !this.warningsTold.has(warning));
+    this.output.progress(warnings, warningLines);
+    for (const warning of warnings) this.warningsTold.add(warning);
+
+    const stage = [
+      goal.revision,
+      goal.status,
+      goal.rounds,
+      goal.activity?.kind,
+      goal.review?.at,
+      goal.handled.at(-1)?.at,
+    ].join();
+    if (stage !== this.stage) await this.tellTimeline(execute, goal);
     this.stage = stage;
+
+    const checklist = JSON.stringify(goal.checklist);
+    if (checklist !== this.checklist) this.output.progress(goal, checklistLines);
+    this.checklist = checklist;
 
     const activity = JSON.stringify(goal.activity);
     if (activity !== this.activity) this.output.progress(goal, activityLines);
@@ -37,8 +60,9 @@ export class Narrator {
       await this.tellTools(execute);
   }
 
-  private async tellTimeline(execute: Execute): Promise<void> {
-    const entries = await execute('getTimeline', { id: this.id });
+  private async tellTimeline(execute: Execute, { rounds }: Goal): Promise<void> {
+    // A round that began since the goal was read waits for the next look, so that all is told in order.
+    const entries = (await execute('getTimeline', { id: this.id })).filter(({ round }) => round <= rounds);
     for (const entry of entries.slice(this.entriesTold)) {
       if (entry.type === 'prompted') this.promptedAt = entry.at;
       this.output.progress(entry, entryLines);

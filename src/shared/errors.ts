@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { describeIssue, fieldName } from './input-words';
 
 export type RefusalCode =
   | 'invalid'
@@ -36,20 +37,12 @@ export function failureOf(error: unknown): Failure {
   return { code: error instanceof Refusal ? error.code : 'internal', message: messageOf(error) };
 }
 
-/** `checks[0].command`. Zod's own would load Zod with every use of this file. */
-function fieldName(path: PropertyKey[]): string {
-  return path
-    .map((key) => (typeof key === 'number' ? `[${key}]` : `.${String(key)}`))
-    .join('')
-    .replace(/^\./, '');
-}
-
 /** Parses input from a person or a client, and refuses it with the field's name and the cause. */
 export function parseInput<Schema extends z.ZodType>(schema: Schema, input: unknown): z.output<Schema> {
-  const result = schema.safeParse(input);
+  const result = schema.safeParse(input, { error: describeIssue });
   if (result.success) return result.data;
   const causes = result.error.issues
     .slice(0, 3)
-    .map(({ path, message }) => (path.length > 0 ? `${fieldName(path)}: ${message}` : message));
-  throw new Refusal('invalid', causes.join(' '));
+    .map(({ path, message }) => [fieldName(path), message].filter(Boolean).join(': '));
+  throw new Refusal('invalid', [...new Set(causes)].join(' '));
 }

@@ -6,11 +6,23 @@ export function formatTokens(tokens: number): string {
   return compact.format(Math.round(tokens)).replace('K', 'k');
 }
 
+// Starting Intl would be a fifth of a short command's time.
+const grouped = (digits: string): string => digits.replace(/(?<!\.\d*)\B(?=(\d{3})+(?!\d))/g, ',');
+
+/** `20,000`. */
+export function formatCount(count: number): string {
+  return grouped(String(count));
+}
+
+/** `1 round`, `20,000 changes`. */
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
 /** `$1.20`. An amount that would round to nothing shows as `<$0.01`. */
 export function formatCost(cost: number): string {
   if (cost > 0 && cost < 0.005) return '<$0.01';
-  // Starting Intl would be a fifth of a short command's time.
-  return `$${cost.toFixed(2).replace(/\B(?=(\d{3})+\.)/g, ',')}`;
+  return `$${grouped(cost.toFixed(2))}`;
 }
 
 /** The two largest units: `45s`, `2m 5s`, `1h 30m`, `2d`. */

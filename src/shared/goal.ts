@@ -118,6 +118,8 @@ export const activitySchema = z.object({
   requests: z.array(pendingRequestSchema).optional(),
   /** What it waits for, where that is neither the person nor the clock. */
   cause: z.enum(['provider', 'folder', 'disk']).optional(),
+  /** The step under way, before round 1. */
+  preparing: z.enum(['setup', 'checkpoint', 'baseline']).optional(),
 });
 export type Activity = z.infer<typeof activitySchema>;
 

@@ -32,6 +32,8 @@ export const findingSchema = z.object({
   /** Holds back completion until the change is undone or accepted. */
   vetoes: z.boolean(),
   accepted: z.boolean(),
+  /** Further findings that this one stands for, where the list was cut. */
+  unlisted: z.number().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 

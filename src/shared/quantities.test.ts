@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseCost, parseCount, parseDuration, parseTokens } from './quantities';
+import { parseCost, parseCount, parseDelay, parseDuration, parseTokens, writeCost } from './quantities';
 
 const PARSERS = { tokens: parseTokens, cost: parseCost, time: parseDuration, count: parseCount };
 
@@ -43,4 +43,19 @@ test.each([
   ['count', ' ', 'empty'],
 ] as const)('%s "%s" is refused as %s, with an example', (kind, typed, cause) => {
   expect(() => PARSERS[kind](typed)).toThrow(new RegExp(`${cause}.*Write it like`));
+});
+
+test('a delay can be zero, in a real unit or in none', () => {
+  expect(['0', ' 00 ', '0s', '0.0 Minutes', '1.5s'].map(parseDelay)).toEqual([0, 0, 0, 0, 1500]);
+  expect(() => parseDelay('0 bananas')).toThrow(/not a length of time/);
+});
+
+test.each([
+  [7.5, '$7.50'],
+  [1200, '$1,200.00'],
+  [0.001, '$0.001'],
+  [1.125, '$1.1250'],
+])('a cost of %d is written as %s, and read back whole', (cost, written) => {
+  expect(writeCost(cost)).toBe(written);
+  expect(parseCost(written)).toBe(cost);
 });

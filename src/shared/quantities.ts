@@ -121,3 +121,17 @@ export function parseDuration(typed: string): number {
   }
   return positive(Math.round(totalMs), reading);
 }
+
+/** A length of time that may be nothing at all. */
+export function parseDelay(typed: string): number {
+  const [, unit] = /^\s*0+(?:[.,]0+)?\s*([a-z]*)\s*$/.exec(typed.toLowerCase()) ?? [];
+  const isZero = unit === '' || UNITS_MS.some(([names]) => unit && names.test(unit));
+  return isZero ? 0 : parseDuration(typed);
+}
+
+/** An amount for a field that `parseCost` reads back. Unlike `formatCost`, it rounds nothing away. */
+export function writeCost(cost: number): string {
+  const digits = cost.toLocaleString('en-US', { minimumFractionDigits: 2, maximumFractionDigits: 10 });
+  // Three decimals could be read as thousands.
+  return `$${digits.replace(/^[1-9]\d{0,2}\.\d{3}$/, '$&0')}`;
+}

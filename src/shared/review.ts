@@ -13,3 +13,7 @@ export const isVetoing = ({ vetoes, accepted }: Finding): boolean => vetoes && !
 
 export const vetoingFindings = ({ guard }: Pick<Review, 'guard'>): Finding[] =>
   guard.findings.filter(isVetoing);
+
+/** The list is cut, so its length can be far less. */
+export const countFindings = (findings: Finding[]): number =>
+  findings.reduce((count, { unlisted = 0 }) => count + 1 + unlisted, 0);

@@ -3,9 +3,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import type { Cli } from '../support/cli';
 import { CHECK, startCliWorld, type CliWorld } from '../support/cli-world';
-import { VERSIONS } from '../support/opencode';
+import { versions } from '../support/opencode';
+import { PNG, PNG_URL } from '../support/pictures';
+import { isJudge } from '../support/scripting';
 
-describe.for(VERSIONS)('the command line on OpenCode %i', (major) => {
+describe.for(versions(2))('the command line on OpenCode %i', (major) => {
   let world: CliWorld;
   let cli: Cli;
   let serving: Awaited<ReturnType<Cli['serve']>>;
@@ -38,7 +40,7 @@ describe.for(VERSIONS)('the command line on OpenCode %i', (major) => {
       rounds: expect.any(Number),
       note: expect.any(String),
       proof: null,
-      usage: { tokens: 0, cachedTokens: 0, cost: 0 },
+      usage: { tokens: expect.any(Number), cachedTokens: 0, cost: expect.any(Number) },
     });
     const ended = await cli.json(['watch', started.id.slice(0, 5)]);
     expect(ended).toMatchObject({ status: 'complete', reason: null, proof: 'checks', rounds: 2 });
@@ -59,12 +61,38 @@ describe.for(VERSIONS)('the command line on OpenCode %i', (major) => {
       ...world.onServer,
     ]);
     expect(stdout).toMatch(
-      /Round 1.*✗ Failed.*ENOENT.*Round 2.*✓ Passed.*Complete {2}Proven by your checks/s,
+      /✗ Failed.*Round 1.*✗ Failed.*ENOENT.*Round 2.*✓ Passed.*✓ Proven: a check that failed at first/s,
     );
     expect(stdout).not.toMatch(/a title|(?!\n)\p{Cc}/u);
     expect(code).toBe(0);
     expect(await alone.refusal(['start', 'More'])).toMatch(/not running.*goalkeeper serve/);
     expect(await alone.json(['list'])).toMatchObject([{ status: 'complete' }]);
+  });
+
+  test('attached files reach the worker in round 1, and again in a fresh session with another model', async () => {
+    writeFileSync(join(cli.scratch, 'notes.txt'), Buffer.from('\ufeffThe logo is 赤.', 'utf16le'));
+    writeFileSync(join(cli.scratch, 'logo'), PNG);
+    const attach = ['--attach', 'notes.txt', '--attach', 'logo'];
+    const flags = ['--check', CHECK, '--no-baseline', '--max-rounds', '1', ...attach, ...inProject()];
+    const { value: first } = await cli.call(['run', 'IDLE over the logo', ...flags]);
+    expect(first).toMatchObject({
+      reason: 'round-limit',
+      baseline: [],
+      attachments: [{ mime: 'text/plain' }, { name: 'logo', mime: 'image/png', bytes: PNG.length }],
+    });
+    const fresh = ['resume', first.id, '--fresh', '--model', 'scripted/unpriced', '--watch'];
+    const { value: second } = await cli.call(fresh);
+    expect(second).toMatchObject({ rounds: 2, model: 'scripted/unpriced' });
+
+    const [opening, reopening] = [first, second].map(({ sessionId }) =>
+      world.model.requests.find((request) => request.sessionId === sessionId && !isJudge(request)),
+    );
+    expect(opening.pictures).toEqual([PNG_URL]);
+    expect(reopening.model).toBe('unpriced');
+    for (const { lastUser } of [opening, reopening]) expect(lastUser).toContain('The logo is 赤.');
+    expect((await cli.run(['show', first.id])).stdout).toMatch(
+      /Attempts.*scripted\/worker.*scripted\/unpriced.*Spend by model.*Attached +notes\.txt, logo/s,
+    );
   });
 
   // The rest is the command line's own doing, whatever the server.
@@ -96,8 +124,48 @@ describe.for(VERSIONS)('the command line on OpenCode %i', (major) => {
     ]);
     expect([code, value.status, value.reason]).toEqual([3, 'budgetLimited', 'tokens']);
     expect(await cli.refusal(['resume', value.id])).toMatch(/budget/);
+    expect((await cli.run(['message', value.id, 'Use tabs'])).stdout).toMatch(/^The budget is spent.*kept/);
     const resumed = await cli.json(['resume', value.id, '--tokens', '1.5M', '--watch']);
     expect(resumed).toMatchObject({ status: 'complete', limits: { tokens: 1_500_000 } });
+    expect(asked('Use tabs')).toBeGreaterThan(0);
+  });
+
+  test('"start" warns of a mistyped glob; "finish" ends the goal, and only "reopen" takes it further', async () => {
+    const flags = ['--protect', 'test/**', ...inProject({ 'tests/a.js': '' })];
+    const { stdout } = await cli.run(['start', 'HANG with a typo', ...flags]);
+    expect(stdout).toMatch(/Warning: .*test\/\*\*.*tests/);
+    const [id] = stdout.split(' ');
+    expect(await cli.refusal(['finish', id])).toMatch(/Pause it first/);
+    await cli.json(['pause', id]);
+    await expect.poll(async () => (await cli.run(['finish', id])).stdout).toContain('Marked done');
+    const refused = [
+      ['message', id, 'More'],
+      ['edit', id, '--cost', '5'],
+      ['resume', id],
+    ];
+    for (const message of await Promise.all(refused.map((args) => cli.refusal(args))))
+      expect(message).toContain(`goalkeeper reopen ${id}`);
+
+    expect(await cli.json(['reopen', id, 'FINISH the job', '--watch'])).toMatchObject({
+      status: 'complete',
+      evidence: { byPerson: false },
+      checklist: { met: 1, total: 1 },
+      instructions: [{ text: 'FINISH the job' }],
+    });
+  });
+
+  test('a question that nobody answered ends "list", with the command that answers it', async () => {
+    await cli.json(['config', 'set', 'answerWithinMs', '1s']);
+    const flags = ['--unattended', '--check', CHECK, '--max-rounds', '1', ...inProject()];
+    const { value } = await cli.call(['run', 'ASK at night', ...flags]);
+    const { stdout } = await cli.run(['list']);
+    expect(stdout).toMatch(
+      /finished in the last 24 hours.*Handled alone.*Declined.*Kept for you.*Which colour/s,
+    );
+    const [, command] = /→ goalkeeper (answer .*) "your answer"/.exec(stdout);
+    await cli.json([...command.split(' '), 'Green']);
+    expect(await cli.json(['watch', value.id])).toMatchObject({ status: 'complete', deferred: [] });
+    expect((await cli.run(['instructions', value.id])).stdout).toMatch(/^1\. .*Which colour.*Green/);
   });
 
   test('Ctrl-C pauses the goal and exits with 4; then it can be edited and cleared', async () => {
@@ -154,7 +222,9 @@ describe.for(VERSIONS)('the command line on OpenCode %i', (major) => {
   test('a question is shown with the command that answers it', async () => {
     const { id } = await cli.json(['start', 'ASK first', ...inProject()]);
     const watching = await cli.launch(['watch', id]).says(`goalkeeper answer ${id}`);
-    await cli.json(['answer', id, 'blue']);
+    const answered = await cli.run(['answer', id, 'blue']);
+    expect(answered.stdout).toMatch(/^Answered/);
+    expect(answered.stdout).not.toContain('Needs you');
     expect(await watching.ended).toMatchObject({ code: 0, stdout: expect.stringContaining('Which colour?') });
   });
 

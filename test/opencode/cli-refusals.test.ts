@@ -135,8 +135,8 @@ describe('limits, under a cap on memory and time', () => {
     await cli.json(['pause', longest.id]);
     const goalFile = (root: string, id: string) => join(root, 'goals', id, 'goal.json');
     await expect
-      .poll(() => JSON.parse(readFileSync(goalFile(cli.dataDir, longest.id), 'utf8')).loop.tidy)
-      .toBe(true);
+      .poll(() => JSON.parse(readFileSync(goalFile(cli.dataDir, longest.id), 'utf8')).state.aftermath.kind)
+      .toBe('idle');
 
     const paused = readFileSync(goalFile(cli.dataDir, longest.id), 'utf8');
     const busy = world.newCli(CAPPED);

@@ -8,7 +8,7 @@ import { AUDITOR_ROLE } from '../../src/main/proof/roles';
 import { startScriptedModel, type ScriptedModel } from '../../src/sample/scripted-model';
 import { canWork, defaultWorker, findModel } from '../../src/shared/model-choice';
 import { createCli, type Cli } from '../support/cli';
-import { startOpenCode, VERSIONS, type TestOpenCode } from '../support/opencode';
+import { startOpenCode, versions, VERSIONS, type TestOpenCode } from '../support/opencode';
 
 const LISTED = 'anthropic openai google openrouter groq xai amazon-bedrock azure github-copilot'.split(' ');
 const PROVIDERS = [...LISTED, 'ollama'];
@@ -78,6 +78,9 @@ describe.for(VERSIONS)('with the catalog that OpenCode %i carries', (major) => {
     expect(called.map((each) => each?.name).join()).not.toMatch(/image/);
   });
 
+  // The test above runs on both versions in every run.
+  if (!versions(1).includes(major)) return;
+
   test('"doctor --try" calls with all tools and with none, and names the call that is refused', async () => {
     model.requests.length = 0;
     model.setScript(({ tools }) => (tools.length > 0 ? 'OK' : { status: 403, message: 'Not for this key' }));
@@ -105,6 +108,25 @@ describe.for(VERSIONS)('with the catalog that OpenCode %i carries', (major) => {
     expect(model.requests).toEqual([]);
   });
 
+  test('the default is the model last used, unless one is configured', async () => {
+    if (major === 1) {
+      const state = join(server.env.XDG_STATE_HOME, 'opencode');
+      const recent = ['withdrawn', 'qwen3:8b'].map((modelID) => ({ providerID: 'ollama', modelID }));
+      mkdirSync(state, { recursive: true });
+      writeFileSync(join(state, 'model.json'), JSON.stringify({ recent }));
+    } else {
+      await opencode.createSession(project, 'Mine', {
+        agent: 'build',
+        model: 'ollama/qwen3:8b',
+        variant: null,
+      });
+    }
+    expect((await opencode.catalog(withAll)).defaultModel).toBe('ollama/qwen3:8b');
+    const configured = server.project({ 'opencode.json': JSON.stringify({ model: 'scripted/small' }) });
+    expect((await opencode.catalog(configured)).defaultModel).toBe('scripted/small');
+  });
+
+  // Last, since it holds up this process for so long that OpenCode closes its idle connections.
   test('each provider gets a worker that can work, and no worker gets a dearer auditor', async () => {
     const catalog = await opencode.catalog(withAll);
     for (const provider of PROVIDERS) {
@@ -127,23 +149,5 @@ describe.for(VERSIONS)('with the catalog that OpenCode %i carries', (major) => {
     expect(auditorOf('azure/claude-sonnet-4-6')).toBe('azure/claude-sonnet-4-6');
     const unfit = catalog.models.find(({ lacks }) => lacks === 'tools')!;
     expect(() => chooseWorker(catalog, { model: unfit.name }, null)).toThrow(/does not call tools/);
-  });
-
-  test('the default is the model last used, unless one is configured', async () => {
-    if (major === 1) {
-      const state = join(server.env.XDG_STATE_HOME, 'opencode');
-      const recent = ['withdrawn', 'qwen3:8b'].map((modelID) => ({ providerID: 'ollama', modelID }));
-      mkdirSync(state, { recursive: true });
-      writeFileSync(join(state, 'model.json'), JSON.stringify({ recent }));
-    } else {
-      await opencode.createSession(project, 'Mine', {
-        agent: 'build',
-        model: 'ollama/qwen3:8b',
-        variant: null,
-      });
-    }
-    expect((await opencode.catalog(withAll)).defaultModel).toBe('ollama/qwen3:8b');
-    const configured = server.project({ 'opencode.json': JSON.stringify({ model: 'scripted/small' }) });
-    expect((await opencode.catalog(configured)).defaultModel).toBe('scripted/small');
   });
 });

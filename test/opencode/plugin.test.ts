@@ -1,16 +1,19 @@
-import { existsSync } from 'node:fs';
+import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { stageOf } from '../../src/main/goals/transitions';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startScriptedModel } from '../../src/sample/scripted-model';
-import { startOpenCode, VERSIONS } from '../support/opencode';
+import { startOpenCode, versions } from '../support/opencode';
 import { personAt } from '../support/person';
+import { PNG_URL, SEES_PICTURES } from '../support/pictures';
 import { post, slashCommands, startWithPlugin } from '../support/plugin';
 
 const COMPLETE = '{"verdict":"complete","note":"Done."}';
 const WORKING = { text: 'Working', hold: true };
 
-describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
+describe.each(versions(1))('the plugin in OpenCode %i', (major) => {
   let model, server, runtime, opencode, person, directory, session, commands;
 
   const work = (script) =>
@@ -51,7 +54,11 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
 
   beforeAll(async () => {
     model = await startScriptedModel(() => 'Done.');
-    server = await startOpenCode({ major, modelUrl: model.url, config: { snapshot: false } });
+    server = await startOpenCode({
+      major,
+      modelUrl: model.url,
+      config: { snapshot: false, ...SEES_PICTURES },
+    });
     runtime = await startWithPlugin(server);
     await runtime.execute('updateSettings', { verifier: false });
     ({ opencode } = await runtime.services.connections.open('local'));
@@ -82,9 +89,34 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
       const objective = 'Ship it!`touch ran` for $1\nin "two" lines';
       expect(await commands.type(session, major === 1 ? 'goal' : 'keep', objective)).toMatch(/^Started goal/);
       expect(await runtime.settled(goal().id)).toMatchObject({ status: 'complete', objective, rounds: 1 });
-      expect(await keep('')).toMatch(/^Complete: Ship it.*round 1 of 25/s);
+      expect(await keep('')).toMatch(/^Reported: Ship it.*round 1 of 25/s);
       expect(worked()).toHaveLength(1);
       expect(existsSync(join(directory, 'ran'))).toBe(false);
+    });
+
+    test('a mentioned file and a pasted picture reach the worker, in a fresh session too', async () => {
+      work(() => WORKING);
+      const notes = join(server.home, 'notes.txt');
+      // Long enough that the plugin sends its request in parts.
+      const pasted = `data:text/plain;base64,${btoa(`${'Filler.\n'.repeat(20_000)}The last line.`)}`;
+      writeFileSync(notes, 'The logo is red.');
+      const files = [
+        { name: 'notes.txt', mime: 'text/plain', url: pathToFileURL(notes).href },
+        { name: 'long.txt', mime: 'text/plain', url: pasted },
+        { name: 'logo.png', mime: 'image/png', url: PNG_URL },
+      ];
+      expect(await commands.type(session, 'keep', 'Draw the logo', { files })).toContain(
+        'Attached: notes.txt, long.txt, logo.png',
+      );
+      await expect.poll(() => worked().length).toBe(1);
+      const { id } = await runtime.execute('pauseGoal', runtime.at(goal().id));
+      await runtime.execute('resumeGoal', { ...runtime.at(id), fresh: true });
+      await expect.poll(() => worked().length).toBe(2);
+      expect(worked()[1].sessionId).not.toBe(session.sessionId);
+      for (const { lastUser, pictures } of worked()) {
+        expect(lastUser).toMatch(/Draw the logo.*The logo is red.*The last line/s);
+        expect(pictures).toEqual([PNG_URL]);
+      }
     });
 
     test('a goal is edited, paused, resumed and cleared', async () => {
@@ -178,7 +210,7 @@ describe.each(VERSIONS)('the plugin in OpenCode %i', (major) => {
       await askFor(update('resume'));
       await runtime.until(id, ({ rounds }) => rounds === 2);
       await runtime.execute('pauseGoal', runtime.at(id));
-      await runtime.until(id, ({ loop }) => loop.abortOwedSince === null);
+      await runtime.until(id, () => stageOf(runtime.services.goals.record(id)).kind === 'idle');
       expect(await askFor(update('clear'))).toMatch(/is cleared/);
       expect(goal()).toBeUndefined();
     });

@@ -64,13 +64,23 @@ export async function slashCommands(server: TestOpenCode) {
     .catch(() => {});
 
   return {
-    async type({ sessionId, directory }: SessionRef, name: string, text: string, choices = {}) {
+    async type(
+      { sessionId, directory }: SessionRef,
+      name: string,
+      text: string,
+      { files = [], ...choices } = {},
+    ) {
       shown.length = 0;
       if (server.major === 1) {
         const path = `/session/${sessionId}/command?directory=${encodeURIComponent(directory)}`;
-        await post(server, path, { command: name, arguments: text, ...choices });
+        const parts = files.map(({ name: filename, ...file }) => ({ type: 'file', filename, ...file }));
+        await post(server, path, { command: name, arguments: text, parts, ...choices });
       } else {
-        const response = await post(server, `/api/session/${sessionId}/command`, { name, text });
+        const response = await post(server, `/api/session/${sessionId}/command`, {
+          name,
+          text,
+          files: files.map((file) => ({ name: file.name, uri: file.url })),
+        });
         if (!response.ok) return (await response.json()).message;
       }
       await expect.poll(() => shown.length).toBe(1);

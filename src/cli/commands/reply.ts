@@ -1,9 +1,10 @@
 import { posix } from 'node:path';
 import { Option, type Command } from 'commander';
 import { Refusal } from '../../shared/errors';
+import { clip, counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { parseCount } from '../../shared/quantities';
-import { openFindings } from '../../shared/review';
+import { countFindings, openFindings } from '../../shared/review';
 import { describeStatus } from '../../shared/status';
 import { changeGoal, changingCommand, type RevisionFlag, type Target } from '../change-goal';
 import type { Context } from '../context';
@@ -13,9 +14,7 @@ import { named } from '../input/values';
 import { goalBrief } from '../views/goal';
 import { instructionLines } from '../views/instructions';
 import { nextSteps, requestLines } from '../views/next-steps';
-import { counted, indent, lines, type Style } from '../views/style';
-
-const KEPT = 'The agent cannot take your message now, so it is kept for the next round.';
+import { indent, lines, type Style } from '../views/style';
 
 export function addReplyCommands(program: Command, context: Context): void {
   program
@@ -26,7 +25,7 @@ export function addReplyCommands(program: Command, context: Context): void {
       const send = ({ execute, goal }: Target): Promise<Goal> =>
         execute('sendMessage', { id: goal.id, text });
       await changeGoal(context, { id, otherwise: 'refuse' }, send, (goal, style) =>
-        afterReply(goal.instructions.at(-1)?.pending ? KEPT : 'Sent.', goal, style),
+        afterReply(deliveryOf(goal), goal, style),
       );
     });
 
@@ -74,6 +73,12 @@ export function addReplyCommands(program: Command, context: Context): void {
     .action((id: string, paths: string[], { revision }: RevisionFlag) =>
       changeGoal(context, { id, revision, otherwise: 'passive' }, (target) => accept(context, target, paths)),
     );
+}
+
+function deliveryOf({ instructions, actions }: Goal): string {
+  if (!instructions.at(-1)?.pending) return 'Sent.';
+  const cause = actions.heldBy ? 'The budget is spent' : 'The agent cannot take it now';
+  return `${cause}, so your message is kept for the next round.`;
 }
 
 function afterReply(outcome: string, goal: Goal, style: Style): string {
@@ -124,6 +129,7 @@ async function accept({ output }: Context, { execute, at }: Target, typed: strin
     );
   const chosen = open.filter(({ path }) => paths.length === 0 || paths.includes(path));
   const goal = await execute('acceptChanges', { ...at, findings: chosen.map(({ id }) => id) });
-  output.note(`Accepted ${counted(chosen.length, 'change')}: ${chosen.map(({ path }) => path).join(', ')}`);
+  const names = clip(chosen.map(({ path }) => path).join(', '), 200);
+  output.note(`Accepted ${counted(countFindings(chosen), 'change')}: ${names}`);
   return goal;
 }

@@ -3,6 +3,7 @@ import type { InputOf } from '../../shared/commands';
 import { Refusal } from '../../shared/errors';
 import { formatRunTime } from '../../shared/run-time';
 import type { Schedule } from '../../shared/schedule';
+import { awaitWarnings } from '../await-warnings';
 import type { Context } from '../context';
 import { onlyMatch } from '../find-goal';
 import { addLikeFlag, placedGoalOf } from '../input/like';
@@ -11,7 +12,7 @@ import { placeOf } from '../input/place';
 import { addTimingFlags, timingOf, type TimingFlags } from '../input/recurrence';
 import { termsOf } from '../input/terms';
 import { NOT_RUNNING, withHost, type Host } from '../reach';
-import { goalBrief } from '../views/goal';
+import { goalStarted } from '../views/goal';
 import { scheduleView, wholeScheduleView } from '../views/schedule';
 import { lines, paragraphs } from '../views/style';
 
@@ -91,8 +92,9 @@ export function addScheduleCommands(program: Command, context: Context): void {
     .action((typed: string) =>
       withHost(context, 'refuse', async (host) => {
         const { id } = await findSchedule(host, typed);
-        output.result(await host.execute('runSchedule', { id }), (goal, style) =>
-          lines(goalBrief(goal, style), `${style.dim('→')} goalkeeper watch ${goal.id}`),
+        output.result(
+          await awaitWarnings(host.execute, await host.execute('runSchedule', { id })),
+          goalStarted,
         );
       }),
     );

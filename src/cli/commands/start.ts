@@ -7,6 +7,7 @@ import { TOO_MANY_ATTACHMENTS, type GivenAttachment } from '../../shared/attachm
 import { Refusal } from '../../shared/errors';
 import type { Goal } from '../../shared/goal';
 import { LIMITS } from '../../shared/limits';
+import { awaitWarnings } from '../await-warnings';
 import type { Context } from '../context';
 import { followGoal } from '../follow';
 import { addLikeFlag, placedGoalOf } from '../input/like';
@@ -16,7 +17,7 @@ import { addAfterFlag, afterOf } from '../input/terms';
 import { expandHome } from '../input/text';
 import { collect } from '../input/values';
 import { withHost, type Host } from '../reach';
-import { goalBrief, goalHeading } from '../views/goal';
+import { goalHeading, goalStarted } from '../views/goal';
 import { lines, shortPath, type Style } from '../views/style';
 
 interface StartFlags extends NewGoalFlags {
@@ -33,8 +34,8 @@ export function addStartCommands(program: Command, context: Context): void {
   ).action(async (objective: string | undefined, flags: StartFlags) => {
     const start = await prepareStart(objective, flags);
     const hint = 'Or use "goalkeeper run", which needs neither.';
-    context.output.result(await withHost(context, { otherwise: 'refuse', hint }, start), (goal, style) =>
-      lines(goalBrief(goal, style), `${style.dim('→')} goalkeeper watch ${goal.id}`),
+    await withHost(context, { otherwise: 'refuse', hint }, async (host) =>
+      context.output.result(await awaitWarnings(host.execute, await start(host)), goalStarted),
     );
   });
 

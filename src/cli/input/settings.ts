@@ -1,6 +1,6 @@
 import { Refusal } from '../../shared/errors';
 import { clip, formatDuration } from '../../shared/format';
-import { parseCost, parseCount, parseDuration, parseTokens } from '../../shared/quantities';
+import { parseCost, parseCount, parseDelay, parseDuration, parseTokens } from '../../shared/quantities';
 import { settingsSchema, type Settings } from '../../shared/settings';
 import { oneOf, orNone, parseAuditor, parseModels, parseSwitch, type Parser } from './values';
 
@@ -8,8 +8,7 @@ export type SettingName = keyof Settings;
 
 /** The setting's name gives the unit, so a bare number is taken as it is. */
 function parseMilliseconds(typed: string): number {
-  if (/^0+\s*(ms|s)?$/.test(typed.trim())) return 0;
-  return /[a-z]/i.test(typed) ? parseDuration(typed) : parseCount(typed);
+  return /[a-z]|^[\s0]*0\s*$/i.test(typed) ? parseDelay(typed) : parseCount(typed);
 }
 
 const { afterRestart, theme, webhookFormat } = settingsSchema.shape;

@@ -1,10 +1,20 @@
-import { clip, formatClockTime, formatCost, formatDuration, formatTokens } from '../../shared/format';
+import {
+  clip,
+  counted,
+  formatClockTime,
+  formatCost,
+  formatDuration,
+  formatTokens,
+} from '../../shared/format';
 import { LOCAL_CONNECTION, type Goal, type GoalSummary } from '../../shared/goal';
-import { describeStatus } from '../../shared/status';
+import { describeChecklist, describeStatus } from '../../shared/status';
+import { criteriaLines } from './checklist';
 import { costOf } from './cost';
-import { nextSteps, requestLines } from './next-steps';
-import { evidenceLines } from './review';
-import { counted, indent, lines, paragraphs, shortPath, table, type Style } from './style';
+import { instructionLines } from './instructions';
+import { handledLines } from './morning';
+import { deferredLines, nextSteps, requestLines, stepLine } from './next-steps';
+import { baselineLines, evidenceLines, warningLines } from './review';
+import { indent, lines, paragraphs, section, shortPath, table, type Style } from './style';
 
 const OBJECTIVE_CHARS = 1_500;
 
@@ -12,7 +22,8 @@ export function statusLine(goal: GoalSummary, style: Style): string {
   const { tone, label, sentence } = describeStatus(goal);
   const until =
     goal.activity?.until && style.dim(` Next look at ${formatClockTime(goal.activity.until, Date.now())}.`);
-  return `${style.marked(tone, label)}  ${sentence}${until || ''}`;
+  const rest = sentence.startsWith(`${label}:`) ? sentence.slice(label.length) : `  ${sentence}`;
+  return `${style.marked(tone, label)}${rest}${until || ''}`;
 }
 
 export function goalHeading({ id, title }: GoalSummary, style: Style): string {
@@ -24,9 +35,22 @@ export function goalBrief(goal: Goal, style: Style): string {
   return lines(goalHeading(goal, style), statusLine(goal, style));
 }
 
+/** After a command that started it and does not stay. */
+export function goalStarted(goal: Goal, style: Style): string {
+  const isEarly = goal.activity?.preparing !== undefined;
+  return lines(
+    goalBrief(goal, style),
+    warningLines(goal.warnings, style),
+    isEarly &&
+      style.dim('Its first look at the files and checks may add warnings. "watch" and "show" print them.'),
+    stepLine(goal, 'watch ID', style),
+  );
+}
+
 /** After following it to its end. */
 export function goalOutcome(goal: Goal, style: Style, withSteps: boolean): string {
   const spent = [
+    ...(goal.checklist ? [`${describeChecklist(goal.checklist)} done`] : []),
     counted(goal.rounds, 'round'),
     `${formatTokens(goal.usage.tokens)} tokens`,
     costOf(goal),
@@ -35,25 +59,53 @@ export function goalOutcome(goal: Goal, style: Style, withSteps: boolean): strin
   return lines(
     statusLine(goal, style),
     indent(lines(goal.note, style.dim(spent.join(' · ')), withSteps && nextSteps(goal, style))),
+    section('Kept for you', deferredLines(goal, style), style),
   );
 }
 
 export function goalDetail(goal: Goal, style: Style): string {
-  const section = (title: string, body: string): string => body && lines(style.bold(title), indent(body));
+  const part = (title: string, body: string): string => section(title, body, style);
   return paragraphs(
     lines(
       goalBrief(goal, style),
       indent(lines(goal.note, requestLines(goal, style), nextSteps(goal, style))),
     ),
-    goal.objective.trim() !== goal.title &&
-      section('Objective', clip(goal.objective.trim(), OBJECTIVE_CHARS)),
+    warningLines(goal.warnings, style),
+    part('Kept for you', deferredLines(goal, style)),
+    goal.objective.trim() !== goal.title && part('Objective', clip(goal.objective.trim(), OBJECTIVE_CHARS)),
+    goal.checklist && part(`Checklist: ${describeChecklist(goal.checklist)}`, criteriaLines(goal, style)),
+    part('Your instructions', instructionLines(goal, style)),
+    part('Before round 1', baselineLines(goal, style)),
     goal.review &&
-      section(
+      part(
         `Evidence of round ${goal.review.round}`,
         lines(evidenceLines(goal.review, style), goal.review.guard.note),
       ),
+    part('Handled alone', handledLines(goal.handled, Date.now(), style)),
+    goal.attempts.length > 1 && part('Attempts', attemptLines(goal, style)),
+    part('Spend by model', spendLines(goal)),
     lines(...table(facts(goal).map(([name, value]) => [style.dim(name), value]))),
   );
+}
+
+function attemptLines({ attempts }: Goal, style: Style): string {
+  const rows = attempts.map(({ at, model, sessionId, why }) => [
+    style.dim(formatClockTime(at, Date.now())),
+    model,
+    style.dim(sessionId),
+    why,
+  ]);
+  return lines(...table(rows));
+}
+
+/** A model with no price has a cost of zero, which would read as free. */
+function spendLines({ spendByModel }: Goal): string {
+  const rows = Object.entries(spendByModel).map(([model, { tokens, cost }]) => [
+    model,
+    `${formatTokens(tokens)} tokens`,
+    cost > 0 ? formatCost(cost) : '',
+  ]);
+  return lines(...table(rows));
 }
 
 function facts(goal: Goal): [string, string][] {
@@ -73,6 +125,10 @@ function facts(goal: Goal): [string, string][] {
     ]),
     ['Protected', goal.protect.join(', ')],
     ['Model', [goal.model, goal.variant, `${goal.agent} agent`].filter(Boolean).join(', ')],
+    ['Fallback', goal.fallbackModels.join(', ')],
+    ['Unattended', goal.unattended ? 'yes' : null],
+    ['Allowed', goal.allowedDirectories.map(shortPath).join(', ')],
+    ['Attached', goal.attachments.map(({ name }) => name).join(', ')],
     ['Auditor', goal.auditor ?? goal.review?.audit?.model ?? null],
     ['After', goal.after],
     ['Folder', shortPath(goal.directory)],

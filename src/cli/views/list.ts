@@ -1,13 +1,14 @@
 import { win32 } from 'node:path';
 import type { Overview } from '../../shared/commands/goals';
-import { clip, formatCost, formatTokens } from '../../shared/format';
+import { clip, counted, formatCost, formatTokens } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
-import { describeStatus, GROUPS, type Group } from '../../shared/status';
+import { describeChecklist, describeStatus, GROUPS, type Group } from '../../shared/status';
 import { costOf } from './cost';
-import { counted, lines, paragraphs, table, type Style } from './style';
+import { morningSummary } from './morning';
+import { lines, paragraphs, table, type Style } from './style';
 
 const FINISHED_SHOWN = 10;
-const COLUMNS_BEFORE_TITLE = 66;
+const COLUMNS_BEFORE_TITLE = 74;
 
 export function goalList({ goals, costToday }: Overview, style: Style, all: boolean): string {
   if (goals.length === 0)
@@ -37,6 +38,7 @@ export function goalList({ goals, costToday }: Overview, style: Style, all: bool
         ),
     ),
     costToday > 0 && style.dim(`${formatCost(costToday)} spent today`),
+    morningSummary(goals, Date.now(), style),
   );
 }
 
@@ -45,7 +47,11 @@ function row(goal: GoalSummary, style: Style): string[] {
   return [
     `  ${goal.id}`,
     style.marked(tone, label),
-    style.dim(counted(goal.rounds, 'round')),
+    style.dim(
+      [counted(goal.rounds, 'round'), goal.checklist && describeChecklist(goal.checklist)]
+        .filter(Boolean)
+        .join(', '),
+    ),
     style.dim(goal.unpriced ? `${formatTokens(goal.usage.tokens)} tokens` : costOf(goal)),
     // It knows both separators, and the folder may be on a server of the other kind.
     style.dim(clip(win32.basename(goal.worktree?.repository ?? goal.directory), 16)),

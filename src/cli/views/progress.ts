@@ -2,9 +2,10 @@ import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { ToolCall } from '../../shared/session';
 import type { PromptCause, TimelineEntry } from '../../shared/timeline';
+import { checklistProgress } from './checklist';
 import { statusLine } from './goal';
 import { nextSteps, requestLines } from './next-steps';
-import { evidenceLines } from './review';
+import { baselineLines, evidenceLines } from './review';
 import { indent, lines, type Style } from './style';
 
 /** The width of the clock time and its gap. */
@@ -48,7 +49,7 @@ function happening(entry: Exclude<TimelineEntry, { type: 'prompted' }>, style: S
     case 'edited':
       return style.dim(`Edited: ${entry.fields.join(', ')}.`);
     case 'accepted':
-      return style.dim(`Accepted: ${entry.paths.join(', ')}.`);
+      return style.dim(style.fit(`Accepted: ${entry.paths.join(', ')}`, MARGIN));
     case 'answered':
       return said(`You (${entry.answer}):`, [entry.request, entry.text].filter(Boolean).join(' — '));
     case 'handled':
@@ -71,6 +72,9 @@ export function activityLines(goal: Goal, style: Style): string {
   const { activity } = goal;
   if (activity?.kind === 'checking' && goal.checks.length > 0)
     return indent(style.dim('Running the checks…'), MARGIN);
+  if (activity?.preparing === 'baseline')
+    return indent(style.dim('Running the checks, before any work…'), MARGIN);
+  if (activity?.preparing === 'checkpoint' || (activity?.preparing && !goal.worktree?.setup)) return '';
   if (!activity || (!activity.why && !['waiting', 'offline', 'needs-you'].includes(activity.kind))) return '';
   const steps = activity.kind === 'needs-you' && lines(requestLines(goal, style), nextSteps(goal, style));
   return indent(lines(statusLine(goal, style), steps && indent(steps)), MARGIN);
@@ -78,4 +82,12 @@ export function activityLines(goal: Goal, style: Style): string {
 
 export function toolLine({ tool, summary }: ToolCall, style: Style): string {
   return indent(style.dim(style.fit(`${tool} ${summary}`, MARGIN)), MARGIN);
+}
+
+export function baselineProgress(goal: Goal, style: Style): string {
+  return indent(baselineLines(goal, style), MARGIN);
+}
+
+export function checklistLines(goal: Goal, style: Style): string {
+  return indent(checklistProgress(goal, style), MARGIN);
 }

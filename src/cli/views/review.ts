@@ -1,4 +1,5 @@
 import { formatDuration, oneLine } from '../../shared/format';
+import type { Goal } from '../../shared/goal';
 import type { CheckResult, Finding, Review } from '../../shared/proof';
 import { indent, lines, type Style } from './style';
 
@@ -6,27 +7,40 @@ const FAULT_LINES = 3;
 const LAST_LINES = 4;
 const FAULT = /error|\bfail(ed|ure)?\b|^\s*not ok|panic|[✗✖×]/i;
 
-/** The checks, findings and criteria that decided a round. */
+const OUTCOMES: Record<CheckResult['outcome'], string> = {
+  passed: 'Passed',
+  failed: 'Failed',
+  'timed-out': 'Timed out',
+  'cannot-start': 'Cannot start',
+};
+
+/** The checks and findings that decided a round. */
 export function evidenceLines(review: Review, style: Style): string {
-  const criteria = (review.verification ?? review.audit)?.criteria ?? [];
   return lines(
     ...review.checks.map((check) => checkLines(check, style)),
     ...review.guard.findings.map((finding) => findingLine(finding, style)),
-    ...criteria.map(
-      ({ met, text }) =>
-        `${style.marked(met ? 'done' : 'failed', met ? 'Met' : 'Not met')}  ${oneLine(text)}`,
+  );
+}
+
+export function baselineLines({ baseline }: Goal, style: Style): string {
+  return lines(
+    ...baseline.map(
+      ({ command, outcome }) => `${outcomeMark(outcome, '', style)}  ${style.fit(command, 24)}`,
     ),
   );
 }
 
+export function warningLines(warnings: string[], style: Style): string {
+  return lines(...warnings.map((warning) => `${style.marked('attention', 'Warning:')} ${warning}`));
+}
+
+function outcomeMark(outcome: CheckResult['outcome'], detail: string, style: Style): string {
+  return style.marked(outcome === 'passed' ? 'done' : 'failed', OUTCOMES[outcome] + detail);
+}
+
 function checkLines({ command, outcome, exitCode, output, durationMs }: CheckResult, style: Style): string {
-  const words = {
-    passed: 'Passed',
-    failed: `Failed (exit ${exitCode})`,
-    'timed-out': 'Timed out',
-    'cannot-start': 'Cannot start',
-  };
-  const mark = style.marked(outcome === 'passed' ? 'done' : 'failed', words[outcome]);
+  const ending = exitCode === null ? ' (killed)' : ` (exit ${exitCode})`;
+  const mark = outcomeMark(outcome, outcome === 'failed' ? ending : '', style);
   return lines(
     `${mark}  ${style.fit(command, 40)}  ${style.dim(formatDuration(durationMs))}`,
     outcome !== 'passed' &&

@@ -64,9 +64,11 @@ export function indent(text: string, columns = 2): string {
   return text.replace(/^(?=.)/gm, ' '.repeat(columns));
 }
 
-export function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+export function section(title: string, body: string, style: Style): string {
+  return body && lines(style.bold(title), indent(body));
 }
+
+export { counted } from '../../shared/format';
 
 export function shortPath(path: string): string {
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;

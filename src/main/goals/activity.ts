@@ -40,6 +40,7 @@ function during(stage: Phase | Aftermath, { worktree, state }: GoalRecord): Acti
       const setsUp = stage.step === 'setup' && worktree?.setup;
       return {
         kind: 'working',
+        preparing: stage.step,
         why: setsUp ? 'The set-up command is running in the worktree.' : PREPARING[stage.step],
       };
     }

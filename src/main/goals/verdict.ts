@@ -6,7 +6,7 @@ import type { Claim } from './bookkeeping';
 /** What the checks, the guard and the judges found, before it is weighed. */
 export type Findings = Pick<Review, 'checks' | 'guard' | 'audit' | 'verification'>;
 
-export function describeFailure({ outcome, exitCode }: CheckResult): string {
+export function describeFailure({ outcome, exitCode }: Pick<CheckResult, 'outcome' | 'exitCode'>): string {
   if (outcome === 'timed-out') return 'timed out';
   if (outcome === 'cannot-start') return 'could not start';
   return exitCode === null ? 'was killed' : `exited with ${exitCode}`;

@@ -5,6 +5,7 @@ import { describeFailedChecks } from '../goals/prompt';
 import { update, withWarnings, type GoalRecord } from '../goals/record';
 import type { Phase } from '../goals/state';
 import { dueOf, enter, stop } from '../goals/transitions';
+import { describeFailure } from '../goals/verdict';
 import type { Link } from '../opencode/link';
 import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
 import type { Look } from './look';
@@ -44,7 +45,7 @@ async function setUp(look: Look, { shell }: Link): Promise<string | null> {
   };
   const { exitCode, timedOut, output } = await shell.run(worktree.setup, options);
   if (exitCode === 0) return null;
-  return `The set-up command ${timedOut ? 'timed out' : `exited with ${exitCode}`}: ${output.trim()}`;
+  return `The set-up command ${describeFailure({ outcome: timedOut ? 'timed-out' : 'failed', exitCode })}: ${output.trim()}`;
 }
 
 async function recordStart(look: Look, link: Link, seen: Observation): Promise<void> {

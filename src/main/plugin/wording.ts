@@ -1,7 +1,7 @@
 import { delimit } from '../../shared/delimit';
 import { clipMiddle, formatCost, formatDuration, formatTokens } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
-import { describeStatus } from '../../shared/status';
+import { describeChecklist, describeStatus } from '../../shared/status';
 
 /** The next round restates the whole objective, so these copies need not crowd the model's context. */
 const OBJECTIVE_CHARS = 12_000;
@@ -17,7 +17,8 @@ export function startedForPerson({ id, title, attachments, warnings }: Goal, com
 
 export function statusForPerson(goal: Goal): string {
   const { label, sentence } = describeStatus(goal);
-  return [`${label}: ${goal.title}`, sentence, goal.note, `${usageLine(goal)} · goal ${goal.id}`]
+  const checklist = goal.checklist ? `${describeChecklist(goal.checklist)} done · ` : '';
+  return [`${label}: ${goal.title}`, sentence, goal.note, `${checklist}${usageLine(goal)} · goal ${goal.id}`]
     .filter((line) => line !== '')
     .join('\n');
 }

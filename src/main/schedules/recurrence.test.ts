@@ -88,6 +88,13 @@ test.each(['', 'nightly', '61 * * * *', '* * * * * *', '2027-01-05T10:00:00'])(
   },
 );
 
+test('the advice on a cron pattern fits its fault, and never asks for six fields', () => {
+  const read = (pattern: string) => () => runs({ kind: 'cron', pattern }, 'UTC', '2027-01-01', 1);
+  expect(read('0 2 * *')).toThrow(/Give five fields: minute, hour, .* as in "0 2 \* \* 1-5"\.$/);
+  expect(read('0 25 * * *')).toThrow(/pattern\. The fields take minute 0-59, hour 0-23/);
+  expect(read('@daily')()).toEqual(['2027-01-02T00:00']);
+});
+
 test('a time zone is taken in any case, and an unknown one is refused', () => {
   expect(resolveTimeZone(' europe/berlin ')).toBe('Europe/Berlin');
   expect(() => resolveTimeZone('Mars/Olympus')).toThrow(/not a time zone/);

@@ -1,5 +1,6 @@
 import { Cron, CronDate } from 'croner';
-import { messageOf, Refusal } from '../../shared/errors';
+import { Refusal } from '../../shared/errors';
+import { clip } from '../../shared/format';
 import type { Recurrence } from '../../shared/schedule';
 
 export interface Timing {
@@ -27,14 +28,17 @@ export function runsAfter({ when, timeZone }: Timing, time: number, count: numbe
   }
   const pattern = patternOf(when);
   const options = { timezone: timeZone, mode: '5-part', fixedTimeRule: 'no-wildcard' } as const;
+  const refuse = (cause: string): Refusal =>
+    new Refusal('invalid', `"${clip(pattern, 100)}" is not a cron pattern. ${cause}, as in "0 2 * * 1-5".`);
+  // With a colon, Croner would take it for the date of a single run.
+  if (pattern.includes(':') || (!pattern.startsWith('@') && pattern.split(/\s+/).length !== 5))
+    throw refuse('Give five fields: minute, hour, day of the month, month and day of the week');
   try {
-    // Croner would take it for the date of a single run.
-    if (pattern.includes(':')) throw new Error('It cannot hold a colon.');
     return new Cron(pattern, options).nextRuns(count, new Date(time)).map((run) => run.getTime());
-  } catch (error) {
-    throw new Refusal(
-      'invalid',
-      `"${pattern}" is not a cron pattern. Give five fields, such as "0 2 * * 1-5". ${messageOf(error)}`,
+  } catch {
+    // Croner's own advice speaks of seconds and years, which are not taken here.
+    throw refuse(
+      'The fields take minute 0-59, hour 0-23, day 1-31, month 1-12 and weekday 0-7, each as a number, *, a list, a range or */step',
     );
   }
 }

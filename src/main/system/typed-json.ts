@@ -9,6 +9,7 @@ import {
 import type { z } from 'zod';
 import { Refusal, type RefusalCode } from '../../shared/errors';
 import { clip, oneLine } from '../../shared/format';
+import { describeIssue } from '../../shared/input-words';
 
 /** The likely mistake, by the character at which the parser gave up. */
 const MISTAKES: [start: RegExp, advice: string][] = [
@@ -51,7 +52,7 @@ export class TypedJson {
   }
 
   read<Schema extends z.ZodType>(schema: Schema): z.output<Schema> {
-    const parsed = schema.safeParse(this.valueAt([]));
+    const parsed = schema.safeParse(this.valueAt([]), { error: describeIssue });
     if (parsed.success) return parsed.data;
     const { path: keys = [], message = '' } = parsed.error.issues[0] ?? {};
     const node = findNodeAtLocation(this.root, keys as JSONPath) ?? this.root;

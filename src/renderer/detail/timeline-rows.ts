@@ -1,7 +1,7 @@
 import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { Review } from '../../shared/proof';
-import { failedChecks, vetoingFindings } from '../../shared/review';
+import { countFindings, failedChecks, vetoingFindings } from '../../shared/review';
 import { activityOf, describeActivity, describeEvidence, describeStop } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
 import { addUsage, NO_USAGE, type Spend, type Usage } from '../../shared/usage';
@@ -94,7 +94,7 @@ export function timelineRows(
 export function vetoOf(review: Review): string | null {
   const failed = failedChecks(review).length;
   if (failed > 0) return `${plural(failed, 'check')} failed`;
-  const guarded = vetoingFindings(review).length;
+  const guarded = countFindings(vetoingFindings(review));
   if (guarded > 0) return plural(guarded, 'guarded change');
   return review.verification && review.verification.verdict !== 'complete' ? 'Refuted by the verifier' : null;
 }

@@ -1,6 +1,13 @@
 import { formatDuration } from '../../shared/format';
 import type { Limits } from '../../shared/goal';
-import { parseCost, parseCount, parseDuration, parseTokens } from '../../shared/quantities';
+import {
+  parseCost,
+  parseCount,
+  parseDelay,
+  parseDuration,
+  parseTokens,
+  writeCost,
+} from '../../shared/quantities';
 import { asFailure } from '../state/bridge';
 
 /** A kind of number, as it is typed into a field and written back into one. */
@@ -13,12 +20,12 @@ const grouped = (value: number): string => value.toLocaleString('en-US');
 
 export const COUNT: Quantity = { parse: parseCount, write: grouped };
 export const TOKENS: Quantity = { parse: parseTokens, write: grouped };
-export const COST: Quantity = { parse: parseCost, write: (value) => `$${value}` };
+export const COST: Quantity = { parse: parseCost, write: writeCost };
 export const DURATION: Quantity = { parse: parseDuration, write: formatDuration };
 /** A length of time that may be nothing at all. */
 export const DELAY: Quantity = {
   write: (value) => (value < 60_000 ? `${value / 1000}s` : formatDuration(value)),
-  parse: (text) => (/^\s*(0+\s*[a-z]*)?\s*$/i.test(text) ? 0 : parseDuration(text)),
+  parse: (text) => (text.trim() === '' ? 0 : parseDelay(text)),
 };
 
 export const LIMIT_FIELDS: Record<keyof Limits, { label: string; quantity: Quantity }> = {

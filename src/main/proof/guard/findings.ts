@@ -1,4 +1,4 @@
-import { clip } from '../../../shared/format';
+import { clip, formatCount } from '../../../shared/format';
 import type { Finding } from '../../../shared/proof';
 import type { Track } from '../checkpoints/authorship';
 import { isSame, LINKED } from '../checkpoints/entries';
@@ -117,7 +117,8 @@ export function listed(suspicions: Suspicion[], accepted: string[]): Finding[] {
     sorted.push({
       ...first,
       id: digest(named.map(({ id }) => id).join()),
-      detail: `${first.detail} Further findings, not listed: ${rest.length - 1}.`,
+      detail: `${first.detail} Further findings, not listed: ${formatCount(rest.length - 1)}.`,
+      unlisted: rest.length - 1,
     });
   }
   return sorted.map((suspicion) => ({ ...suspicion, accepted: accepted.includes(suspicion.id) }));

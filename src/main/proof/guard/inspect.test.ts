@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { countFindings } from '../../../shared/review';
 import { COMMIT, guardedFolder, REPOSITORY } from '../../../../test/support/guarded-folder';
 import { createLocalShell } from '../../system/local-shell';
 import { GuardFailure } from '../checkpoints';
@@ -214,6 +215,7 @@ describe('a protected file', () => {
     sh('mkdir many; for n in $(seq 400); do echo $n >many/$n; done');
     const { findings, changedFiles, changedCount } = await goal.inspect();
     expect([findings.length, changedFiles.length, changedCount]).toEqual([101, 300, 400]);
+    expect(countFindings(findings)).toBe(400);
     goal.workspace.accepted = findings.map(({ id }) => id);
     expect(await goal.vetoes()).toEqual([]);
     sh('echo x >many/99');
