@@ -1,8 +1,9 @@
 import type { Catalog } from '../../shared/catalog';
 import type { GoalEdit, StartGoal } from '../../shared/commands/goals';
+import { defaultLimits } from '../../shared/default-limits';
 import { modelWarnings } from '../../shared/model-warnings';
 import type { ModelChoice } from '../../shared/session';
-import { defaultLimits, mergeLimits, type NewGoal, type Terms } from '../goals/create';
+import { mergeLimits, type NewGoal, type Terms } from '../goals/create';
 import { chooseWorker, fallbacksOf, requirePrices } from '../goals/model-choice';
 import { requireNoCircle } from '../goals/queue';
 import type { GoalRecord } from '../goals/record';

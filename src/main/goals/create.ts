@@ -1,4 +1,5 @@
 import type { GoalEdit } from '../../shared/commands/goals';
+import { defaultLimits } from '../../shared/default-limits';
 import { clip } from '../../shared/format';
 import type { Attachment, Limits } from '../../shared/goal';
 import { readPlan } from '../../shared/plan';
@@ -61,11 +62,6 @@ export function titleOf(objective: string): string {
 export function mergeLimits(base: Limits, given: Partial<Limits> = {}): Limits {
   const { maxRounds = base.maxRounds, tokens = base.tokens, cost = base.cost, timeMs = base.timeMs } = given;
   return { maxRounds, tokens, cost, timeMs };
-}
-
-export function defaultLimits(settings: Settings): Limits {
-  const { maxRounds, tokenBudget, costBudget, timeBudget } = settings;
-  return { maxRounds, tokens: tokenBudget, cost: costBudget, timeMs: timeBudget };
 }
 
 export function createGoal(given: NewGoal, settings: Settings, now: number): Change {

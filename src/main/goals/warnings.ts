@@ -1,4 +1,5 @@
 import { clip } from '../../shared/format';
+import { tooFewRounds } from '../../shared/plan';
 import type { DailyBudget } from './ledger';
 import type { GoalRecord } from './record';
 
@@ -25,11 +26,7 @@ function aboutChecks({ brief, proving }: GoalRecord): string[] {
 
 /** Before the first review, criteria can only have come from a plan. */
 function aboutRounds({ brief, proving }: GoalRecord): string[] {
-  const items = brief.criteria.length;
-  const { maxRounds } = brief.limits;
-  return maxRounds < items && proving.review === null
-    ? [`The plan has ${items} items, but the round limit is ${maxRounds}. Raise it if each takes a round.`]
-    : [];
+  return proving.review === null ? tooFewRounds(brief.criteria.length, brief.limits.maxRounds) : [];
 }
 
 function aboutFallbacks({ brief }: GoalRecord, daily: DailyBudget): string[] {

@@ -132,7 +132,14 @@ test.each([
 
 test('what was given outranks it, and it lowers limits but raises none', async () => {
   const limits = { maxRounds: 90, cost: 1, tokens: 5000, time: '1h' };
-  const terms = { checks: ['a'], protect: ['t'], setup: 'npm ci', limits, allowedDirectories: ['/'] };
+  const terms = {
+    checks: ['a'],
+    protect: ['t'],
+    setup: 'npm ci',
+    copy: ['.env'],
+    limits,
+    allowedDirectories: ['/'],
+  };
   const { start, trust } = project({ 'goalkeeper.json': JSON.stringify(terms) });
   await trust();
   const { input, warnings } = await start({ checks: [], limits: { tokens: null }, worktree: {} });
@@ -140,7 +147,7 @@ test('what was given outranks it, and it lowers limits but raises none', async (
     checks: [],
     protect: ['t'],
     limits: { cost: 1, tokens: null, timeMs: 3_600_000 },
-    worktree: { setup: 'npm ci' },
+    worktree: { setup: 'npm ci', copy: ['.env'] },
   });
   expect(warnings).toEqual([expect.stringContaining('only you'), expect.stringContaining('round limit')]);
   expect((await start()).input.worktree).toBeUndefined();

@@ -1,12 +1,13 @@
 import type { Handlers } from '../../shared/commands/define';
 import type { scheduleCommands } from '../../shared/commands/schedules';
+import { defaultLimits } from '../../shared/default-limits';
 import { parseInput } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import type { Schedule } from '../../shared/schedule';
 import { checkedFolder, startGoal } from '../control/handlers/start';
 import { checkedModels } from '../control/terms';
 import type { Services } from '../control/services';
-import { defaultLimits, titleOf } from '../goals/create';
+import { titleOf } from '../goals/create';
 import { OpenCodeError } from '../opencode/api';
 import { withProjectTerms } from '../project/apply';
 import { readProject } from '../project/project-file';

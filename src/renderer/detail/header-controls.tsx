@@ -9,7 +9,7 @@ export function HeaderControls({ goal, controls }: { goal: Goal; controls: Contr
   const buttons = controlsNamed(controls, ['pause', 'resume', 'edit']);
   const menu = controlsNamed(controls, [
     ...(['resumeFresh', 'changeModel', 'finish'] as const),
-    ...(['report', 'terminal', 'folder', 'earlier', 'later', 'clear'] as const),
+    ...(['again', 'report', 'terminal', 'folder', 'earlier', 'later', 'clear'] as const),
   ]);
   return (
     <>

@@ -3,15 +3,16 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { SAMPLE_CONNECTION } from '../../shared/connection';
 import { send } from '../state/bridge';
 import type { Folder } from '../state/connections';
-import { runtime, useHome } from '../state/runtime';
+import { homeOn } from '../state/home';
+import { runtime } from '../state/runtime';
 import { useStore } from '../state/store';
 import { useTask } from '../state/use-task';
+import { readPath } from '../terms/path';
 import { Button } from '../ui/button';
 import { onEnter, SelectField, TextField } from '../ui/fields';
 import { Refused } from '../ui/notice';
 import { projectFolder, projectName, shortenPath } from '../ui/words';
 import { moveTo } from './draft';
-import { readPath } from './form';
 import { recentProjects } from './projects';
 
 function useRecentProjects(connectionId: string): Folder[] {
@@ -31,8 +32,7 @@ export function FolderField({ folder, onDone }: { folder: Folder; onDone: () => 
     ({ id }) => id !== SAMPLE_CONNECTION,
   );
   const connection = connections.find(({ id }) => id === connectionId);
-  const ownHome = useHome();
-  const home = connection?.remote ? '' : ownHome;
+  const home = homeOn(connectionId);
   const recent = useRecentProjects(connectionId);
   const task = useTask();
   // Held back until it is whole: OpenCode opens a project in every folder that it is asked about.

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { BLANK_CHOICES, BLANK_DRAFT, readForm, readPath } from './form';
+import { readPath } from '../terms/path';
+import { BLANK_CHOICES, BLANK_DRAFT, choicesFrom, readForm } from './form';
 
 const form = {
   ...BLANK_DRAFT,
@@ -30,4 +31,32 @@ test('a choice that the form has hidden is not sent', () => {
   expect(readForm({ ...form, choices, source: 'fork', sourceSession: 'ses_2' })).not.toHaveProperty(
     'worktree',
   );
+});
+
+test('the terms of an earlier goal come out of the form as they went in', () => {
+  const terms = {
+    checks: [{ command: 'npm test', timeoutMs: 90_000 }],
+    protect: ['test/**'],
+    limits: { maxRounds: 1200, tokens: null, cost: 2.5, timeMs: 5_400_000 },
+    auditor: 'off',
+    agent: 'build',
+    model: 'a/b',
+    variant: 'high',
+    autoContinue: false,
+    shareFolder: true,
+    worktree: { setup: 'npm ci' },
+    unattended: false,
+    fallbackModels: [],
+    allowedDirectories: ['/tmp'],
+    baseline: false,
+  };
+  expect(readForm({ ...form, choices: choicesFrom(terms) })).toMatchObject(terms);
+});
+
+test('allowed folders are read as they are typed', () => {
+  const choices = { ...BLANK_CHOICES, allowedFolders: [' ~/data/ ', '', '"/my files"'] };
+  expect(readForm({ ...form, choices }, '/home/ann').allowedDirectories).toEqual([
+    '/home/ann/data',
+    '/my files',
+  ]);
 });

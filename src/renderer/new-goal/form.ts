@@ -1,14 +1,18 @@
 import type { InputOf } from '../../shared/commands';
+import type { GoalTerms } from '../../shared/commands/project';
 import type { Draft } from '../../shared/commands/sources';
+import type { Attachment } from '../../shared/goal';
 import { BLANK_TIMING, type TimingForm } from '../schedules/timing';
 import { LOCAL_CONNECTION_ID, type Folder } from '../state/connections';
-import { BLANK_TERMS, readTerms, type TermsForm } from '../terms/terms';
+import { nightTermsOf, readNightTerms, type NightTerms } from '../terms/night-terms';
+import { DURATION, LIMIT_FIELDS, writeLimit } from '../terms/quantity';
+import { BLANK_TERMS, LIMIT_NAMES, readTerms, type TermsForm } from '../terms/terms';
 
 /**
- * What is remembered for each project. A new term needs a field here, its default in `BLANK_CHOICES` and a line in
+ * What is remembered for each project. A new term needs a field here, and a line in `choicesFrom` and in
  * `readForm`; storing it, carrying it between projects and opening older drafts follow from those.
  */
-export interface Choices extends TermsForm {
+export interface Choices extends TermsForm, NightTerms {
   agent: string;
   model: string;
   variant: string;
@@ -22,11 +26,15 @@ export interface Proposal extends Draft {
   ticked: string[];
 }
 
+/** `key` names its content in `attached-files.ts`. */
+export type AttachedFile = Attachment & { key: string };
+
 /** What belongs to this one goal, beside its choices. */
 export interface GoalDraft extends Folder {
   /** Tells a draft from the one before, for a reply that comes late. */
   id: string;
   objective: string;
+  attachments: AttachedFile[];
   source: 'text' | 'plan' | 'fork' | 'command';
   /** The session to work in; empty for a new one. */
   sessionId: string;
@@ -50,21 +58,41 @@ export interface FormProps {
   onChoose: (patch: Partial<Choices>) => void;
 }
 
-export const BLANK_CHOICES: Choices = {
-  ...BLANK_TERMS,
-  agent: '',
-  model: '',
-  variant: '',
-  shareFolder: false,
-  worktree: false,
-  setup: '',
-};
+/** Terms as they would be typed. One that is absent leaves its field empty. */
+export function choicesFrom(terms: GoalTerms): Choices {
+  const limits = { ...BLANK_TERMS.limits };
+  for (const name of LIMIT_NAMES) {
+    const limit = terms.limits?.[name];
+    if (limit !== undefined) limits[name] = writeLimit(limit, LIMIT_FIELDS[name].quantity) || 'none';
+  }
+  return {
+    ...BLANK_TERMS,
+    ...nightTermsOf(terms),
+    checks: (terms.checks ?? []).map(({ command, timeoutMs }) => ({
+      command,
+      timeout: DURATION.write(timeoutMs),
+    })),
+    protect: terms.protect?.join('\n') ?? '',
+    limits,
+    auditor: terms.auditor ?? '',
+    autoContinue: terms.autoContinue ?? null,
+    agent: terms.agent ?? '',
+    model: terms.model ?? '',
+    variant: terms.variant ?? '',
+    shareFolder: terms.shareFolder ?? false,
+    worktree: Boolean(terms.worktree),
+    setup: terms.worktree?.setup ?? '',
+  };
+}
+
+export const BLANK_CHOICES: Choices = choicesFrom({ unattended: true });
 
 export const BLANK_DRAFT: GoalDraft = {
   id: '',
   connectionId: LOCAL_CONNECTION_ID,
   directory: '',
   objective: '',
+  attachments: [],
   source: 'text',
   sessionId: '',
   sourceSession: '',
@@ -78,15 +106,6 @@ export const BLANK_DRAFT: GoalDraft = {
 
 export function folderOf({ connectionId, directory }: Folder): Folder | null {
   return directory === '' ? null : { connectionId, directory };
-}
-
-/** A path as it is typed or pasted: with spaces or quotes around it, a slash at its end, or `~` for a home that is known. */
-export function readPath(typed: string, home: string): string {
-  const path = typed
-    .trim()
-    .replace(/^(["'])(.*)\1$/, '$2')
-    .replace(/(?<=[^:\\/])[\\/]+$/, '');
-  return home === '' ? path : path.replace(/^~(?=$|[\\/])/, () => home);
 }
 
 /** A schedule, a fork and a worktree each bring a session of their own. */
@@ -112,8 +131,8 @@ function readSource(form: GoalForm): Pick<InputOf<'startGoal'>, 'fork' | 'comman
   return { fork: { sessionId: form.sourceSession, messageId: form.messageId || undefined } };
 }
 
-/** The command that the form stands for. Throws where a field cannot be read. */
-export function readForm(form: GoalForm): InputOf<'startGoal'> {
+/** The command that the form stands for. Throws where a field cannot be read. `home` is what `~` stands for. */
+export function readForm(form: GoalForm, home = ''): InputOf<'startGoal'> {
   const { connectionId, directory, objective, choices } = form;
   if (directory === '') throw new Error('Choose the folder to work in.');
   if (form.proposal)
@@ -124,6 +143,7 @@ export function readForm(form: GoalForm): InputOf<'startGoal'> {
     objective,
     ...readSource(form),
     ...readTerms(choices),
+    ...readNightTerms(choices, home),
     ...(canChooseSession(form) && form.sessionId && { sessionId: form.sessionId }),
     ...(!form.scheduled && form.after && { after: form.after }),
     ...(usesWorktree(form) && { worktree: { setup: choices.setup.trim() || undefined } }),

@@ -25,19 +25,22 @@ async function askForProposal(): Promise<void> {
   if (draft.get().id === id) draft.set({ proposal: { ...proposed, ticked: [] } });
 }
 
-export function HelpMeWrite(props: FormProps): ReactNode {
+/** `children` share its row. */
+export function HelpMeWrite({ children, ...props }: FormProps & { children: ReactNode }): ReactNode {
   const { id, proposal, source } = props.form;
   const task = useTask(`help-me-write:${id}`);
-  if (proposal) return <ProposalCard {...props} proposal={proposal} />;
-  if (source !== 'text') return null;
   return (
     <>
       <div className="row">
-        <Button look="quiet" icon={PenLine} busy={task.busy} onClick={() => task.run(askForProposal)}>
-          Help me write it
-        </Button>
-        {task.busy && <Loading>A read-only agent is looking at the project…</Loading>}
+        {source === 'text' && !proposal && (
+          <Button look="quiet" icon={PenLine} busy={task.busy} onClick={() => task.run(askForProposal)}>
+            Help me write it
+          </Button>
+        )}
+        {children}
       </div>
+      {task.busy && <Loading>A read-only agent is looking at the project…</Loading>}
+      {proposal && <ProposalCard {...props} proposal={proposal} />}
       <Refused failure={task.failure} />
     </>
   );

@@ -1,24 +1,30 @@
 import { CalendarClock, Play } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
+import { defaultLimits, limitsWithin } from '../../shared/default-limits';
 import { TimingFields } from '../schedules/timing-fields';
 import { show } from '../state/navigation';
+import { useSettings } from '../state/runtime';
 import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
 import { useTask, type Task } from '../state/use-task';
 import { ChecksEditor } from '../terms/checks-editor';
 import { ModelNotice } from '../terms/model-notice';
 import { Button } from '../ui/button';
-import { onEnter, onSubmitKey, Segments } from '../ui/fields';
+import { onSubmitKey, Segments } from '../ui/fields';
 import { Refused } from '../ui/notice';
 import { Page, Section } from '../ui/page';
 import { choose, discardDraft, draft, isBlank } from './draft';
 import { FolderField } from './folder-field';
 import { folderOf, type FormProps, type GoalForm } from './form';
-import { HelpMeWrite } from './help-me-write';
+import { LastGoalOffer } from './last-goal-offer';
+import { ObjectiveField } from './objective-field';
 import { Options } from './options';
+import { ProjectFileCard, useProjectFile } from './project-file-card';
 import { SourceFields } from './source-fields';
+import { StartWarnings } from './start-warnings';
 import { scheduleDraft, startDraft } from './submit';
 import { TakeOverOffer } from './take-over-offer';
+import { usePlan } from './use-plan';
 
 const SOURCES: Record<GoalForm['source'], string> = {
   text: 'Write it',
@@ -27,18 +33,16 @@ const SOURCES: Record<GoalForm['source'], string> = {
   command: 'Slash command',
 };
 
-const PROMPTS: Record<GoalForm['source'], string> = {
-  text: 'What should be true when the work is done?',
-  plan: 'The plan’s text is the objective. You can edit it here first.',
-  fork: 'What should the fork achieve?',
-  command: 'The command’s arguments, if it takes any.',
-};
-
 export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNode {
   const written = useStore(draft, (state) => state);
   const form = { ...written, scheduled };
   const folder = folderOf(form);
   const catalog = useQuery('getCatalog', folder);
+  const projectFile = useProjectFile(folder);
+  const project = projectFile.data?.trusted ? projectFile.data.terms : null;
+  const own = defaultLimits(useSettings());
+  const defaults = { ...own, ...limitsWithin(project?.limits ?? {}, own).allowed };
+  const plan = usePlan(form);
   const objective = useRef<HTMLTextAreaElement>(null);
   const task = useTask('new-goal');
   const submit = (): void => task.run(scheduled ? scheduleDraft : startDraft);
@@ -57,7 +61,11 @@ export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNod
     <Page
       title={scheduled ? 'New schedule' : 'New goal'}
       actions={scheduling}
-      footer={<Footer scheduled={scheduled} blank={isBlank(written)} task={task} onSubmit={submit} />}
+      footer={
+        <Footer scheduled={scheduled} blank={isBlank(written)} task={task} onSubmit={submit}>
+          <StartWarnings form={form} plan={plan} defaultRounds={defaults.maxRounds} />
+        </Footer>
+      }
       onKeyDown={onSubmitKey(submit)}
     >
       {scheduled && <TimingFields timing={form.timing} onChange={(timing) => draft.set({ timing })} />}
@@ -69,21 +77,12 @@ export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNod
           onChange={(source) => draft.set({ source })}
         />
         <SourceFields {...props} commands={catalog.data?.commands} />
-        <textarea
-          ref={objective}
-          className="objective"
-          aria-label="Objective"
-          placeholder={PROMPTS[form.source]}
-          dir="auto"
-          autoFocus
-          value={form.objective}
-          onChange={(event) => draft.set({ objective: event.target.value })}
-          onKeyDown={onEnter(submit)}
-        />
-        <HelpMeWrite {...props} />
+        <ObjectiveField {...props} ref={objective} plan={plan} onSubmit={submit} />
       </div>
       <div className="stack">
         <FolderField folder={form} onDone={() => objective.current?.focus()} />
+        <LastGoalOffer form={form} />
+        {folder && <ProjectFileCard query={projectFile} folder={folder} choices={form.choices} />}
         {!task.failure && (
           <Refused failure={catalog.failure} retry={<Button onClick={catalog.refresh}>Try again</Button>} />
         )}
@@ -101,7 +100,7 @@ export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNod
         catalog={catalog.data}
         inherits={form.sessionId !== ''}
       />
-      <Options {...props} catalog={catalog.data} />
+      <Options {...props} catalog={catalog.data} defaults={defaults} project={project} />
     </Page>
   );
 }
@@ -111,12 +110,14 @@ interface FooterProps {
   blank: boolean;
   task: Task;
   onSubmit: () => void;
+  /** Warnings, which give way to a refusal. */
+  children: ReactNode;
 }
 
-function Footer({ scheduled, blank, task, onSubmit }: FooterProps): ReactNode {
+function Footer({ scheduled, blank, task, onSubmit, children }: FooterProps): ReactNode {
   return (
     <footer className="page-footer">
-      <Refused failure={task.failure} />
+      {task.failure ? <Refused failure={task.failure} /> : children}
       <div className="row">
         <p className="small muted grow truncate">
           <kbd>Enter</kbd> {scheduled ? 'saves' : 'starts'} · <kbd>Shift</kbd> <kbd>Enter</kbd> adds a line

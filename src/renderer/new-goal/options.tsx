@@ -2,13 +2,16 @@ import type { ReactNode } from 'react';
 import type { Catalog } from '../../shared/catalog';
 import { clip } from '../../shared/format';
 import type { Limits } from '../../shared/goal';
+import type { ProjectTerms } from '../../shared/project-file';
 import { useSettings } from '../state/runtime';
 import { AfterField } from '../terms/after-field';
+import { AllowedFoldersField, BaselineField, FallbackField, UnattendedSwitch } from '../terms/night-fields';
 import { LIMIT_FIELDS, meansNoLimit, writeLimit } from '../terms/quantity';
 import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
 import { LIMIT_NAMES, linesOf, type TermsForm } from '../terms/terms';
 import { Disclosure } from '../ui/disclosure';
 import { CheckField, SelectField, TextField } from '../ui/fields';
+import { plural } from '../ui/words';
 import { canChooseSession, folderOf, usesWorktree, type FormProps } from './form';
 import { SessionField } from './session-field';
 
@@ -35,16 +38,27 @@ function describeLimits(texts: TermsForm['limits'], defaults: Limits): string {
   );
 }
 
-export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | undefined }): ReactNode {
+interface OptionsProps extends FormProps {
+  catalog: Catalog | undefined;
+  /** What an empty limit stands for. */
+  defaults: Limits;
+  /** The terms of a trusted project file. */
+  project: ProjectTerms | null;
+}
+
+export function Options({ catalog, defaults, project, ...props }: OptionsProps): ReactNode {
   const { form, onChoose } = props;
   const { choices } = form;
-  const { maxRounds, tokenBudget, costBudget, timeBudget, autoContinue } = useSettings();
-  const defaults = { maxRounds, tokens: tokenBudget, cost: costBudget, timeMs: timeBudget };
-  const protect = clip(linesOf(choices.protect).join(', '), 200);
+  const settings = useSettings();
+  const fields = { terms: choices, onChange: onChoose };
+  const protect = clip(linesOf(choices.protect).join(', ') || (project?.protect.join(', ') ?? ''), 200);
+  const allowed = clip(linesOf(choices.allowedFolders.join('\n')).join(', '), 200);
+  const fallbacks = (choices.fallbackModels ?? settings.fallbackModels).length;
   const existing = canChooseSession(form) && form.sessionId !== '';
   const model = choices.model || (existing ? 'its own model' : (catalog?.defaultModel ?? 'default model'));
   return (
     <div className="card divided">
+      <UnattendedSwitch {...fields} />
       <Option
         title="Session and model"
         summary={list(
@@ -52,6 +66,7 @@ export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | 
           choices.agent,
           model,
           choices.variant,
+          fallbacks > 0 && plural(fallbacks, 'fallback'),
           choices.auditor && `auditor ${choices.auditor}`,
         )}
       >
@@ -61,13 +76,24 @@ export function Options({ catalog, ...props }: FormProps & { catalog: Catalog | 
         title="Limits"
         summary={list(
           describeLimits(choices.limits, defaults),
-          !(choices.autoContinue ?? autoContinue) && 'asks each round',
+          !(choices.autoContinue ?? settings.autoContinue) && 'asks each round',
         )}
       >
-        <LimitFields terms={choices} onChange={onChoose} defaults={defaults} />
+        <LimitFields {...fields} defaults={defaults} />
       </Option>
-      <Option title="Guard" summary={protect ? `Protects ${protect}` : 'No protected files'}>
-        <ProtectField terms={choices} onChange={onChoose} />
+      <Option
+        title="Guard"
+        summary={list(
+          protect ? `Protects ${protect}` : 'No protected files',
+          allowed && `allows ${allowed}`,
+          !choices.baseline && 'no baseline',
+        )}
+      >
+        <div className="columns">
+          <ProtectField {...fields} />
+          <AllowedFoldersField {...fields} />
+        </div>
+        <BaselineField {...fields} />
       </Option>
       <Option
         title="Queue and worktree"
@@ -133,7 +159,10 @@ function WorkerFields({
       {model && !model.priced && (
         <p className="hint">{model.label} has no price, so a cost limit cannot stop it. Limit its tokens.</p>
       )}
-      <AuditorField terms={choices} onChange={onChoose} models={models} />
+      <div className="columns">
+        <AuditorField terms={choices} onChange={onChoose} models={models} />
+        <FallbackField terms={choices} onChange={onChoose} models={models} />
+      </div>
     </>
   );
 }

@@ -5,8 +5,9 @@ import { withChecks } from '../terms/terms';
 import { BLANK_CHOICES, type Choices, type GoalDraft } from './form';
 
 const MAX_RECENT = 8;
+const MAX_GOAL_IDS = 200;
 
-const recent = draftStore('recent-projects', { folders: [] as Folder[] });
+const recent = draftStore('recent-projects', { folders: [] as Folder[], goalIds: [] as string[] });
 
 function projectKey({ connectionId, directory }: Folder): string {
   return `project:${connectionId}:${directory}`;
@@ -19,14 +20,20 @@ export function choicesOf(folder: Folder): Choices {
   return remembered(folder).get();
 }
 
-export function rememberProject({ connectionId, directory, choices }: GoalDraft): void {
+/** Whether the goal was started from this window of late, so that its terms are its project's choices. */
+export function isRemembered(goalId: string): boolean {
+  return recent.get().goalIds.includes(goalId);
+}
+
+export function rememberProject({ connectionId, directory, choices }: GoalDraft, goalId?: string): void {
   const folder = { connectionId, directory };
   remembered(folder).set({
     ...choices,
     checks: withChecks(choices.checks, [choices.nextCheck]),
     nextCheck: '',
   });
-  recent.set({ folders: recentProjects([folder], []) });
+  const goalIds = [...(goalId ? [goalId] : []), ...recent.get().goalIds].slice(0, MAX_GOAL_IDS);
+  recent.set({ folders: recentProjects([folder], []), goalIds });
 }
 
 /** The folders that goals were started in from this window, then those of other goals. */

@@ -1,9 +1,11 @@
 import { useState, type ReactNode } from 'react';
 import type { Schedule } from '../../shared/schedule';
 import { send } from '../state/bridge';
+import { homeOn } from '../state/home';
 import { useQuery } from '../state/use-query';
 import { ChecksEditor } from '../terms/checks-editor';
 import { ModelNotice } from '../terms/model-notice';
+import { AllowedFoldersField, BaselineField, FallbackField, UnattendedSwitch } from '../terms/night-fields';
 import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
 import { Dialog } from '../ui/dialog';
 import { CheckField, TextArea, TextField } from '../ui/fields';
@@ -23,7 +25,12 @@ export function EditSchedule({ schedule, onClose }: { schedule: Schedule; onClos
   const set = (patch: Partial<ScheduleForm>): void => setForm({ ...form, ...patch });
   const fields = { terms: form, onChange: set };
   const save = async (): Promise<unknown> =>
-    send('editSchedule', { id, ...readTiming(timing), timeZone: timing.timeZone, goal: goalOf(form, goal) });
+    send('editSchedule', {
+      id,
+      ...readTiming(timing),
+      timeZone: timing.timeZone,
+      goal: goalOf(form, goal, homeOn(goal.connectionId)),
+    });
   return (
     <Dialog title="Edit schedule" wide confirm={{ label: 'Save', run: save }} onClose={onClose}>
       <TextArea
@@ -48,9 +55,17 @@ export function EditSchedule({ schedule, onClose }: { schedule: Schedule; onClos
         />
         <AuditorField {...fields} models={models} />
       </div>
+      <FallbackField {...fields} models={models} />
       <ModelNotice {...fields} catalog={catalog} inherits={false} />
       <LimitFields {...fields} empty="As in Settings" />
-      <ProtectField {...fields} />
+      <div className="card">
+        <UnattendedSwitch {...fields} />
+      </div>
+      <div className="columns">
+        <ProtectField {...fields} />
+        <AllowedFoldersField {...fields} />
+      </div>
+      <BaselineField {...fields} />
       <CheckField
         label="Work in a git worktree"
         value={form.worktree}

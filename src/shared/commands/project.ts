@@ -16,8 +16,8 @@ type NotATerm =
   | 'fork'
   | 'after';
 
-/** All that one goal can take over from another. Every key is required, so that no new term is forgotten. */
-export type GoalTerms = { [Name in Exclude<keyof StartGoal, NotATerm>]: StartGoal[Name] };
+/** All that one goal can take over from another. */
+export type GoalTerms = Omit<StartGoal, NotATerm>;
 
 /** What it takes to start a goal again. */
 export interface GoalTemplate {
@@ -25,7 +25,8 @@ export interface GoalTemplate {
   /** For a goal in a worktree, the folder that it was started from. */
   directory: string;
   objective: string;
-  terms: GoalTerms;
+  /** Every key is required, so that no new term is forgotten. */
+  terms: { [Name in Exclude<keyof StartGoal, NotATerm>]: StartGoal[Name] };
 }
 
 export const projectCommands = {

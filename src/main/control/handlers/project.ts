@@ -1,11 +1,10 @@
 import type { Handlers } from '../../../shared/commands/define';
 import type { projectCommands } from '../../../shared/commands/project';
+import { defaultLimits, limitsWithin } from '../../../shared/default-limits';
 import { Refusal } from '../../../shared/errors';
 import { PROJECT_FILE, type ProjectFile } from '../../../shared/project-file';
-import { defaultLimits } from '../../goals/create';
 import { templateOf } from '../../goals/template';
 import type { Link } from '../../opencode/link';
-import { limitsWithin } from '../../project/apply';
 import { idleGlobWarnings } from '../../project/globs';
 import { createProjectFile } from '../../project/location';
 import { readProject, type Project } from '../../project/project-file';

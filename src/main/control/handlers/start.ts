@@ -1,12 +1,13 @@
 import { isAbsolute, resolve } from 'node:path';
 import type { Handlers } from '../../../shared/commands/define';
 import type { startCommands, StartGoal } from '../../../shared/commands/goals';
+import { defaultLimits } from '../../../shared/default-limits';
 import { parseInput, Refusal } from '../../../shared/errors';
 import { objectiveSchema, type Goal } from '../../../shared/goal';
+import { newGoalId } from '../../../shared/goal-id';
 import { LIMITS } from '../../../shared/limits';
 import type { ModelChoice, SessionRef } from '../../../shared/session';
-import { createGoal, defaultLimits, titleOf } from '../../goals/create';
-import { newGoalId } from '../../goals/id';
+import { createGoal, titleOf } from '../../goals/create';
 import { lastPosition } from '../../goals/queue';
 import { attemptOf } from '../../goals/record';
 import type { Link } from '../../opencode/link';

@@ -1,0 +1,32 @@
+import { useMemo } from 'react';
+import { messageOf } from '../../shared/errors';
+import { readPlan } from '../../shared/plan';
+import { useSettled } from '../state/use-settled';
+import { plural } from '../ui/words';
+import type { GoalForm } from './form';
+
+export interface PlanReading {
+  openItems: number;
+  /** Empty where the objective is no plan. */
+  summary: string;
+  /** Why a start would refuse it. */
+  problem: string | null;
+}
+
+const NO_PLAN: PlanReading = { openItems: 0, summary: '', problem: null };
+
+/** What a start would make of the objective's checkboxes or stories. */
+export function usePlan({ source, objective }: GoalForm): PlanReading {
+  const text = useSettled(source === 'command' ? '' : objective);
+  return useMemo(() => {
+    try {
+      const items = readPlan(text)?.items;
+      if (!items) return NO_PLAN;
+      const openItems = items.filter(({ done }) => !done).length;
+      const done = openItems < items.length ? `, and ${items.length - openItems} done already` : '';
+      return { openItems, summary: `A plan with ${plural(openItems, 'item')} to do${done}`, problem: null };
+    } catch (error) {
+      return { ...NO_PLAN, problem: messageOf(error) };
+    }
+  }, [text]);
+}

@@ -1,0 +1,100 @@
+import { X } from 'lucide-react';
+import { useId, type ReactNode } from 'react';
+import type { ModelInfo } from '../../shared/catalog';
+import { useSettings } from '../state/runtime';
+import { Button } from '../ui/button';
+import { CheckField, TextArea } from '../ui/fields';
+import type { NightProps } from './night-terms';
+import { ModelField } from './term-fields';
+
+export function UnattendedSwitch({ terms, onChange }: NightProps): ReactNode {
+  const id = useId();
+  const settings = useSettings();
+  const unattended = terms.unattended ?? settings.unattended;
+  return (
+    <div className="item switch-row">
+      <label className="strong option-title" htmlFor={id}>
+        Unattended
+      </label>
+      <span id={`${id}-hint`} className="muted grow">
+        {unattended
+          ? 'Gets past questions, hangs and stalls alone. It never approves anything.'
+          : 'Stops and waits for you at each question, hang or stall.'}
+      </span>
+      <input
+        id={id}
+        type="checkbox"
+        role="switch"
+        aria-describedby={`${id}-hint`}
+        checked={unattended}
+        onChange={() => onChange({ unattended: !unattended })}
+      />
+    </div>
+  );
+}
+
+export function FallbackField({ terms, onChange, models }: NightProps & { models: ModelInfo[] }): ReactNode {
+  const settings = useSettings();
+  const chosen = terms.fallbackModels ?? settings.fallbackModels;
+  const set = (fallbackModels: string[]): void => onChange({ fallbackModels });
+  return (
+    <div className="stack tight">
+      <ModelField
+        label="Fallback models"
+        hint="They take over, in this order, when the provider fails or the goal stalls."
+        special={{ '': chosen.length > 0 ? 'Add another…' : 'None. Add one…' }}
+        models={models.filter(({ name }) => !chosen.includes(name))}
+        value=""
+        onChange={(name) => set([...chosen, name])}
+      />
+      {chosen.length + settings.fallbackModels.length > 0 && (
+        <div className="row wrap">
+          {chosen.map((name, index) => (
+            <button
+              key={name}
+              type="button"
+              className="chip"
+              aria-label={`Remove fallback ${name}`}
+              onClick={() => set(chosen.toSpliced(index, 1))}
+            >
+              <span className="truncate">
+                {index + 1}. {name}
+              </span>
+              <X aria-hidden />
+            </button>
+          ))}
+          {terms.fallbackModels && settings.fallbackModels.length > 0 && (
+            <Button look="quiet" onClick={() => onChange({ fallbackModels: null })}>
+              As in Settings
+            </Button>
+          )}
+        </div>
+      )}
+    </div>
+  );
+}
+
+export function AllowedFoldersField({ terms, onChange }: NightProps): ReactNode {
+  return (
+    <TextArea
+      label="Allowed folders"
+      hint="One full path a line. The agent may use these folders outside the project without asking."
+      className="code"
+      placeholder="/tmp"
+      spellCheck={false}
+      value={terms.allowedFolders.join('\n')}
+      onChange={(text) => onChange({ allowedFolders: text === '' ? [] : text.split('\n') })}
+    />
+  );
+}
+
+export function BaselineField({ terms, onChange }: NightProps): ReactNode {
+  return (
+    <CheckField
+      label="Skip the baseline"
+      hint="The baseline runs the checks once before round 1, to learn which of them fail without the work."
+      value={!terms.baseline}
+      onChange={(skip) => onChange({ baseline: !skip })}
+    />
+  );
+}
