@@ -2,7 +2,9 @@ import { createGoal, type NewGoal } from '../../src/main/goals/create';
 import type { Observation } from '../../src/main/goals/observation';
 import { ownershipOf } from '../../src/main/goals/ownership';
 import { attemptOf, update, type GoalRecord } from '../../src/main/goals/record';
+import { newSteps } from '../../src/main/goals/steps';
 import { enter } from '../../src/main/goals/transitions';
+import type { Findings } from '../../src/main/goals/verdict';
 import { viewOf } from '../../src/main/goals/view';
 import type { Message, SessionState, ToolCall } from '../../src/shared/session';
 import { DEFAULT_SETTINGS } from '../../src/shared/settings';
@@ -65,11 +67,23 @@ export function observed(
       choice: null,
       prompt: null,
       nativeGoal: null,
+      undone: false,
+      archived: false,
       ...session,
     },
     ...rest,
   };
 }
+
+/** The goal with the results of a review of its last turn, which it has yet to act on. */
+export function withFindings(goal: GoalRecord, findings: Partial<Findings> = {}) {
+  const steps = { ...newSteps('msg_9', null), guard: NO_CHANGES, ...findings };
+  const reviewing = { kind: 'reviewing', step: 'judges', wait: null } as const;
+  const state = { status: 'active', phase: reviewing, away: null } as const;
+  return update({ ...goal, state }, { proving: { steps } });
+}
+
+export const NO_CHANGES = { state: 'same', changedFiles: [], changedCount: 0, findings: [], note: null };
 
 export const personSaid = (id: string, at = NOW): Message => ({
   kind: 'prompt',

@@ -1,51 +1,83 @@
 import { expect, test } from 'vitest';
-import { newGoal, NOW, runningGoal } from '../../../test/fake/goal';
-import { edit, pause, requireRevision, resume } from './commands';
+import { MOMENT, newGoal, NOW, runningGoal, view } from '../../../test/fake/goal';
+import { finish, keepMessage, pause, reopen, requireRevision, resume } from './commands';
+import { edit } from './edit';
 import { count } from './ledger';
 import { positionBefore, requireNoCircle, whyQueued } from './queue';
 import type { GoalRecord } from './record';
-import { settle } from './status';
+import { complete, dueOf, enter, stageOf, stop } from './transitions';
 
-const daily = { limit: null, othersCost: 0 };
+const completed = (goal: GoalRecord) =>
+  complete(goal, { checks: 'turned', inspected: true, byPerson: false }, NOW).goal;
 const spend = (goal: GoalRecord, tokens: number) =>
   count(goal, [{ id: 'root', role: 'worker', busy: true, usage: { tokens, cachedTokens: 0, cost: 0 } }], NOW);
 
 test('bookkeeping leaves a command fresh, and another command makes it stale', () => {
   const goal = runningGoal();
   expect(() => requireRevision(spend(goal, 10), goal.revision)).not.toThrow();
-  expect(() => requireRevision(edit(goal, { objective: 'New.' }).goal, goal.revision)).toThrow(/has changed/);
+  expect(() => requireRevision(edit(goal, { objective: 'New.' }, NOW).goal, goal.revision)).toThrow(
+    /has changed/,
+  );
 });
 
 test('pause owes an abort only where the goal has prompted', () => {
-  expect(pause(runningGoal(), 'user', NOW).goal.loop.abortOwedSince).toBe(NOW);
-  expect(pause(runningGoal({ rounds: 0 }), 'user', NOW).goal.loop.abortOwedSince).toBeNull();
+  const afterPause = (goal) => stageOf(pause(goal, 'user', NOW).goal).kind;
+  expect(afterPause(runningGoal())).toBe('aborting');
+  expect(afterPause(runningGoal({}, { progress: { rounds: 0 } }))).toBe('cleaning');
 });
 
 test('resume grants a new allowance and resets the streaks, but needs a spent budget raised', () => {
-  const limited = edit(runningGoal({ rounds: 7 }, { streaks: { errors: 1, blocked: 2, stalled: 2 } }), {
-    limits: { tokens: 100 },
-  }).goal;
-  const stopped = settle(spend(limited, 120), 'tokens', '', NOW).goal;
-  expect(() => resume(stopped, daily, NOW)).toThrow(/Change that budget/);
-  expect(resume(edit(stopped, { limits: { tokens: null } }).goal, daily, NOW).goal).toMatchObject({
-    status: 'active',
-    roundsAtResume: 7,
-    usage: { tokens: 120 },
-    loop: { due: { cause: 'resume' }, streaks: { errors: 0, blocked: 0, stalled: 0 } },
+  const streaks = { errors: 1, blocked: 2, stalled: 2, voided: 1 };
+  const limited = runningGoal({ limits: { tokens: 100 } }, { progress: { rounds: 7, streaks } });
+  const stopped = stop(spend(limited, 120), { reason: 'tokens', note: 'Spent.' }, NOW).goal;
+  expect(() => resume(stopped, MOMENT)).toThrow(/Change that budget/);
+  expect(view(stopped)).toMatchObject({ note: 'Spent.', actions: { main: 'raise', heldBy: 'tokens' } });
+
+  const raised = edit(stopped, { limits: { tokens: null } }, NOW).goal;
+  expect(view(raised)).toMatchObject({ note: '', actions: { main: 'resume', heldBy: null } });
+  const { goal } = resume(raised, MOMENT);
+  expect(view(goal)).toMatchObject({ status: 'active', roundsAtResume: 7, usage: { tokens: 120 } });
+  expect(dueOf(goal)?.cause).toBe('resume');
+  expect(goal.progress.streaks).toEqual({ errors: 0, blocked: 0, stalled: 0, voided: 0 });
+});
+
+test('a complete goal is read-only, and names the way to go on', () => {
+  const goal = completed(runningGoal());
+  expect(() => edit(goal, { objective: 'More.' }, NOW)).toThrow(/read-only.*reopen/);
+  expect(() => resume(goal, MOMENT)).toThrow(/read-only.*reopen/);
+  expect(() => keepMessage(goal, 'id', 'More.', MOMENT)).toThrow(/read-only.*reopen/);
+  expect(() => pause(goal, 'user', NOW)).toThrow(/is complete/);
+});
+
+test('a reopened goal keeps its spend, loses its evidence, and has the feedback as a criterion', () => {
+  const { goal } = reopen(completed(spend(runningGoal(), 50)), 'id', 'Also the lexer.', MOMENT);
+  expect(view(goal)).toMatchObject({ status: 'active', evidence: null, usage: { tokens: 50 } });
+  expect(view(goal).criteria.at(-1)).toMatchObject({ text: 'Also the lexer.', met: false });
+  expect(() => reopen(goal, 'id', 'Again.', MOMENT)).toThrow(/Only a complete goal/);
+});
+
+test('a goal is marked done only once its agent has stopped, and is then not called proven', () => {
+  expect(() => finish(runningGoal(), NOW)).toThrow(/Pause it first/);
+  expect(() => finish(pause(runningGoal(), 'user', NOW).goal, NOW)).toThrow(/Pause it first/);
+  const stalled = stop(runningGoal(), { reason: 'stalled' }, NOW).goal;
+  expect(view(finish(stalled, NOW).goal).evidence).toEqual({
+    checks: 'none',
+    inspected: false,
+    byPerson: true,
   });
 });
 
-test('a complete goal is read-only', () => {
-  const { goal } = settle(runningGoal(), null, '', NOW);
-  expect(() => edit(goal, { objective: 'More.' })).toThrow(/read-only/);
-  expect(() => resume(goal, daily, NOW)).toThrow(/read-only/);
-  expect(() => pause(goal, 'user', NOW)).toThrow(/is complete/);
+test('a move between phases that the table lacks is refused', () => {
+  expect(() => enter(newGoal(), { kind: 'reviewing', step: 'checks', wait: null })).toThrow(
+    /from queued to reviewing/,
+  );
 });
 
 const why = (goal: GoalRecord, others: GoalRecord[], maxConcurrentGoals = 8) =>
   whyQueued(goal, {
     goals: [goal, ...others],
-    find: (id) => others.find((other) => other.id === id) ?? null,
+    find: (id) => others.map(view).find((other) => other.id === id) ?? null,
+    serverOf: (id) => id.replace('-again', ''),
     maxConcurrentGoals,
   });
 
@@ -54,6 +86,8 @@ test('two goals never work in one folder, or one below it, unless the person say
   expect(why(newGoal({ directory: '/project/lib' }), running)).toMatch(/same folder/);
   expect(why(newGoal({ directory: '/project-two' }), running)).toBeNull();
   expect(why(newGoal({ shareFolder: true }), running)).toBeNull();
+  expect(why(newGoal({ directory: '/link', realDirectory: '/project' }), running)).toMatch(/same folder/);
+  expect(why(newGoal({ connectionId: 'local-again' }), running)).toMatch(/same folder/);
   expect(why(newGoal({ connectionId: 'server' }), running)).toBeNull();
 });
 
@@ -61,12 +95,12 @@ test('the last place goes to the goal ahead, unless that one cannot start', () =
   const goal = newGoal({ position: 2 });
   const ahead = newGoal({ id: 'ahead', directory: '/other' });
   expect(why(goal, [ahead], 1)).toMatch(/free place/);
-  expect(why(goal, [{ ...ahead, after: 'cleared' }], 1)).toBeNull();
+  expect(why(goal, [newGoal({ id: 'ahead', after: 'cleared' })], 1)).toBeNull();
   expect(why({ ...goal, position: positionBefore(ahead, [ahead, goal]) }, [ahead], 1)).toBeNull();
 });
 
 test('a goal behind one that did not complete says why, and circles are refused', () => {
-  const first = settle(runningGoal({ id: 'first' }), 'stalled', '', NOW).goal;
+  const first = stop(runningGoal({ id: 'first' }), { reason: 'stalled' }, NOW).goal;
   const second = newGoal({ after: 'first' });
   expect(why(second, [first])).toMatch(/has stopped \(stalled\)/);
   expect(() => requireNoCircle('first', second.id, [first, second])).toThrow(/each other/);

@@ -1,8 +1,19 @@
 import { expect, test } from 'vitest';
-import { NOW, observed, runningGoal, step } from '../../../test/fake/goal';
+import {
+  NO_CHANGES as guard,
+  NOW,
+  observed,
+  runningGoal,
+  step,
+  view,
+  withFindings,
+} from '../../../test/fake/goal';
 import type { Verdict } from '../../shared/proof';
 import { claimIn } from './claim';
 import { conclude } from './conclude';
+import { withCheckRuns } from './steps';
+import { keepForNextRound } from './instructions';
+import { dueOf } from './transitions';
 import type { Findings } from './verdict';
 
 const said = (verdict: Verdict['verdict'], rest = {}) => ({
@@ -19,7 +30,6 @@ const check = (outcome: 'passed' | 'failed' | 'timed-out') => ({
   output: '',
   durationMs: 1,
 });
-const guard = { state: 'same', changedFiles: [], changedCount: 0, findings: [], note: null };
 const finding = {
   id: 'f',
   kind: 'protected' as const,
@@ -29,19 +39,12 @@ const finding = {
   accepted: false,
 };
 
-function rounds(...each: (Partial<Findings> & { reply?: string; call?: string })[]) {
-  return each.reduce(
-    (goal, { reply = '', call, ...findings }) => {
-      const messages = [step('step', reply, call)];
-      return conclude(
-        goal,
-        { checks: [], guard, audit: null, verification: null, ...findings },
-        observed(goal, {}, { messages }),
-      ).goal;
-    },
-    runningGoal({}, { seenStates: ['same'] }),
-  );
-}
+type Round = Partial<Findings> & { reply?: string; call?: string };
+
+const afterRound = (goal, { reply = '', call, ...findings }: Round) =>
+  conclude(withFindings(goal, findings), observed(goal, {}, { messages: [step('step', reply, call)] })).goal;
+const rounds = (...each: Round[]) =>
+  view(each.reduce(afterRound, runningGoal({}, { progress: { seenStates: ['same'] } })));
 
 const complete = said('complete');
 
@@ -57,12 +60,35 @@ test.each([
   });
 });
 
+const inspected = { ...complete, inspected: true };
+
 test.each([
-  ['checks', { checks: [check('passed')], guard: { ...guard, findings: [{ ...finding, accepted: true }] } }],
-  ['inspected', { verification: complete }],
-  ['self-report', {}],
-])('a complete goal says that it was proven by %s', (proof, findings) => {
-  expect(rounds({ audit: complete, ...findings })).toMatchObject({ status: 'complete', proof });
+  ['failed', inspected, { checks: 'turned', inspected: true }, 'checks'],
+  ['timed-out', null, { checks: 'turned', inspected: false }, 'checks'],
+  ['passed', inspected, { checks: 'held', inspected: true }, 'checks'],
+  ['cannot-start', inspected, { checks: 'held', inspected: true }, 'checks'],
+  [null, inspected, { checks: 'none', inspected: true }, 'inspected'],
+  [null, { ...complete, inspected: false }, { checks: 'none', inspected: false }, 'self-report'],
+])(
+  'a check whose first run was %s and the verifier %j give the evidence %j',
+  (first, verification, evidence, proof) => {
+    const checks = first ? [check('passed')] : [];
+    const begun = withCheckRuns(runningGoal({ checks }), first ? [check(first)] : [], 0, []);
+    expect(view(afterRound(begun, { audit: complete, checks, verification }))).toMatchObject({
+      evidence,
+      proof,
+    });
+  },
+);
+
+test('an accepted change vetoes nothing', () => {
+  const accepted = { ...guard, findings: [{ ...finding, accepted: true }] };
+  expect(rounds({ audit: complete, guard: accepted }).status).toBe('complete');
+});
+
+test('a goal does not complete before the agent has read a message that was kept for it', () => {
+  const { goal } = keepForNextRound(runningGoal(), 'id', 'Also the lexer.', NOW);
+  expect(afterRound(goal, { audit: complete }).state.status).toBe('active');
 });
 
 test("the agent's claim decides nothing while there is an auditor", () => {
@@ -101,5 +127,6 @@ test('blocked needs three verdicts in a row, and with the auditor off the same c
 });
 
 test('a wait lasts an hour at most', () => {
-  expect(rounds({ audit: said('wait', { waitSeconds: 86_400 }) }).loop.wait?.until).toBe(NOW + 3_600_000);
+  const goal = afterRound(runningGoal(), { audit: said('wait', { waitSeconds: 86_400 }) });
+  expect(dueOf(goal)?.wait?.until).toBe(NOW + 3_600_000);
 });

@@ -1,16 +1,24 @@
 import { describe, expect, test } from 'vitest';
-import { newGoal, NOW, observed, runningGoal, step } from '../../../test/fake/goal';
+import { newGoal, NOW, observed, runningGoal, step, view } from '../../../test/fake/goal';
 import { DEFAULT_SETTINGS } from '../../shared/settings';
 import { NO_USAGE } from '../../shared/usage';
-import { decide, SILENT_TURN_MS } from './decide';
+import { decide } from './decide';
 import { ownershipOf } from './ownership';
-import { withLoop } from './record';
+import { attemptOf, update } from './record';
+import { dueOf, enter, stageOf } from './transitions';
 
 const goal = runningGoal();
-const busy = { members: [{ id: goal.sessionId, role: 'worker' as const, busy: true, usage: NO_USAGE }] };
+const busy = {
+  members: [{ id: attemptOf(goal).sessionId, role: 'worker' as const, busy: true, usage: NO_USAGE }],
+};
 const failure = (kind: 'transient' | 'fatal' | 'other', retryAt: number | null = null, id = 'msg_9') => ({
-  turn: { state: 'failed' as const, id, error: { kind, message: 'No luck.', retryAt } },
+  turn: {
+    state: 'failed' as const,
+    id,
+    error: { kind, cause: 'unknown' as const, message: 'No luck.', retryAt },
+  },
 });
+const afterCut = ({ goal: next }) => [dueOf(next)?.cause, next.progress.streaks.errors];
 const MINUTE = 60_000;
 
 describe('quiet gates', () => {
@@ -23,7 +31,7 @@ describe('quiet gates', () => {
   test('a background shell is waited for, and one that never exits only once', () => {
     const shells = [{ id: 'sh', command: 'npm run dev' }];
     const waiting = decide(goal, observed(goal, { shells })).goal;
-    expect(waiting.activity).toMatchObject({
+    expect(view(waiting).activity).toMatchObject({
       kind: 'waiting',
       until: NOW + 15 * MINUTE,
       why: expect.stringContaining('npm run dev'),
@@ -44,39 +52,34 @@ describe('quiet gates', () => {
 
   test('an open turn counts as cut only once it has stayed so', () => {
     const open = { turn: { state: 'open' as const, id: 'msg_9' } };
-    expect(decide(goal, observed(goal, open)).goal.loop.due).toBeNull();
-    expect(decide(goal, observed(goal, open, { stillForMs: 2_000 })).goal.loop).toMatchObject({
-      due: { cause: 'recover' },
-      streaks: { errors: 1 },
-    });
+    expect(afterCut(decide(goal, observed(goal, open)))).toEqual([undefined, 0]);
+    expect(afterCut(decide(goal, observed(goal, open, { stillForMs: 2_000 })))).toEqual(['recover', 1]);
   });
 
   test('a turn that was never seen running here is not continued blind, unless it is a new fork', () => {
     const open = { turn: { state: 'open' as const, id: 'msg_9' } };
     const next = (forked: boolean) => {
-      const fresh = withLoop(newGoal({ forked }), { admitted: true });
+      const queued = update(newGoal({ forked }), { progress: { prepared: true } });
+      const fresh = enter(queued, { kind: 'working', hold: null, due: dueOf(queued) });
       return decide(fresh, observed(fresh, open, { stillForMs: 2_000, mayRunElsewhere: true }));
     };
-    expect([next(false).goal.activity?.need, next(true).action.type]).toEqual(['approval', 'send']);
+    expect([view(next(false).goal).activity?.need, next(true).action.type]).toEqual(['approval', 'send']);
   });
 
   test('a turn that a quit cut short is no error', () => {
     const seen = observed(goal, { turn: { state: 'open', id: 'msg_9' } }, { stillForMs: 2_000 });
-    expect(decide(withLoop(goal, { quit: true }), seen).goal.loop).toMatchObject({
-      due: { cause: 'recover' },
-      streaks: { errors: 0 },
-    });
+    expect(afterCut(decide(update(goal, { cursor: { quit: true } }), seen))).toEqual(['recover', 0]);
   });
 
   test('a silent turn is reported once, also where it stirs and falls silent again', () => {
-    const silent = observed(goal, busy, { stillForMs: SILENT_TURN_MS });
+    const silent = observed(goal, busy, { stillForMs: DEFAULT_SETTINGS.silentTurnMs });
     const reported = decide(goal, silent).goal;
-    expect(reported).toMatchObject({ activity: { need: 'silent' }, notice: { told: false } });
+    expect([view(reported).activity?.need, reported.notice?.told]).toEqual(['silent', false]);
     const stirred = decide(
       { ...reported, notice: { ...reported.notice!, told: true } },
       observed(goal, busy),
     ).goal;
-    expect(stirred.activity?.kind).toBe('working');
+    expect(view(stirred).activity?.kind).toBe('working');
     expect(decide(stirred, silent).goal.notice?.told).toBe(true);
   });
 });
@@ -85,13 +88,14 @@ describe('trouble', () => {
   test('back-off runs from 5 s to 15 min, and gives up after 12 hours', () => {
     const waits: number[] = [];
     let troubled = goal;
-    while (troubled.status === 'active') {
+    while (troubled.state.status === 'active') {
       troubled = decide(troubled, observed(goal, failure('transient', null, `msg_${waits.length}`))).goal;
-      if (troubled.loop.wait) waits.push(troubled.loop.wait.until - NOW);
+      const wait = dueOf(troubled)?.wait;
+      if (wait) waits.push(wait.until - NOW);
     }
     expect([waits[0], waits[1], waits.at(-1)]).toEqual([5_000, 10_000, 15 * MINUTE]);
     expect(waits.reduce((sum, wait) => sum + wait) / (60 * MINUTE)).toBeCloseTo(12, 0);
-    expect(troubled.reason).toBe('provider-error');
+    expect(view(troubled).reason).toBe('provider-error');
   });
 
   test("the provider's reset time is kept, unless the clock is set back", () => {
@@ -106,18 +110,18 @@ describe('trouble', () => {
   });
 
   test('a limit that lasts past 12 hours blocks, and names its end', () => {
-    expect(decide(goal, observed(goal, failure('transient', NOW + 3 * 24 * 60 * MINUTE))).goal).toMatchObject(
-      {
-        reason: 'provider-error',
-        note: "The provider's limit lasts until Jan 18, 12:00: No luck.",
-      },
-    );
+    expect(
+      decide(goal, observed(goal, failure('transient', NOW + 3 * 24 * 60 * MINUTE))).goal.state,
+    ).toMatchObject({
+      reason: 'provider-error',
+      note: "The provider's limit lasts until Jan 18, 12:00: No luck.",
+    });
   });
 
   test('work done between two limits starts the 12 hours anew', () => {
-    const worn = withLoop(goal, { trouble: { attempts: 2, waitedMs: 600 * MINUTE } });
+    const worn = update(goal, { obstacles: { trouble: { tries: 2, waitedMs: 600 * MINUTE, onModelMs: 0 } } });
     const limited = failure('transient', NOW + 300 * MINUTE);
-    const statusAfter = (messages) => decide(worn, observed(worn, limited, { messages })).goal.status;
+    const statusAfter = (messages) => view(decide(worn, observed(worn, limited, { messages })).goal).status;
     expect([statusAfter([step('msg_9')]), statusAfter([step('msg_9', '', 'edit')])]).toEqual([
       'blocked',
       'active',
@@ -125,16 +129,16 @@ describe('trouble', () => {
   });
 
   test('a fatal error blocks at once, and others at the third in a row', () => {
-    expect(decide(goal, observed(goal, failure('fatal'))).goal).toMatchObject({
+    expect(decide(goal, observed(goal, failure('fatal'))).goal.state).toMatchObject({
       reason: 'provider-error',
       note: 'No luck.',
     });
     const after = (errors: number) =>
       decide(
-        withLoop(goal, { streaks: { errors, blocked: 0, stalled: 0 } }),
+        update(goal, { progress: { streaks: { ...goal.progress.streaks, errors } } }),
         observed(goal, failure('other')),
       );
-    expect([after(1).goal.status, after(2).goal.status]).toEqual(['active', 'blocked']);
+    expect([view(after(1).goal).status, view(after(2).goal).status]).toEqual(['active', 'blocked']);
   });
 });
 
@@ -142,10 +146,8 @@ describe('other supervisors', () => {
   const rival = { ...ownershipOf(goal, 'elsewhere'), id: 'theirs' };
 
   test('an active goal of a second Goalkeeper makes this one stand down, with no abort', () => {
-    expect(decide(goal, observed(goal, { ...busy, ownership: rival })).goal).toMatchObject({
-      reason: 'other-supervisor',
-      loop: { abortOwedSince: null },
-    });
+    const stood = decide(goal, observed(goal, { ...busy, ownership: rival })).goal;
+    expect([view(stood).reason, stageOf(stood).kind]).toEqual(['other-supervisor', 'cleaning']);
   });
 
   test('a summary that a fork copied, or that of a stopped goal, does not', () => {
@@ -153,6 +155,6 @@ describe('other supervisors', () => {
       { ...rival, sessionId: 'ses_original' },
       { ...rival, status: 'paused' },
     ])
-      expect(decide(goal, observed(goal, { ownership })).action.type).toBe('claim');
+      expect(decide(goal, observed(goal, { ownership })).action.type).toBe('own');
   });
 });

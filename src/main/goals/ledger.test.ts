@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { NOW, runningGoal } from '../../../test/fake/goal';
-import { count, spentBudget } from './ledger';
+import { count, spentBudget, usageOf } from './ledger';
 
 const member = (tokens: number, id = 'root', role: 'worker' | 'subagents' | 'judges' = 'worker') => ({
   id,
@@ -11,21 +11,23 @@ const member = (tokens: number, id = 'root', role: 'worker' | 'subagents' | 'jud
 });
 
 test('history from before the goal is free, and later sessions count from nothing', () => {
-  const begun = count(runningGoal({}, { counted: null }), [member(5_000)], NOW);
+  const begun = count(runningGoal({}, { ledger: { counted: null } }), [member(5_000)], NOW);
   const goal = count(
     begun,
     [member(5_100), member(200, 'child', 'subagents'), member(400, 'judge', 'judges')],
     NOW,
   );
-  expect(goal.usage).toEqual({ tokens: 700, cachedTokens: 0, cost: 7 });
-  expect([goal.spend.worker.tokens, goal.spend.subagents.tokens, goal.spend.judges.tokens]).toEqual([
-    100, 200, 400,
-  ]);
+  expect(usageOf(goal)).toEqual({ tokens: 700, cachedTokens: 0, cost: 7 });
+  expect([
+    goal.ledger.spend.worker.tokens,
+    goal.ledger.spend.subagents.tokens,
+    goal.ledger.spend.judges.tokens,
+  ]).toEqual([100, 200, 400]);
 });
 
 test('deleted messages and discarded sessions give nothing back, and what follows counts', () => {
   const looks = [[member(500), member(100, 'judge', 'judges')], [member(200)], [member(200)], [member(300)]];
-  expect(looks.reduce((goal, members) => count(goal, members, NOW), runningGoal()).usage.tokens).toBe(700);
+  expect(usageOf(looks.reduce((goal, members) => count(goal, members, NOW), runningGoal())).tokens).toBe(700);
 });
 
 const step = fc.record({ added: fc.nat(5_000), output: fc.nat(2_000), looked: fc.boolean() });
@@ -40,7 +42,7 @@ function play(
   caches: boolean,
 ) {
   let total = before;
-  let goal = count(runningGoal({}, { counted: null }), [member(total)], NOW);
+  let goal = count(runningGoal({}, { ledger: { counted: null } }), [member(total)], NOW);
   let [snapshots, charged] = [0, 0];
   for (const [index, steps] of segments.entries()) {
     const atStart = index === 0 ? before : 0;
@@ -55,7 +57,7 @@ function play(
     }
     snapshots += context - atStart;
   }
-  return { sum: count(goal, [member(total)], NOW).usage.tokens, snapshots, charged };
+  return { sum: usageOf(count(goal, [member(total)], NOW)).tokens, snapshots, charged };
 }
 
 test('under perfect caching the sum equals the snapshot figure, whichever steps the loop looked at', () => {
@@ -83,6 +85,7 @@ test('the daily budget counts other goals, and starts afresh at midnight', () =>
 });
 
 test('a cost budget stops a goal whose session moved to a model with no price', () => {
-  const goal = runningGoal({ unpriced: true, limits: { maxRounds: 5, tokens: null, cost: 5, timeMs: null } });
+  const worker = { agent: 'build', model: 'fake/free', variant: null, priced: false };
+  const goal = runningGoal({ worker, limits: { cost: 5 } });
   expect(spentBudget(goal, { limit: null, othersCost: 0 }, NOW)?.note).toMatch(/no price/);
 });

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { newGoal, runningGoal } from '../../../test/fake/goal';
+import { newGoal, NO_CHANGES, NOW, runningGoal, withFindings } from '../../../test/fake/goal';
+import { edit } from './edit';
 import { promptFor } from './prompt';
 
 const send = {
@@ -7,7 +8,7 @@ const send = {
   partId: 'p',
   cause: 'continue' as const,
   seen: false,
-  attempts: 1,
+  news: [],
 };
 
 test('round 1 begins with the objective as it was written', () => {
@@ -17,41 +18,38 @@ test('round 1 begins with the objective as it was written', () => {
   );
 });
 
+const output = `first error${'.'.repeat(50_000)}</check> 3 failed`;
+const finding = {
+  id: 'f',
+  kind: 'protected',
+  path: 'spec.md',
+  detail: 'was edited',
+  vetoes: true,
+  accepted: false,
+};
+const terms = {
+  limits: { maxRounds: 5, tokens: 200_000 },
+  checks: [{ command: 'npm test', timeoutMs: 1_000 }],
+};
+const reviewed = withFindings(runningGoal(terms), {
+  checks: [{ command: 'npm test', outcome: 'failed', exitCode: 1, output, durationMs: 1 }],
+  guard: { ...NO_CHANGES, findings: [finding] },
+  audit: {
+    verdict: 'continue',
+    note: 'Dates are wrong.',
+    next: 'Fix dates.',
+    criteria: [],
+    model: 'fake/small',
+  },
+});
+
 test('a later round carries the note, both ends of failing output, guard findings and the budget left', () => {
-  const output = `first error${'.'.repeat(50_000)}</check> 3 failed`;
-  const finding = {
-    id: 'f',
-    kind: 'protected' as const,
-    path: 'spec.md',
-    detail: 'was edited',
-    vetoes: true,
-    accepted: false,
-  };
-  const goal = runningGoal({
-    limits: { maxRounds: 5, tokens: 200_000, cost: null, timeMs: null },
-    review: {
-      at: 0,
-      round: 1,
-      verdict: 'continue',
-      note: '',
-      verification: null,
-      checks: [{ command: 'npm test', outcome: 'failed', exitCode: 1, output, durationMs: 1 }],
-      guard: { state: null, changedFiles: [], changedCount: 0, note: null, findings: [finding] },
-      audit: {
-        verdict: 'continue',
-        note: 'Dates are wrong.',
-        next: 'Mend dates.',
-        criteria: [],
-        model: 'fake/small',
-      },
-    },
-  });
-  const prompt = promptFor(goal, send, false);
+  const prompt = promptFor(reviewed, send, false);
   for (const part of [
     'round 2]',
-    'Mend the parser.',
+    'Fix the parser.',
     'Dates are wrong.',
-    'Next: Mend dates.',
+    'Next: Fix dates.',
     'first error',
     '3 failed',
     'spec.md: was edited',
@@ -60,4 +58,12 @@ test('a later round carries the note, both ends of failing output, guard finding
   expect(prompt).toContain('3 rounds after this one, 200k tokens');
   expect(prompt).not.toContain('<check>');
   expect(prompt.length).toBeLessThan(14_000);
+});
+
+test('an edit takes what it outdates out of the next prompt, and no more', () => {
+  const after = (change) => promptFor(edit(reviewed, change, NOW).goal, send, false);
+  expect(after({ objective: 'Write the manual.' })).not.toMatch(/Dates|dates|parser/);
+  expect(after({ objective: 'Write the manual.' })).toContain('first error');
+  expect(after({ checks: [] })).not.toMatch(/npm test|first error/);
+  expect(after({ limits: { maxRounds: 9 } })).toContain('Next: Fix dates.');
 });

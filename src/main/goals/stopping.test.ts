@@ -2,11 +2,13 @@ import { expect, test } from 'vitest';
 import { NOW, observed, personSaid, runningGoal } from '../../../test/fake/goal';
 import { NO_USAGE } from '../../shared/usage';
 import { decide } from './decide';
-import { withLoop } from './record';
+import { update } from './record';
+import { stageOf, stop } from './transitions';
 
 const member = (role, busy) => ({ id: role, role, busy, usage: NO_USAGE });
 const busy = { members: [member('worker', true)] };
-const paused = runningGoal({ status: 'paused', reason: 'user' }, { abortOwedSince: NOW });
+const stoppedFor = (reason) => stop(runningGoal(), { reason, abort: true }, NOW).goal;
+const paused = stoppedFor('user');
 const actionOn = (goal, session, rest = {}) => decide(goal, observed(goal, session, rest)).action.type;
 const spokeAt = (at) => ({ messages: [personSaid('msg_8', at)] });
 
@@ -14,10 +16,10 @@ test('a stop in OpenCode pauses the goal at once, also while a background sub-ag
   const goal = runningGoal();
   const members = [member('worker', false), member('subagents', true)];
   expect(
-    decide(goal, observed(goal, { members, turn: { state: 'stopped', id: 'msg_9' } })).goal,
+    decide(goal, observed(goal, { members, turn: { state: 'stopped', id: 'msg_9' } })).goal.state,
   ).toMatchObject({
     reason: 'stopped',
-    loop: { abortOwedSince: NOW },
+    aftermath: { kind: 'aborting' },
   });
 });
 
@@ -33,7 +35,7 @@ test("a server's fast clock does not turn an old message into a new one", () => 
 });
 
 test('a pause at start-up spares a turn that the person began while Goalkeeper was closed', () => {
-  const restarted = { ...paused, reason: 'restart' };
+  const restarted = stoppedFor('restart');
   expect([actionOn(restarted, busy, spokeAt(NOW - 60_000)), actionOn(restarted, busy)]).toEqual([
     'again',
     'abort',
@@ -55,12 +57,20 @@ test('a parked prompt is dropped once, however late the look comes', () => {
     partId: 'prt',
     cause: 'continue' as const,
     seen: true,
-    attempts: 1,
-    edited: false,
+    tries: 1,
+    news: [],
   };
-  const parked = withLoop(paused, { send });
-  expect(decide(parked, observed(parked, { prompt: 'unanswered' }, { sinceSendMs: 60_000 }))).toMatchObject({
-    action: { type: 'abort' },
-    goal: { loop: { abortOwedSince: null } },
-  });
+  const parked = update(paused, { cursor: { send } });
+  const { action, goal } = decide(
+    parked,
+    observed(parked, { prompt: 'unanswered' }, { sinceSendMs: 60_000 }),
+  );
+  expect([action.type, stageOf(goal).kind]).toEqual(['abort', 'cleaning']);
+});
+
+test("a stored prompt that never left does not go out over the person's undo", () => {
+  const send = { messageId: 'msg_10', partId: 'prt', cause: 'continue', seen: false, tries: 1, news: [] };
+  const goal = runningGoal({}, { cursor: { send } });
+  const seen = observed(goal, { undone: true, prompt: 'missing' }, { sinceSendMs: 60_000 });
+  expect(decide(goal, seen).goal.state).toMatchObject({ reason: 'stopped', cause: 'undone' });
 });

@@ -7,21 +7,21 @@ import { OpenCodeError } from '../opencode/api';
 import { DataFolder } from '../storage/data-folder';
 import { GoalStore } from '../storage/goal-store';
 import { afterFailedLook } from './failure';
-import { newMemory } from './memory';
-import { Pass } from './pass';
+import { newGoalCache } from './goal-cache';
+import { Look } from './look';
 
 async function afterFailures(kind, count) {
   const clock = new FakeClock();
   const goals = new GoalStore(new DataFolder('/data', fakeDisk(), clock), clock);
   const goal = goals.commit(changed(runningGoal()));
-  const pass = new Pass(
-    { goals, clock, log: { warn() {} } },
-    goal,
-    newMemory(0),
-    new AbortController().signal,
-  );
-  for (let i = 0; i < count; i++) await afterFailedLook(pass, new OpenCodeError(kind, 'Bad config.'));
-  return goals.get(goal.id);
+  const aborted = [];
+  const connections = {
+    open: async () => ({ opencode: { abort: async (ref) => aborted.push(ref.sessionId) } }),
+  };
+  const parts = { goals, clock, connections, log: { warn() {} } };
+  const look = new Look(parts, goal, newGoalCache(0), new AbortController().signal);
+  for (let i = 0; i < count; i++) await afterFailedLook(look, new OpenCodeError(kind, 'Bad config.'));
+  return { ...goals.get(goal.id), notice: goals.record(goal.id).notice, aborted };
 }
 
 test('an outage shows as offline, however long it lasts', async () => {
@@ -31,11 +31,12 @@ test('an outage shows as offline, however long it lasts', async () => {
   });
 });
 
-test('a server that keeps refusing blocks the goal, with its answer', async () => {
+test('a server that keeps refusing blocks the goal with its answer, and its turn is aborted', async () => {
   expect((await afterFailures('refused', 9)).status).toBe('active');
   expect(await afterFailures('refused', 10)).toMatchObject({
     reason: 'provider-error',
     note: expect.stringContaining('Bad config.'),
     notice: { told: false },
+    aborted: ['ses_goal1'],
   });
 });

@@ -16,7 +16,8 @@ import { newGoal, runningGoal } from '../../../test/fake/goal';
 import { clear } from '../goals/commands';
 import { dayOf } from '../goals/day';
 import { count } from '../goals/ledger';
-import { changed, withLoop } from '../goals/record';
+import { changed, update } from '../goals/record';
+import { complete, withAftermath } from '../goals/transitions';
 import { openConfStore } from './conf-store';
 import { DataFolder } from './data-folder';
 import { createDisk, type Disk } from './disk';
@@ -33,6 +34,15 @@ beforeEach(() => {
   return () => rmSync(root, { recursive: true });
 });
 
+const withNote = (goal, note) => changed(update(goal, { progress: { note } }), { type: 'resumed' });
+
+function finishedGoal(ledger = {}) {
+  const evidence = { checks: 'none', inspected: false, byPerson: true } as const;
+  return changed(
+    withAftermath(complete(update(newGoal(), { ledger }), evidence, clock.now()).goal, { kind: 'idle' }),
+  );
+}
+
 function open(disk: Disk = realDisk) {
   const folder = new DataFolder(root, disk, clock);
   return { folder, goals: new GoalStore(folder, clock) };
@@ -40,12 +50,12 @@ function open(disk: Disk = realDisk) {
 
 function storeTwice() {
   const { goals } = open();
-  for (const note of ['older', 'newer']) goals.commit(changed({ ...newGoal(), note }, { type: 'resumed' }));
+  for (const note of ['older', 'newer']) goals.commit(withNote(newGoal(), note));
 }
 
 test('a goal opens as it was stored, in a file that only the user can read', () => {
   const stored = open().goals.commit(changed(newGoal({ objective: 'Ünïcode 日本語\r\n\u0000' })));
-  expect(open().goals.get('goal1')).toEqual(stored);
+  expect(open().goals.record('goal1')).toEqual(stored);
   if (process.platform !== 'win32') expect(statSync(file('goal.json')).mode & 0o077).toBe(0);
 });
 
@@ -62,9 +72,7 @@ const FAULTS: Record<string, Disk['writeStore']> = {
 test.each(Object.keys(FAULTS))('%s is refused, and the stored goal stands', (fault) => {
   storeTwice();
   const { goals } = open({ ...realDisk, writeStore: FAULTS[fault]! });
-  expect(() => goals.commit(changed({ ...goals.get('goal1'), note: 'lost' }))).toThrow(
-    /Could not store.*disk space/,
-  );
+  expect(() => goals.commit(withNote(goals.record('goal1'), 'lost'))).toThrow(/Could not store.*disk space/);
   expect(goals.get('goal1').note).toBe('newer');
   const reopened = open();
   expect([reopened.goals.get('goal1').note, reopened.folder.problems]).toEqual(['newer', []]);
@@ -89,6 +97,36 @@ test.each(['', '{"id": "go', '\0\0\0', '[]', '{"formatVersion":1,"id":"goal1"}']
   },
 );
 
+test('a goal that lacks a field does not vanish: it waits for the person, and names the field', () => {
+  storeTwice();
+  const {
+    brief: { limits: _lost, ...brief },
+    ...stored
+  } = JSON.parse(readFileSync(file('goal.json'), 'utf8'));
+  for (const name of ['goal.json', 'goal.last.json'])
+    writeFileSync(file(name), JSON.stringify({ ...stored, brief }));
+  expect(open().goals.get('goal1')).toMatchObject({
+    status: 'paused',
+    note: expect.stringContaining('brief.limits'),
+  });
+});
+
+test('a change that the disk refuses can hold in memory, and is stored with its timeline once the disk is back', () => {
+  storeTwice();
+  let isFull = true;
+  const writeStore = (path, value) => (isFull ? FAULTS['a full disk'] : realDisk.writeStore)(path, value);
+  const { goals, folder } = open({ ...realDisk, writeStore });
+  goals.commitOrHold(withNote(goals.record('goal1'), 'held'));
+  expect(goals.get('goal1')).toMatchObject({ note: 'held', activity: { kind: 'waiting', cause: 'disk' } });
+  isFull = false;
+  goals.saveHeld('goal1');
+  expect([open().goals.get('goal1').note, goals.timeline('goal1').length, folder.problems]).toEqual([
+    'held',
+    3,
+    [],
+  ]);
+});
+
 test('data from a newer format version is refused untouched', () => {
   storeTwice();
   const newer = JSON.stringify({ formatVersion: 99, shape: 'unknown' });
@@ -104,24 +142,24 @@ test('a torn last line costs the timeline that line alone', () => {
   storeTwice();
   appendFileSync(file('timeline.jsonl'), '\n{"at":1,"ty');
   const { goals } = open();
-  goals.commit(changed(goals.get('goal1'), { type: 'restarted' }));
+  goals.commit(changed(goals.record('goal1'), { type: 'restarted' }));
   expect(goals.timeline('goal1').map(({ type }) => type)).toEqual(['resumed', 'resumed', 'restarted']);
 });
 
 test('finished goals are listed from the index, which is rebuilt when it is lost', () => {
-  open().goals.commit(changed(withLoop({ ...newGoal(), status: 'complete' }, { tidy: true })));
+  open().goals.commit(finishedGoal());
   rmSync(join(root, 'finished-index.jsonl'));
   expect(open().goals.summaries()).toHaveLength(1);
   const read: string[] = [];
   const { goals } = open({ ...realDisk, read: (path) => (read.push(path), realDisk.read(path)) });
   expect(goals.summaries()).toMatchObject([{ id: 'goal1', status: 'complete' }]);
   expect(read).not.toContain(file('goal.json'));
-  expect(goals.get('goal1').objective).toBe('Mend the parser.');
+  expect(goals.get('goal1').objective).toBe('Fix the parser.');
 });
 
 test('a torn line of the index loses no goal, and none of its cost', () => {
   const today = { day: dayOf(clock.now()), cost: 2 };
-  open().goals.commit(changed(withLoop({ ...newGoal(), status: 'complete' }, { tidy: true, today })));
+  open().goals.commit(finishedGoal({ today }));
   truncateSync(join(root, 'finished-index.jsonl'), 60);
   expect(open().goals.costToday()).toBe(2);
   expect(open().goals.summaries()).toMatchObject([{ id: 'goal1', status: 'complete' }]);
@@ -129,10 +167,10 @@ test('a torn line of the index loses no goal, and none of its cost', () => {
 
 test('a finished goal that is cleared stays cleared, also before its folder is removed', () => {
   const { goals } = open();
-  const finished = goals.commit(changed(withLoop({ ...newGoal(), status: 'complete' }, { tidy: true })));
+  const finished = goals.commit(finishedGoal());
   goals.commit(clear(finished, clock.now()));
   const reopened = open().goals;
-  expect([reopened.summaries(), reopened.peek('goal1')?.loop.cleared]).toEqual([[], true]);
+  expect([reopened.summaries(), reopened.peek('goal1')?.state.status]).toEqual([[], 'cleared']);
 });
 
 test("clearing a goal does not hand its cost back to today's budget", () => {
