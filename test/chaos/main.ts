@@ -32,12 +32,13 @@ function seeded(name: string) {
     createHash('sha256').update(`${values.seed}/${name}/${draws++}`).digest().readUInt32BE() / 2 ** 32;
 }
 
-function row({ kills, goals, rounds, doubled, lost, stuck }: Result) {
+function row({ kills, goals, rounds, freshSessions, doubled, lost, stuck }: Result) {
   return {
     'Goalkeeper kills': kills.goalkeeper,
     'OpenCode kills': kills.opencode,
     goals,
     rounds,
+    'fresh sessions': freshSessions,
     doubled: doubled.length,
     lost: lost.length,
     stuck: stuck.length,

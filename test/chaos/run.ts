@@ -7,7 +7,7 @@ import { startScriptedModel } from '../../src/sample/scripted-model';
 import type { Goal } from '../../src/shared/goal';
 import { setStage, type Setup, type Stage } from './stage';
 import { tally } from './tally';
-import { CHECK, MOMENTS, Witness } from './witness';
+import { CHECK, jobIn, MOMENTS, objectiveOf, sessionsOf, Witness } from './witness';
 
 const GOALS_AT_ONCE = 3;
 /** A restart gives every goal a fresh look, so only a calm can show one that is stuck. */
@@ -20,10 +20,11 @@ export interface Result {
   kills: { goalkeeper: number; opencode: number };
   goals: number;
   rounds: number;
+  freshSessions: number;
   doubled: string[];
   lost: string[];
   stuck: string[];
-  /** A second server beside the first, one left after quitting, or a Goalkeeper that died by itself. */
+  /** A second server beside the first, one left after quitting, a Goalkeeper that died by itself, or a session too many. */
   other: string[];
 }
 
@@ -113,11 +114,17 @@ export class Run {
     await this.refresh();
     const running = this.goals.filter(({ id, status }) => status === 'active' && !this.stuck.has(id));
     for (let count = running.length; count < GOALS_AT_ONCE; count++) {
-      const directory = join(this.root, 'projects', String(this.killsBefore.size));
+      const job = this.killsBefore.size;
+      const directory = join(this.root, 'projects', String(job));
       this.killsBefore.set(directory, this.witness.serverKills);
       mkdirSync(directory, { recursive: true });
       await execa('git', ['init', '--quiet'], { cwd: directory });
-      const input = { directory, objective: 'Write one file in each round.', checks: [{ command: CHECK }] };
+      const input = {
+        directory,
+        objective: objectiveOf(job),
+        checks: [{ command: CHECK }],
+        unattended: true,
+      };
       this.acknowledged.add((await this.stage.ask((execute) => execute('startGoal', input))).id);
     }
   }
@@ -128,8 +135,12 @@ export class Run {
 
   private async calmUntilEachMoves() {
     const { witness } = this;
-    const before = new Map(this.goals.map(({ id, sessionId }) => [id, witness.finishedRound(sessionId)]));
-    await this.calmUntil(({ id, sessionId }) => witness.finishedRound(sessionId) > (before.get(id) ?? -1));
+    const before = new Map(
+      this.goals.map(({ id, objective }) => [id, witness.finishedRound(jobIn(objective))]),
+    );
+    await this.calmUntil(
+      ({ id, objective }) => witness.finishedRound(jobIn(objective)) > (before.get(id) ?? -1),
+    );
   }
 
   /** Kills nothing until each goal is complete or passes `moved`. Any other end is a stuck goal. */
@@ -162,10 +173,25 @@ export class Run {
     const { kills, goals, other } = this;
     writeFileSync(join(this.root, 'model-requests.json'), JSON.stringify([...this.witness.sightings]));
     const stuck = [...this.stuck.values()];
-    const result: Result = { kills, goals: goals.length, rounds: 0, doubled: [], lost: [], stuck, other };
-    for (const { id, sessionId, directory, rounds, status } of goals) {
+    const result: Result = {
+      kills,
+      goals: goals.length,
+      rounds: 0,
+      freshSessions: 0,
+      doubled: [],
+      lost: [],
+      stuck,
+      other,
+    };
+    for (const { id, objective, directory, rounds, status } of goals) {
+      const job = jobIn(objective);
+      const sightings = this.witness.sightings.get(job) ?? [];
+      const sessions = new Set(sightings.map(({ sessionId }) => sessionId)).size;
+      result.freshSessions += Math.max(0, sessions - 1);
+      if (status === 'complete' && sessions !== sessionsOf(job))
+        other.push(`Goal ${id} worked in ${sessions} sessions, and should have in ${sessionsOf(job)}.`);
       const counted = tally({
-        sightings: this.witness.sightings.get(sessionId) ?? [],
+        sightings,
         serverKillsBefore: this.killsBefore.get(directory) ?? 0,
         rounds,
         complete: status === 'complete',
