@@ -114,7 +114,8 @@ test('a goal that lacks a field does not vanish: it waits for the person, and na
 test('a change that the disk refuses can hold in memory, and is stored with its timeline once the disk is back', () => {
   storeTwice();
   let isFull = true;
-  const writeStore = (path, value) => (isFull ? FAULTS['a full disk'] : realDisk.writeStore)(path, value);
+  const writeStore = (path, value) =>
+    isFull ? FAULTS['a full disk'](path, value) : realDisk.writeStore(path, value);
   const { goals, folder } = open({ ...realDisk, writeStore });
   goals.commitOrHold(withNote(goals.record('goal1'), 'held'));
   expect(goals.get('goal1')).toMatchObject({ note: 'held', activity: { kind: 'waiting', cause: 'disk' } });
