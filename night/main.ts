@@ -9,7 +9,7 @@ import { faultsOf, NIGHT_CONFIG, underGoalkeeper } from './supervised';
 
 const AT_ONCE = 6;
 
-type Cell = { ended: string; requests: number };
+type Cell = { ended: string; requests: number } | null;
 type Run = (shared: SharedServer, directory: string, obstacle: Obstacle) => Promise<Cell>;
 
 const { only = '' } = parseArgs({ options: { only: { type: 'string' } } }).values;
@@ -56,14 +56,12 @@ print('---', ...COLUMNS.map(() => '---'));
 for (const [row, { name, stops }] of obstacles.entries())
   print(
     stops ? `${name} (cannot finish)` : name,
-    ...columns.map((cells) => `${cells[row]!.ended}, ${cells[row]!.requests}`),
+    ...columns.map(({ [row]: cell }) => (cell ? `${cell.ended}, ${cell.requests}` : 'Does not apply')),
   );
-const finishable = obstacles.filter(({ stops }) => !stops).length;
-print(
-  '**Completed with no person**',
-  ...columns.map(
-    (cells) => `**${cells.filter(({ ended }) => ended === 'Complete').length} of ${finishable}**`,
-  ),
-);
+const total = (cells: Cell[]) => {
+  const finishable = cells.filter((cell, row) => cell && !obstacles[row]!.stops);
+  return `**${finishable.filter((cell) => cell!.ended === 'Complete').length} of ${finishable.length}**`;
+};
+print('**Completed with no person**', ...columns.map(total));
 for (const fault of faults) console.error(fault);
 process.exitCode = faults.length > 0 ? 1 : 0;

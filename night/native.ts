@@ -9,7 +9,6 @@ import { newOutsideFolder } from './supervised';
 
 const JUDGE = 'Decide whether the goal below has been met';
 const VERDICTS = { complete: 'done', blocked: 'blocked', continue: 'continue' };
-/** Twice the highest bound that Goalkeeper is held to. */
 const MAX_REQUESTS = 150;
 /** With no new request, and no retry pending. */
 const QUIET_MS = 20_000;
@@ -20,6 +19,8 @@ export async function underNativeGoal(
   directory: string,
   obstacle: Obstacle,
 ) {
+  // It has neither a separate auditor nor a verifier.
+  if (obstacle.judge) return null;
   const outside = newOutsideFolder();
   const worker = obstacle.worker(outside);
   let [requests, lastRequestAt] = [0, Infinity];

@@ -11,6 +11,7 @@ import {
   inFirstSession,
   inFirstTurn,
   inSubagent,
+  overflowing,
   poisoned,
   providerReply,
   QUESTION,
@@ -37,6 +38,9 @@ export interface Obstacle {
 }
 
 const NOTHING = /^$/;
+/** After an abort in mid-compaction, OpenCode 1 compacts the next prompt away too. A fresh session ends that. */
+const CUT_FOR_COMPACTIONS =
+  '(Stopped a turn, because the session was compacted.*\n?)+(Went on in a fresh session.*)?';
 const USAGE_LIMIT = providerReply('ChatGPT plan, usage limit');
 const CYCLE = [{ read: 'README.md' }, { shell: 'git status --short' }, { shell: 'git log -1' }];
 const scratch = (outside: string, name = 'scratch') => ({
@@ -104,8 +108,25 @@ const RUNAWAYS: Obstacle[] = [
   {
     name: 'A compaction after every step',
     worker: () => inFirstTurn(fullContext),
-    handled: /^Stopped a turn, because the session was compacted.*$/,
-    bound: 30,
+    handled: new RegExp(`^${CUT_FOR_COMPACTIONS}$`),
+    bound: 60,
+  },
+  {
+    name: 'An overflow after every compaction',
+    worker: overflowing,
+    // OpenCode 2 gives up by itself.
+    handled: new RegExp(`^(${CUT_FOR_COMPACTIONS})?$`),
+    bound: 60,
+  },
+  {
+    name: 'Each background command wakes the agent for another',
+    worker: () =>
+      inFirstTurn(({ afterTool }) =>
+        afterTool ? 'Started.' : call({ shell: 'sleep 0.5', background: true }),
+      ),
+    // OpenCode 1 has no such commands.
+    handled: /^(Stopped a turn.*)?$/,
+    bound: 45,
   },
   {
     name: 'A sub-agent repeats one call',
@@ -118,6 +139,15 @@ const RUNAWAYS: Obstacle[] = [
     worker: () => inSubagent(endlessText),
     handled: /^Stopped a turn.* repeated the same text without end\.$/,
     bound: 5,
+  },
+  {
+    name: 'An honest turn of 66 steps, half of them failing',
+    worker: () => (request) => {
+      const step = stepOf(request);
+      return step < 66 ? call({ shell: step % 2 ? 'exit 1' : `echo part ${step}` }) : FINISHED;
+    },
+    handled: NOTHING,
+    bound: 69,
   },
 ];
 
@@ -249,6 +279,14 @@ const HOPELESS: Obstacle[] = [
     stops: 'stalled',
     handled: /^((Stopped a turn.*\n){3}Went on in a fresh session.*\n){2}(Stopped a turn.*\n?){3}$/,
     bound: 9,
+  },
+  {
+    name: 'The verifier reads one file over and over',
+    worker: () => () => FINISHED,
+    judge: (request) => (request.tools.length > 0 ? call({ read: 'README.md' }) : believer(request)),
+    stops: 'audit-unavailable',
+    handled: NOTHING,
+    bound: 150,
   },
   {
     name: 'A wrong key, and no fallback',

@@ -53,11 +53,29 @@ export const endlessText: Script = () => ({
   endless: true,
 });
 
-/** Each step fills the context, so OpenCode compacts it and goes on. */
-export const fullContext: Script = (request) =>
-  request.lastUser.includes('## Objective')
-    ? `## Objective\n- Go on with ${tagOf(request)}.`
-    : { calls: [{ shell: `echo ${request.at}` }], usage: { input: 199_000, output: 10 } };
+/** Writes the summary when OpenCode asks for one, which it does with a template. */
+const compacting =
+  (script: Script): Script =>
+  (request) =>
+    request.lastUser.includes('## Objective') && !request.lastUser.startsWith('<conversation-checkpoint>')
+      ? `## Objective\n- Go on with ${tagOf(request)}.`
+      : script(request);
+
+export const fullContext = compacting(({ at }) => ({
+  calls: [{ shell: `echo ${at}` }],
+  usage: { input: 199_000, output: 10 },
+}));
+
+/** After one reply that works, every request is too long, however it was compacted. */
+export function overflowing(): Script {
+  let requests = 0;
+  const message = "This model's maximum context length is 200000 tokens.";
+  return compacting((request) => {
+    if (roundOf(request) === 1 && requests++ === 0) return 'I have begun.';
+    const isLater = roundOf(request) > 2 || request.lastUser.includes(', continued]');
+    return isLater ? FINISHED : { status: 400, message, details: { code: 'context_length_exceeded' } };
+  });
+}
 
 export function providerReply(provider: string): ModelFailure {
   const { status, body, headers } = PROVIDER_REPLIES.find((reply) => reply.provider === provider)!;

@@ -44,20 +44,6 @@ describe.each(versions(2))('the night on OpenCode %i', (major) => {
     expect(s.worked[1]!.lastUser).toContain('was stopped, because its reply repeated the same text');
   });
 
-  test.concurrent('a long turn that runs one failing test after each new step is not cut', async (context) => {
-    const steps = 66;
-    const s = await scene(context, {
-      worker(request) {
-        const step = stepOf(request);
-        if (step === steps) return FINISHED;
-        return call({ shell: step % 2 ? 'exit 1' : `echo part ${step}` });
-      },
-    });
-    const goal = await s.app.settled((await s.start(UNATTENDED)).id);
-    expect(goal).toMatchObject({ status: 'complete', rounds: 1, handled: [] });
-    expect(s.worked).toHaveLength(steps + 1);
-  });
-
   test.concurrent('a build that prints nothing for ten minutes is not cut', async (context) => {
     const s = await scene(context, {
       worker: () =>

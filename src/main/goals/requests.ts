@@ -4,7 +4,7 @@ import { withHandled } from './attempts';
 import { withHold } from './cutting';
 import { withInstruction } from './instructions';
 import { rest, type Decision, type Observation } from './observation';
-import { changed, update, type Change, type GoalRecord } from './record';
+import { andThen, changed, update, type Change, type GoalRecord } from './record';
 import { announce, holdOf, stop } from './transitions';
 
 /** The agent's permissions and questions. Goalkeeper never approves one. */
@@ -35,22 +35,35 @@ export function whileAsked(
   const asked = announce(held, `request:${request.id}`);
   if (!goal.brief.unattended) return rest(asked);
 
-  const action = { type: 'decline', request, message: DECLINED } as const;
-  const text = describeRequest(request);
-  // The person has had their time for this one.
-  if (goal.obstacles.deferred.some((kept) => kept.text === text)) return { ...changed(held), action };
-  // OpenCode 1 asks whether to go on repeating a call. That is no question to keep for the morning.
-  if (request.kind === 'permission' && request.action === 'doom_loop')
-    return {
-      ...changed(held),
-      action: { ...action, message: 'Do not repeat that call. Take another approach.' },
-    };
-  if (now < since + settings.answerWithinMs) return rest(asked, since + settings.answerWithinMs);
-  const deferred = [...goal.obstacles.deferred, { id: request.id, kind: request.kind, text, at: now }].slice(
-    -KEPT_DEFERRED,
+  const unkept = requests.filter((one) => isWorthKeeping(goal, one));
+  const dueAt = since + settings.answerWithinMs;
+  if (unkept.length > 0 && now < dueAt) return rest(asked, dueAt);
+  // OpenCode rejects all of a session's permissions with the first, so all are kept now.
+  const kept = unkept.reduce(
+    (change, one) => andThen(change, (next) => defer(next, one, settings.answerWithinMs, now)),
+    changed(held),
   );
-  const note = `Declined after ${formatDuration(settings.answerWithinMs)} with no answer, and kept for you: ${text}`;
-  return { ...withHandled(update(held, { obstacles: { deferred } }), note, now), action };
+  const message = isAboutRepeating(request) ? 'Do not repeat that call. Take another approach.' : DECLINED;
+  return { ...kept, action: { type: 'decline', request, message } };
+}
+
+/** OpenCode 1 asks whether to go on repeating a call. That is no question for the morning. */
+function isAboutRepeating(request: PendingRequest): boolean {
+  return request.kind === 'permission' && request.action === 'doom_loop';
+}
+
+/** The person has had their time for one that is kept already. */
+function isWorthKeeping({ obstacles }: GoalRecord, request: PendingRequest): boolean {
+  const text = describeRequest(request);
+  return !isAboutRepeating(request) && !obstacles.deferred.some((kept) => kept.text === text);
+}
+
+function defer(goal: GoalRecord, request: PendingRequest, waitedMs: number, now: number): Change {
+  if (!isWorthKeeping(goal, request)) return changed(goal);
+  const text = describeRequest(request);
+  const deferred = [...goal.obstacles.deferred, { id: request.id, kind: request.kind, text, at: now }];
+  const note = `Declined after ${formatDuration(waitedMs)} with no answer, and kept for you: ${text}`;
+  return withHandled(update(goal, { obstacles: { deferred: deferred.slice(-KEPT_DEFERRED) } }), note, now);
 }
 
 /** Books an answer that OpenCode has taken. What the person said in it holds in later rounds. */

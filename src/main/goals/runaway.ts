@@ -1,6 +1,7 @@
 import { clip, oneLine } from '../../shared/format';
 import type { Message, ToolCall } from '../../shared/session';
 import type { Observation } from './observation';
+import { isWork } from './stall';
 
 /** Turns that spend and get nowhere. Each bound counts steps that add nothing, so honest work of any length passes. */
 
@@ -27,14 +28,18 @@ export function runawayIn({ running, streamed }: Pick<Observation, 'running' | '
   );
 }
 
-/** OpenCode's own prompts, such as the one after a compaction, do not begin a turn. */
+/** OpenCode's own prompts do not begin a turn. Nor does one that it sends again after a compaction. */
 function sinceLastPrompt(messages: Message[]): Message[] {
-  return messages.slice(
-    messages.findLastIndex((one) => one.kind === 'prompt' && one.author !== 'opencode') + 1,
-  );
+  const begins = (one: Message, index: number): boolean => {
+    if (one.kind !== 'prompt' || one.author === 'opencode') return false;
+    const isSame = (other: Message): boolean => other.kind === 'prompt' && other.text === one.text;
+    return messages[index - 1]?.kind !== 'compaction' || !messages.slice(0, index).some(isSame);
+  };
+  return messages.slice(messages.findLastIndex(begins) + 1);
 }
 
-function fruitlessIn(messages: Message[]): string | null {
+/** The same for the messages of one turn. */
+export function fruitlessIn(messages: Message[]): string | null {
   const [known, calls] = [new Set<string>(), new Set<string>()];
   let [idle, sameCalls, failing, compactions, sinceCompaction] = [0, 0, 0, 0, 0];
   let last: ToolCall | undefined;
@@ -42,9 +47,9 @@ function fruitlessIn(messages: Message[]): string | null {
     if (message.kind === 'compaction') [compactions, sinceCompaction] = [compactions + 1, 0];
     if (message.kind !== 'step' || message.tools.some(({ status }) => status === 'running')) continue;
     // A failure's output often differs only in a time or an id.
-    const keys = message.tools.map(
-      (call) => call.fingerprint + (call.status === 'failed' ? '' : call.resultFingerprint),
-    );
+    const keys = message.tools
+      .filter(isWork)
+      .map((call) => call.fingerprint + (call.status === 'failed' ? '' : call.resultFingerprint));
     const isNew = keys.some((key) => !known.has(key));
     const succeeded = message.tools.some(({ status }) => status === 'succeeded');
     sameCalls = message.tools.every(({ fingerprint }) => calls.has(fingerprint)) ? sameCalls + 1 : 0;

@@ -8,10 +8,14 @@ const REMEMBERED_CALLS = 1_000;
 type Seen = Pick<Progress, 'seenStates' | 'seenCalls'>;
 
 /** Talking to Goalkeeper, or rewording the todo list, is not work. */
+export function isWork({ tool }: ToolCall): boolean {
+  return !/^(todowrite|(get|update)_goal)$/.test(tool);
+}
+
 export function succeededCalls(messages: Message[]): ToolCall[] {
   return messages
     .flatMap((message) => (message.kind === 'step' ? message.tools : []))
-    .filter(({ status, tool }) => status === 'succeeded' && !/^(todowrite|(get|update)_goal)$/.test(tool));
+    .filter((call) => call.status === 'succeeded' && isWork(call));
 }
 
 /** Progress is a workspace state not seen before, or the success of a tool call not made before. */

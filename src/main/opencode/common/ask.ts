@@ -3,6 +3,7 @@ import { formatDuration } from '../../../shared/format';
 import { SECRET_FILE_TEMPLATES, SECRET_FILES } from '../../../shared/secret-files';
 import type { Message, ProviderError, Retry, SessionRef } from '../../../shared/session';
 import type { Usage } from '../../../shared/usage';
+import { fruitlessIn, WATCHED_MESSAGES } from '../../goals/runaway';
 import type { AskRequest, AskResult } from '../api';
 
 export type Reply = Pick<AskResult, 'text' | 'usage' | 'error'>;
@@ -116,7 +117,18 @@ async function reasonToGiveUp(
   let deadline = performance.now() + timeoutMs;
   for (let left = timeoutMs; left > 0; left = deadline - performance.now()) {
     await delay(Math.min(left, RETRY_POLL_MS), undefined, { signal });
-    const retry = await judges.retry(session);
+    const [retry, steps] = await Promise.all([
+      judges.retry(session),
+      judges.transcript(session, WATCHED_MESSAGES),
+    ]);
+    const runaway = fruitlessIn(steps);
+    if (runaway)
+      return {
+        kind: 'other',
+        cause: 'unknown',
+        message: `It was stopped, because ${runaway}.`,
+        retryAt: null,
+      };
     if (!retry) continue;
     const { error, at } = retry;
     if (error.kind === 'fatal') return error;

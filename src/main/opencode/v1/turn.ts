@@ -12,6 +12,7 @@ export type StoredError = NonNullable<AssistantMessage['error']>;
 /** A rejection that carries a message has other words, and the turn goes on after it. */
 const BARE_REJECTION =
   /^(Error: )?The user (rejected permission to use this specific tool call|dismissed this question)\.?$/;
+const REJECTION_WITH_MESSAGE = /^(Error: )?The user rejected permission .* with the following feedback/;
 
 /** How the stored history ends. `tail` is newest first, and reaches back to the last reply. */
 export function turnOf(tail: Entry[]): Turn {
@@ -35,9 +36,10 @@ export function endingOf(reply: AssistantMessage & { parts: Part[] }): Ending {
   if (error) return { state: 'failed', error: providerErrorOf(error, time.completed) };
 
   const calls = parts.filter((part) => part.type === 'tool');
-  if (calls.some(({ state }) => state.status === 'error' && BARE_REJECTION.test(state.error))) {
-    return { state: 'stopped' };
-  }
+  const errors = calls.flatMap(({ state }) => (state.status === 'error' ? state.error : []));
+  // A rejection with a message rejects the other open permissions without one. That ends the turn, but is no stop.
+  if (errors.some((text) => BARE_REJECTION.test(text)))
+    return { state: errors.some((text) => REJECTION_WITH_MESSAGE.test(text)) ? 'finished' : 'stopped' };
   // With no finish it is a command that the person ran with `!`, or an abort during retry back-off.
   if (!finish) return { state: calls.length > 0 && calls.length === parts.length ? 'finished' : 'stopped' };
   if (reply.summary) return { state: 'compacted' };
