@@ -7,6 +7,8 @@ const { values } = parseArgs({
     seeds: { type: 'string', default: '100000' },
     from: { type: 'string', default: '1' },
     seed: { type: 'string' },
+    /** Goes on past other violations, up to the first that matches this pattern. */
+    find: { type: 'string', default: '' },
     'keep-going': { type: 'boolean', default: false },
   },
 });
@@ -17,14 +19,19 @@ if (!Number.isInteger(from) || !Number.isInteger(count) || count < 1)
 const reached = new Map<string, number>();
 let failed = 0;
 let ran = 0;
-while (ran < count && (failed === 0 || values['keep-going'])) {
+let found = false;
+while (ran < count && (!found || values['keep-going'])) {
   const seed = from + ran++;
   const { violations, trace, tally } = await simulate(seed);
   for (const kind of tally.keys()) reached.set(kind, (reached.get(kind) ?? 0) + 1);
   if (values.seed) console.log(trace.join('\n'));
   if (violations.length > 0) {
     failed++;
-    console.log(`Seed ${seed}: ${violations[0]}. Replay it with: npm run simulate -- --seed ${seed}`);
+    const wanted = violations.find((violation) => new RegExp(values.find).test(violation));
+    found ||= wanted !== undefined;
+    console.log(
+      `Seed ${seed}: ${wanted ?? violations[0]}. Replay it with: npm run simulate -- --seed ${seed}`,
+    );
   }
   if (ran % 10_000 === 0) console.log(`${ran} seeds in ${Math.round(process.uptime())} s`);
 }

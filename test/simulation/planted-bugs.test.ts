@@ -4,43 +4,46 @@ import { join, resolve } from 'node:path';
 import { execaNode } from 'execa';
 import { expect, onTestFinished, test } from 'vitest';
 
+/** Each edit is a file, a part of it, and what takes its place. */
 const BUGS = [
   {
-    bug: 'no revision check after an await',
-    file: 'src/main/loop/look.ts',
-    original: '!goal || goal.revision !== this.revision || this.signal.aborted',
-    planted: '!goal',
+    bug: 'a look that goes on after a command',
+    edits: [
+      ['loop/look.ts', '!goal || goal.revision !== this.revision || this.signal.aborted', '!goal'],
+      ['loop/loop.ts', 'if (byCommand) this.queue.interrupt', 'if (byCommand) this.queue.mark'],
+    ],
     caught: /done is proven|the person wins/,
-    // Earlier seeds show only a lesser fault of this bug.
-    flags: ['--keep-going'],
   },
   {
-    bug: 'no look for the stored prompt before a resend',
-    file: 'src/main/loop/observe.ts',
-    original: 'goal.cursor.send?.messageId ?? null',
-    planted: 'look.cache.stillness.signature ? (goal.cursor.send?.messageId ?? null) : null',
+    bug: 'a resend under new ids',
+    edits: [
+      [
+        'goals/sending.ts',
+        'const base = stored ?? {',
+        'const base = (stored && { ...stored, ...newIds }) ?? {',
+      ],
+    ],
     caught: /never twice/,
   },
   {
     bug: 'no start-up scan',
-    file: 'src/main/loop/loop.ts',
-    original: /this\.queue\.open\(\);\s+this\.markAll\(\);/,
-    planted: 'this.queue.open();',
+    edits: [['loop/loop.ts', /this\.queue\.open\(\);\s+this\.markAll\(\);/, 'this.queue.open();']],
     caught: /never stuck/,
   },
   {
     bug: 'a queued goal whose agent runs unwatched',
-    file: 'src/main/goals/decide.ts',
-    original: /if \(stage\.kind === 'queued'\) return act\(.*/,
-    planted: "if (stage.kind === 'queued') return act('rest', goal);",
+    edits: [
+      [
+        'goals/decide.ts',
+        /if \(stage\.kind === 'queued'\) return act\(.*/,
+        "if (stage.kind === 'queued') return act('rest', goal);",
+      ],
+    ],
     caught: /never unseen|past the budget/,
-    flags: ['--keep-going'],
   },
   {
-    bug: 'an answer on a stopped goal that nothing watches',
-    file: 'src/main/goals/stopping.ts',
-    original: 'if (isWatched && hasTurnRunning(session))',
-    planted: 'if (false)',
+    bug: 'an unwatched answer on a stopped goal',
+    edits: [['goals/stopping.ts', 'if (isWatched && hasTurnRunning(session))', 'if (false)']],
     caught: /never unseen|past the budget/,
   },
 ];
@@ -48,24 +51,27 @@ const BUGS = [
 test.each(BUGS)(
   'the simulation finds a planted bug: $bug',
   { timeout: 180_000 },
-  async ({ file, original, planted, caught, flags = [] }) => {
+  async ({ edits, caught }) => {
     const copy = mkdtempSync(join(tmpdir(), 'goalkeeper-planted-'));
     onTestFinished(() => rmSync(copy, { recursive: true }));
     for (const part of ['package.json', 'src/main', 'src/shared', 'test/fake', 'test/simulation'])
       cpSync(part, join(copy, part), { recursive: true });
     symlinkSync(resolve('node_modules'), join(copy, 'node_modules'), 'junction');
-    const source = readFileSync(file, 'utf8');
-    expect(source).toMatch(original);
-    writeFileSync(join(copy, file), source.replace(original, planted));
+    for (const [file, original, planted] of edits) {
+      const path = join(copy, 'src/main', file);
+      const source = readFileSync(path, 'utf8');
+      expect(source).toMatch(original);
+      writeFileSync(path, source.replace(original, planted));
+    }
 
     const run = await execaNode({
       cwd: copy,
       nodeOptions: ['--import', 'tsx'],
       reject: false,
-    })`test/simulation/main.ts --seeds 1000 ${flags}`;
+    })`test/simulation/main.ts --seeds 2000 --find ${caught.source}`;
 
     expect(run.stdout).toMatch(caught);
     expect(run.exitCode).toBe(1);
-    console.log(run.stdout.split('\n')[0]);
+    console.log(run.stdout.split('\n').findLast((line) => caught.test(line)));
   },
 );

@@ -50,7 +50,7 @@ export async function simulate(seed: number, crashAt?: number) {
 
   if (crashAt === undefined) {
     // Each seed has its own mix, since a run in which everything fails gets nowhere.
-    const disturbed = (world.disturbed = random.chance(0.85));
+    const disturbed = (world.disturbed = random.chance(0.75));
     const rate = (most: number) => (disturbed && random.chance(0.6) ? random.next() * most : 0);
     world.faults = {
       crash: rate(0.015),
@@ -115,13 +115,13 @@ function addGoals(
     afterRestart: random.chance(0.1) ? 'pause' : 'resume',
   });
   const sharesFolder = random.chance(0.6);
-  for (const position of random.chance(0.35) ? [1, 2] : [1]) {
+  for (const position of random.chance(0.45) ? [1, 2] : [1]) {
     const id = `goal${position}`;
     const directory = sharesFolder ? '/projects/shared' : `/projects/${id}`;
     const objective = objectiveOf(id, 0);
     const session = engine.create({ directory, title: id, parentId: null, role: 'worker' });
     const project = new Project(random.between(1, 3), random.chance(0.02) ? 1 : random.pick([0, 0, 0.85]));
-    project.needsPerson = random.chance(0.2);
+    project.needsPerson = random.chance(0.3);
     projects.set(id, project);
     oracle.expectations.set(id, {
       id,

@@ -164,9 +164,9 @@ export class World {
       return step === 0 && random.chance(0.2) ? this.delegate(session) : { text: 'Helped.' };
     if (step > 0 && step <= ENDLESS_STEPS && random.chance(project.rambling))
       return { tool: { ...TOOL, fingerprint: 'again' } };
-    if (step === 0 && prompt.author === 'person') {
+    if (prompt.author === 'person') {
       project.needsPerson = false;
-      if (random.chance(0.6)) return { tool: { ...TOOL, fingerprint: prompt.id } };
+      if (step < 8 && random.chance(0.8)) return { tool: { ...TOOL, fingerprint: `${prompt.id} ${step}` } };
     }
     if (prompt.text.includes('<message>')) project.needsPerson = false;
     if (step > 0 || task === '' || random.chance(0.15))
