@@ -30,3 +30,10 @@ for (const file of readdirSync(join(resources, 'tray')).filter((name) => name.en
   for (const [suffix, size] of Object.entries({ '': 16, '@2x': 32 }))
     render(asTemplate(svg), size, `${name}Template${suffix}`);
 }
+
+// For the tray's menu and, as `-64`, for notifications.
+for (const file of readdirSync(join(resources, 'outcomes')).filter((name) => name.endsWith('.svg'))) {
+  const svg = readFileSync(join(resources, 'outcomes', file), 'utf8');
+  for (const [suffix, size] of Object.entries({ '': 16, '@2x': 32, '-64': 64 }))
+    render(svg, size, `outcomes/${file.replace('.svg', '')}${suffix}`);
+}

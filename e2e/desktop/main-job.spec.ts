@@ -55,7 +55,7 @@ for (const major of VERSIONS) {
       model.release();
       await app.launch();
 
-      await expect(app.page.getByRole('option', { name: /Correct the answer/ })).toContainText('Complete');
+      await expect(app.page.getByRole('option', { name: /Correct the answer/ })).toContainText('Proven');
       expect(await app.execute('listGoals', {})).toMatchObject([
         { status: 'complete', proof: 'checks', rounds: 2 },
       ]);
@@ -65,7 +65,7 @@ for (const major of VERSIONS) {
       await expect.poll(notifications.onScreen).toBe(1);
       expect(await app.quit()).toBe(0);
       expect(await notifications.take()).toMatchObject([
-        { title: 'Complete: Correct the answer', from: 'Goalkeeper' },
+        { title: 'Proven: Correct the answer', from: 'Goalkeeper' },
       ]);
       await expect(fetch(before.url!), 'the OpenCode that the app started stops with it').rejects.toThrow();
     } finally {

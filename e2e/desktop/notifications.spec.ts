@@ -32,7 +32,7 @@ for (const route of ['Electron', 'node-notifier']) {
     );
     expect(await notifications.take()).toEqual([
       {
-        title: 'Complete: Style the <i>title</i>',
+        title: 'Reported: Style the <i>title</i>',
         body: expect.stringContaining(NOTE_AS_TEXT),
         from: 'Goalkeeper',
       },
@@ -90,6 +90,6 @@ test('`goalkeeper run` notifies under plain Node before it exits', async ({ app,
   });
   expect(await once(cli, 'exit')).toEqual([0, null]);
   expect(await notifications.take()).toMatchObject([
-    { title: 'Complete: No Electron here', from: 'Goalkeeper' },
+    { title: 'Reported: No Electron here', from: 'Goalkeeper' },
   ]);
 });

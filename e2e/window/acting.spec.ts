@@ -27,7 +27,7 @@ test('a permission is allowed in place', async () => {
   await expect(ui.page.getByRole('group', { name: 'Permission' })).toContainText('touch made');
   expect(existsSync(join(directory, 'made'))).toBe(false);
   await button(ui.page, 'Allow once').click();
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Inspected');
   expect(existsSync(join(directory, 'made'))).toBe(true);
 });
 
@@ -45,7 +45,7 @@ test('a question is answered in place', async () => {
   await expect(textbox(ui.page, 'Your own answer')).toHaveValue('Half a thought');
   await ui.page.getByRole('radio', { name: /SQLite/ }).check();
   await ui.page.keyboard.press('Enter');
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Reported');
   await expect(timeline(ui.page)).toContainText(/Noted: .*SQLite/s);
 });
 
@@ -59,7 +59,7 @@ test('a message resumes a goal that needs input, and uses no round', async () =>
   await expect(status(ui.page)).toContainText('Needs input');
   await textbox(ui.page, 'Message to the agent').fill('Use 8080.');
   await ui.page.keyboard.press('Enter');
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Reported');
   await expect(timeline(ui.page)).toContainText('You wrote Use 8080.');
   expect((await ui.onlyGoal()).rounds).toBe(3);
 });
@@ -87,7 +87,7 @@ test('a goal is paused, edited past an Esc and resumed, and the agent gets the n
   await textbox(dialog(), 'Objective').press('ControlOrMeta+Enter');
   await expect(heading(ui.page)).toHaveText('Mend the lexer');
   await button(ui.page, 'Resume').click();
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Reported');
 });
 
 test('a spent budget is raised, and one that is still too low is refused with the reason', async () => {
@@ -102,7 +102,7 @@ test('a spent budget is raised, and one that is still too low is refused with th
   await expect(ui.page.getByRole('alert')).toContainText('Used 5k of 2k tokens');
   await textbox(ui.page, 'New token budget').fill('50k');
   await button(ui.page, 'Raise and resume').click();
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Reported');
 });
 
 test('guarded changes hold the goal back until they are accepted, one at a click or all together', async () => {
@@ -127,7 +127,7 @@ test('guarded changes hold the goal back until they are accepted, one at a click
   await secondClick(accept.first());
   await button(page, 'Accept all').click();
   await expect(timeline(page).getByText('You accepted a change')).toHaveCount(2);
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Inspected');
   expect((await ui.onlyGoal()).rounds).toBe(1);
 });
 
@@ -138,17 +138,17 @@ test('with autoContinue off the next round waits for approval', async () => {
   );
   await ui.open('Go step by step', { autoContinue: false });
   await button(ui.page, 'Approve round 2').click();
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Reported');
 });
 
-test('clear asks first', async () => {
+test('Delete asks first', async () => {
   ui.script(endless);
   await ui.open('Never mind');
-  await chooseFromMenu(ui.page, 'Clear');
+  await chooseFromMenu(ui.page, 'Delete');
   await button(dialog(), 'Cancel').click();
   expect((await ui.onlyGoal()).status).toBe('active');
-  await chooseFromMenu(ui.page, 'Clear');
-  await button(dialog(), 'Clear goal').click();
+  await chooseFromMenu(ui.page, 'Delete');
+  await button(dialog(), 'Delete goal').click();
   await expect(rows(ui.page)).toHaveCount(0);
   expect(await ui.app.execute('listGoals', {})).toEqual([]);
 });
@@ -156,7 +156,7 @@ test('clear asks first', async () => {
 test('a worktree shows how to merge, and unmerged work is removed only after asking', async () => {
   ui.script(({ afterTool }) => (afterTool ? 'Done.' : { calls: [{ shell: 'echo new > page.txt' }] }));
   const { directory } = await ui.open('Add a page', { worktree: {} });
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Inspected');
   const card = ui.page.getByRole('region', { name: 'Worktree' });
   expect((await ui.page.getByRole('tablist').boundingBox())!.y).toBeLessThan(260);
   await ui.page.screenshot({ path: test.info().outputPath('head.png') });

@@ -32,9 +32,10 @@ test('a finished goal shows its rounds, proof, changes and spend, and copies as 
   await ui.open('Correct the answer', {
     directory: ui.world.server.project({ 'answer.txt': '41\n' }),
     checks: [{ command: 'grep 42 answer.txt' }],
+    baseline: true,
     limits: { cost: 5 },
   });
-  await expect(status(page)).toContainText('Complete');
+  await expect(status(page)).toContainText('Proven');
   await expect(timeline(page)).toContainText(/Round 2.*1 check passed.*Round 1.*1 check failed/s);
 
   const proof = await openTab(page, 'Proof');
@@ -57,7 +58,7 @@ test('a finished goal shows its rounds, proof, changes and spend, and copies as 
 
 test('a model with no price shows as unpriced, never as free', async () => {
   await ui.open('Cost unknown', { model: MODELS.unpriced, auditor: MODELS.unpriced });
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Reported');
   await expect(ui.page.locator('.figures')).toContainText('Unpriced');
   await expect(rows(ui.page)).not.toContainText('$0.00');
 });
@@ -66,7 +67,7 @@ test('model text draws no HTML and no image, and only web links open', async () 
   const server = await startWebhookReceiver();
   ui.script(() => `<b>bold</b> ![chart](${server.url}) [site](${server.url}) [file](file:///notes.txt)`);
   await ui.open('Report back');
-  await expect(status(ui.page)).toContainText('Complete');
+  await expect(status(ui.page)).toContainText('Reported');
   const rounds = timeline(ui.page);
   await expect(rounds).toContainText('<b>bold</b> [image: chart] site file');
   await expect(rounds.locator('b, img')).toHaveCount(0);

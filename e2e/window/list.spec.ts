@@ -23,7 +23,7 @@ test('goals are grouped by need, marked until read, and found by search', async 
   await expect(rows(page)).toHaveText([
     /Needy one.*Out of rounds/,
     /Running one.*Working/,
-    /Finished one.*Complete/,
+    /Finished one.*Reported/,
   ]);
   await expect(page.locator('.figures')).toHaveText(
     /Needs you1 Just finished1 Running1 Spent today<?\$0\.01/,
@@ -122,5 +122,5 @@ test('all that need the person are on the overview, found by their question, and
   await expect(page.getByRole('radio', { name: /Redis/ })).toBeFocused();
   await page.keyboard.press('Space');
   await page.keyboard.press('Enter');
-  await expect(status(page)).toContainText('Complete');
+  await expect(status(page)).toContainText('Reported');
 });

@@ -31,7 +31,7 @@ test('the first run shows what was found, and installs and removes the plugin', 
 
 test('the sample goal runs from the first screen to proven completion', async () => {
   await button(ui.page, 'Run the sample goal').click();
-  await expect(status(ui.page)).toContainText('Proven by your checks', { timeout: 150_000 });
+  await expect(status(ui.page)).toContainText('Proven: a check that failed', { timeout: 150_000 });
 });
 
 test('a setting is saved as it is typed, and a wrong one stays with the reason', async () => {
@@ -206,12 +206,12 @@ test('runs missed in sleep happen once, and a restart keeps the theme, the draft
     Date.now = () => now() + 3 * 24 * 3_600_000;
     powerMonitor.emit('resume');
   });
-  await expect(rows(app.page)).toHaveText([/Every night.*Complete/]);
+  await expect(rows(app.page)).toHaveText([/Every night.*Reported/]);
 
   await app.quit();
   await app.launch();
   await provideKeyring();
-  await expect(rows(app.page)).toHaveText([/Every night.*Complete/]);
+  await expect(rows(app.page)).toHaveText([/Every night.*Reported/]);
   await expect(app.page.locator('body')).toHaveCSS('color', DARK_TEXT);
   await button(app.page, 'New goal').click();
   await expect(textbox(app.page, 'Objective')).toHaveValue('Half a thought');

@@ -32,6 +32,7 @@ export function shareApp(options: WorldOptions = {}) {
     world.app.execute('startGoal', {
       objective,
       checks: [{ command: 'exit 0' }],
+      baseline: false,
       ...more,
       directory: more.directory ?? world.server.project(),
     });

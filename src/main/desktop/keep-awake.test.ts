@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { runningGoal } from '../../../test/fake/goal';
+import { runningGoal, view } from '../../../test/fake/goal';
 import { needsMachineAwake } from './keep-awake';
 
 it.each([
@@ -10,6 +10,6 @@ it.each([
   [{ kind: 'queued' }, false, false],
   [{ kind: 'needs-you' }, false, false],
 ] as const)('%j keeps the machine awake: plugged in %s, on battery %s', (activity, pluggedIn, onBattery) => {
-  const goal = { ...runningGoal(), activity };
+  const goal = { ...view(runningGoal()), activity };
   expect([needsMachineAwake(goal, false), needsMachineAwake(goal, true)]).toEqual([pluggedIn, onBattery]);
 });

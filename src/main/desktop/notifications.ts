@@ -11,6 +11,12 @@ const CLICKABLE = 50;
 /** macOS reports nothing while it asks the person for permission. */
 const REPORTS_WITHIN_MS = 3_000;
 
+function iconFor({ outcome }: Notice): string | undefined {
+  if (outcome) return resourcePath('outcomes', `${outcome}-64.png`);
+  // macOS shows the app's icon by itself.
+  return process.platform === 'darwin' ? undefined : resourcePath('icon-64.png');
+}
+
 /** Electron's own notifications, and node-notifier's where those fail, as in an unsigned macOS build. */
 export function createDesktopNotifier(window: MainWindow, log: Log): Notifier {
   const open = ({ goalId }: Notice): void => window.open(goalId ? { view: 'goal', goalId } : null);
@@ -22,8 +28,7 @@ export function createDesktopNotifier(window: MainWindow, log: Log): Notifier {
     const notification = new Notification({
       title: notice.title,
       body: escapeBody(notice.body, process.platform),
-      // macOS shows the app's icon by itself.
-      ...(process.platform !== 'darwin' && { icon: resourcePath('icon-64.png') }),
+      icon: iconFor(notice),
     });
     recent = [...recent.slice(1 - CLICKABLE), notification];
     notification.on('click', () => open(notice));

@@ -1,18 +1,24 @@
 import { expect, it } from 'vitest';
-import { runningGoal } from '../../../test/fake/goal';
+import { NOW, runningGoal, view } from '../../../test/fake/goal';
+import { complete, stop, withAftermath, withAway } from '../goals/transitions';
 import { outgoingFor } from '../notify/outgoing';
 import * as tray from './tray-view';
 
-const describeTray = (goals) => tray.describeTray(goals, outgoingFor({}));
+const describeTray = (goals, now = NOW) => tray.describeTray(goals.map(view), outgoingFor({}), now);
+const stopped = (id, reason, parts = {}) => stop(runningGoal({ id }, parts), { reason }, NOW).goal;
+const done = (checks, inspected, byPerson = false) =>
+  complete(runningGoal({ objective: 'Work' }), { checks, inspected, byPerson }, NOW).goal;
 
-const working = runningGoal({ id: 'working', title: 'Work' });
-const offline = runningGoal({ id: 'offline', activity: { kind: 'offline' } });
-const stalled = runningGoal({ id: 'stalled', status: 'blocked', reason: 'stalled', activity: null });
-const paused = runningGoal({ id: 'paused', status: 'paused', reason: 'user', activity: null });
+const working = runningGoal({ id: 'working', objective: 'Work' });
+const offline = withAway(runningGoal({ id: 'offline' }), { what: 'server', since: NOW, why: '' });
+const stalled = stopped('stalled', 'stalled');
+const paused = stopped('paused', 'user');
+const replying = withAftermath(paused, { kind: 'answering', hold: null });
 
 it.each([
   ['idle', []],
-  ['idle', [paused]],
+  ['idle', [paused, done('turned', true)]],
+  ['running', [replying]],
   ['running', [paused, working]],
   ['offline', [working, offline]],
   ['needs-you', [working, offline, stalled]],
@@ -21,24 +27,54 @@ it.each([
 });
 
 it('lists the goals that need the person first, and counts those beyond the list', () => {
-  const view = describeTray([paused, ...Array.from({ length: 30 }, () => working), stalled]);
-  expect(view).toMatchObject({
+  const shown = describeTray([paused, ...Array.from({ length: 30 }, () => working), stalled]);
+  expect(shown).toMatchObject({
     summary: 'Needs you: 1 · Running: 30 · Waiting: 1',
     needsYou: 1,
     unlisted: 12,
   });
-  expect(view.goals.slice(0, 2)).toMatchObject([
-    { id: 'stalled', active: false },
-    { label: 'Working: Work', active: true },
-  ]);
+  expect(shown.goals.slice(0, 2)).toMatchObject([{ id: 'stalled' }, { label: 'Working: Work' }]);
 });
 
 it('masks a key in a title', () => {
-  const { goals } = describeTray([runningGoal({ title: `Use sk-${'a'.repeat(80)}` })]);
+  const { goals } = describeTray([runningGoal({ objective: `Use sk-${'a'.repeat(80)}` })]);
   expect(goals[0].label).toBe('Working: Use [redacted]');
 });
 
 it('offers only what would change a goal', () => {
   expect(describeTray([stalled])).toMatchObject({ canPauseAll: false, canResumeAll: false });
   expect(describeTray([working, paused])).toMatchObject({ canPauseAll: true, canResumeAll: true });
+});
+
+it('has no command for a goal but those that it offers', () => {
+  const overBudget = stopped('spent', 'user', {
+    brief: { limits: { ...paused.brief.limits, timeMs: 1 } },
+    ledger: { workingMs: 2 },
+  });
+  const labels = (goal) => describeTray([goal]).goals[0].commands.map(({ label }) => label);
+  expect([working, paused, replying, overBudget, stopped('gone', 'session-gone')].map(labels)).toEqual([
+    ['Pause'],
+    ['Resume'],
+    ['Stop the reply', 'Resume'],
+    [],
+    [],
+  ]);
+  expect(describeTray([overBudget]).canResumeAll).toBe(false);
+});
+
+it('tells what just finished apart by word and icon, and keeps the unread past a day', () => {
+  const goals = [done('turned', true), done('held', true), done('none', false), done('none', false, true)];
+  expect(describeTray(goals).justFinished.map(({ label, outcome }) => [label, outcome])).toEqual([
+    ['Proven: Work', 'proven'],
+    ['Inspected: Work', 'inspected'],
+    ['Reported: Work', 'reported'],
+    ['Marked done: Work', 'marked-done'],
+  ]);
+  expect(describeTray(goals, NOW + 48 * 3_600_000).justFinished).toHaveLength(3);
+});
+
+it('says how far a plan has got', () => {
+  const criteria = [1, 2, 3].map((id) => ({ id, text: `Item ${id}`, met: id < 3, evidence: '' }));
+  const { goals } = describeTray([runningGoal({ objective: 'Plan' }, { brief: { criteria } })]);
+  expect(goals[0].label).toBe('Working (2 of 3): Plan');
 });

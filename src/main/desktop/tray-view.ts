@@ -1,27 +1,46 @@
 import type { GoalSummary } from '../../shared/goal';
-import { describeStatus, GROUPS, type Group } from '../../shared/status';
+import { isRecent } from '../../shared/recent';
+import {
+  describePause,
+  describeStatus,
+  GROUPS,
+  outcomeOf,
+  type Group,
+  type Outcome,
+} from '../../shared/status';
+import { isResumedWithAll } from '../goals/actions';
 import type { Outgoing } from '../notify/outgoing';
 import { headline } from '../notify/wording';
 
 export type TrayState = 'needs-you' | 'offline' | 'running' | 'idle';
+
+interface TrayGoal {
+  id: string;
+  label: string;
+  outcome: Outcome | null;
+  /** Of the actions that the goal offers, those that need nothing read or typed first. */
+  commands: { label: string; name: 'pauseGoal' | 'resumeGoal' }[];
+}
 
 /** All that the tray shows. It holds no usage or note, so a goal's progress does not redraw an open menu. */
 export interface TrayView {
   state: TrayState;
   summary: string;
   needsYou: number;
-  goals: { id: string; label: string; active: boolean }[];
+  goals: TrayGoal[];
   unlisted: number;
+  justFinished: TrayGoal[];
   canPauseAll: boolean;
   canResumeAll: boolean;
 }
 
 const LISTED_GOALS = 20;
+export const LISTED_FINISHED = 5;
 const LABEL_CHARS = 60;
 const ORDER = Object.keys(GROUPS);
 
 const groupOf = (goal: GoalSummary): Group => describeStatus(goal).group;
-const isActive = (goal: GoalSummary): boolean => goal.status === 'active';
+const isActive = (goal: GoalSummary): boolean => goal.status === 'active' || goal.personTurn !== null;
 
 function stateOf(goals: GoalSummary[]): TrayState {
   if (goals.some((goal) => groupOf(goal) === 'needs-you')) return 'needs-you';
@@ -29,7 +48,25 @@ function stateOf(goals: GoalSummary[]): TrayState {
   return goals.some(isActive) ? 'running' : 'idle';
 }
 
-export function describeTray(unfinished: GoalSummary[], line: Outgoing): TrayView {
+function entryFor(goal: GoalSummary, line: Outgoing): TrayGoal {
+  const commands = [
+    { action: 'pause', label: describePause(goal), name: 'pauseGoal' },
+    { action: 'resume', label: 'Resume', name: 'resumeGoal' },
+  ] as const;
+  return {
+    id: goal.id,
+    label: headline(goal, line, LABEL_CHARS),
+    outcome: goal.evidence && outcomeOf(goal.evidence),
+    commands: commands.filter(({ action }) => goal.actions.offered.includes(action)),
+  };
+}
+
+export function describeTray(goals: GoalSummary[], line: Outgoing, now: number): TrayView {
+  const unfinished = goals.filter((goal) => groupOf(goal) !== 'finished');
+  const justFinished = goals
+    .filter((goal) => groupOf(goal) === 'finished' && isRecent(goal, goal.settledAt, now))
+    .sort((a, b) => (b.settledAt ?? 0) - (a.settledAt ?? 0))
+    .slice(0, LISTED_FINISHED);
   const count = (group: string): number => unfinished.filter((goal) => groupOf(goal) === group).length;
   const counts = Object.entries(GROUPS).flatMap(([group, name]) =>
     count(group) ? [`${name}: ${count(group)}`] : [],
@@ -42,13 +79,10 @@ export function describeTray(unfinished: GoalSummary[], line: Outgoing): TrayVie
     state: stateOf(unfinished),
     summary: counts.join(' · ') || 'No goals running',
     needsYou: count('needs-you'),
-    goals: listed.map((goal) => ({
-      id: goal.id,
-      label: headline(goal, line, LABEL_CHARS),
-      active: isActive(goal),
-    })),
+    goals: listed.map((goal) => entryFor(goal, line)),
     unlisted: unfinished.length - listed.length,
-    canPauseAll: unfinished.some(isActive),
-    canResumeAll: unfinished.some(({ reason }) => reason === 'user' || reason === 'restart'),
+    justFinished: justFinished.map((goal) => entryFor(goal, line)),
+    canPauseAll: unfinished.some(({ actions }) => actions.offered.includes('pause')),
+    canResumeAll: unfinished.some(isResumedWithAll),
   };
 }

@@ -5,9 +5,9 @@ import { outgoingFor } from '../notify/outgoing';
 import { showFailure } from './failure';
 import type { MainWindow } from './main-window';
 import { resourcePath } from './paths';
-import { describeTray, type TrayState, type TrayView } from './tray-view';
+import { describeTray, LISTED_FINISHED, type TrayState, type TrayView } from './tray-view';
 
-type Needs = Pick<Services, 'env' | 'events' | 'execute' | 'goals'>;
+type Needs = Pick<Services, 'clock' | 'env' | 'events' | 'execute' | 'goals'>;
 
 /** macOS tints an image whose name ends in `Template` to suit its menu bar. */
 const iconPath = (state: TrayState): string =>
@@ -28,18 +28,25 @@ function menuFor(
         .then(command)
         .catch((error: unknown) => showFailure(`${label} did not work`, error)),
   });
-  const change = (command: 'pauseGoal' | 'resumeGoal', id: string) => () =>
-    execute(command, { id, revision: goals.get(id).revision });
+  const show = (goalId: string) => (): void => window.open({ view: 'goal', goalId });
   return [
     { label: view.summary, enabled: false },
-    ...view.goals.map(({ id, label, active }) => ({
+    ...view.goals.map(({ id, label, commands }) => ({
       label: asLabel(label),
       submenu: [
-        { label: 'Show', click: () => window.open({ view: 'goal', goalId: id }) },
-        active ? attempt('Pause', change('pauseGoal', id)) : attempt('Resume', change('resumeGoal', id)),
+        { label: 'Show', click: show(id) },
+        ...commands.map((command) =>
+          attempt(command.label, () => execute(command.name, { id, revision: goals.get(id).revision })),
+        ),
       ],
     })),
     ...(view.unlisted > 0 ? [{ label: `${view.unlisted} more…`, click: () => window.open() }] : []),
+    ...(view.justFinished.length > 0 ? [{ type: 'separator' } as const] : []),
+    ...view.justFinished.map(({ id, label, outcome }) => ({
+      label: asLabel(label),
+      icon: resourcePath('outcomes', `${outcome}.png`),
+      click: show(id),
+    })),
     { type: 'separator' },
     { label: 'New goal…', click: () => window.open({ view: 'new-goal' }) },
     { ...attempt('Pause all', () => execute('pauseAll', {})), enabled: view.canPauseAll },
@@ -58,7 +65,8 @@ function showOverlay({ needsYou, summary }: TrayView, window: Electron.BrowserWi
 
 export function startTray(services: Needs, window: MainWindow): void {
   const line = outgoingFor(services.env);
-  const describe = (): TrayView => describeTray(services.goals.unfinished(), line);
+  const describe = (): TrayView =>
+    describeTray(services.goals.summaries(LISTED_FINISHED), line, services.clock.now());
   let shown = describe();
   const tray = new Tray(iconPath(shown.state));
 

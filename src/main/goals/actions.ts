@@ -1,4 +1,4 @@
-import type { Actions, Budget, Cause, GoalAction, Reason } from '../../shared/goal';
+import type { Actions, Budget, Cause, GoalAction, GoalSummary, Reason } from '../../shared/goal';
 import { vetoingFindings } from '../../shared/review';
 import type { GoalRecord } from './record';
 import { holdOf, stageOf } from './transitions';
@@ -53,6 +53,11 @@ export function actionsOf(goal: GoalRecord, spent: Budget | null): Actions {
   const usual =
     state.reason === 'stalled' && isVetoed ? 'accept' : (MAIN[state.cause ?? state.reason] ?? 'resume');
   return { offered, main: running[0] ?? (spent ? 'raise' : usual), heldBy: spent };
+}
+
+/** "Resume all" takes up only what the person or a restart paused. */
+export function isResumedWithAll({ reason, actions }: GoalSummary): boolean {
+  return (reason === 'user' || reason === 'restart') && actions.offered.includes('resume');
 }
 
 function some(...actions: (GoalAction | false)[]): GoalAction[] {

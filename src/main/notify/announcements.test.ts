@@ -1,17 +1,36 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { FakeClock } from '../../../test/fake/clock';
 import { fakeDisk } from '../../../test/fake/disk';
-import { runningGoal } from '../../../test/fake/goal';
+import { observed, runningGoal } from '../../../test/fake/goal';
 import { startWebhookReceiver } from '../../../test/support/webhook-receiver';
+import { Refusal } from '../../shared/errors';
 import type { Reason } from '../../shared/goal';
-import { changed, withLoop } from '../goals/record';
-import { settle, withActivity } from '../goals/status';
+import { approve } from '../goals/commands';
+import { withHold } from '../goals/cutting';
+import { changed, update } from '../goals/record';
+import { answered, whileAsked } from '../goals/requests';
+import { promptWhenReady } from '../goals/sending';
+import { complete, newDue, stop as stopGoal, withAftermath } from '../goals/transitions';
+import { afterProviderError } from '../goals/trouble';
+import { afterFailedLook } from '../loop/failure';
+import { newGoalCache } from '../loop/goal-cache';
+import { Look } from '../loop/look';
 import { DataFolder } from '../storage/data-folder';
 import { GoalStore } from '../storage/goal-store';
 import { createSecrets } from '../storage/secrets';
 import { SettingsStore } from '../storage/settings-store';
 import { BURST_GAP_MS, LONGEST_BURST_MS, startAnnouncements } from './announcements';
 import type { Notice } from './notifier';
+
+const PROVEN = { checks: 'turned', inspected: true, byPerson: false } as const;
+const MINUTE_MS = 60_000;
+const permission = (id: string) => ({
+  kind: 'permission',
+  id,
+  sessionId: 'ses_goal1',
+  action: 'bash',
+  resources: ['make'],
+});
 
 function start({ files = new Map<string, string>(), passive = false } = {}) {
   const faults = { diskFull: false, noDaemon: false };
@@ -33,8 +52,13 @@ function start({ files = new Map<string, string>(), passive = false } = {}) {
   const log = { info: write, warn: write, error: write };
   const services = { clock, env: {}, goals, settings, log, secrets: createSecrets(folder, null) };
   const announcements = startAnnouncements(services, { show }, { passive });
-  const end = (id: string, reason: Reason | null = null, title = `Title of ${id}`) =>
-    goals.commit(settle(runningGoal({ id, title, proof: 'checks' }), reason, 'The note.', clock.now()));
+  function end(id: string, reason: Reason | null = null, title = `Title of ${id}`) {
+    const goal = runningGoal({ id }, { brief: { title }, progress: { note: 'The note.' } });
+    return goals.commit(
+      reason ? stopGoal(goal, { reason }, clock.now()) : complete(goal, PROVEN, clock.now()),
+    );
+  }
+  const cache = newGoalCache(0);
   const later = () => clock.run(60_000);
   return {
     ...services,
@@ -46,6 +70,8 @@ function start({ files = new Map<string, string>(), passive = false } = {}) {
     shown,
     end,
     later,
+    titles: () => shown.map(({ title }) => title),
+    look: () => new Look(services, goals.record('goal1'), cache, new AbortController().signal),
   };
 }
 
@@ -54,13 +80,16 @@ describe('announcements', () => {
     const { goals, shown, end, later } = start();
     end('goal1');
     await later();
-    goals.commit(changed(withLoop(goals.get('goal1'), { tidy: true })));
+    goals.commit(changed({ ...goals.record('goal1'), unread: false }));
     await later();
     expect(shown).toEqual([
       {
-        title: 'Complete: Title of goal1',
-        body: 'The note.\nProven by your checks.\n1 round · 0 tokens · $0.00',
+        title: 'Proven: Title of goal1',
+        body: expect.stringMatching(
+          /^The note.\nProven: a check that failed.*\n1 round · 0 tokens · \$0.00$/,
+        ),
         goalId: 'goal1',
+        outcome: 'proven',
       },
     ]);
   });
@@ -87,18 +116,18 @@ describe('announcements', () => {
     end('goal1');
     await later();
     await stop();
-    expect([shown, goals.get('goal1').notice?.told]).toEqual([[], false]);
+    expect([shown, goals.record('goal1').notice?.told]).toEqual([[], false]);
   });
 
   it('marks a suppressed completion as told, and still tells of other stops', async () => {
     const { goals, settings, shown, end, later } = start();
     settings.update({ notifyOnCompletion: false });
     end('goal1');
-    end('goal2', 'cost');
+    end('goal2', 'stalled');
     end('goal3', 'user');
     await later();
-    expect(shown.map(({ title }) => title)).toEqual(['Out of budget: Title of goal2']);
-    expect(goals.get('goal1').notice?.told).toBe(true);
+    expect(shown.map(({ title }) => title)).toEqual(['Stalled: Title of goal2']);
+    expect(goals.record('goal1').notice?.told).toBe(true);
   });
 
   it('collapses a burst, with the goals that need the person first', async () => {
@@ -106,8 +135,8 @@ describe('announcements', () => {
     for (const number of [1, 2, 3, 4, 5]) end(`goal${number}`);
     end('goal6', 'stalled');
     await later();
-    expect(shown).toMatchObject([{ title: '6 goals: 1 needs you, 5 complete', goalId: null }]);
-    expect(shown[0].body).toMatch(/^Stalled: Title of goal6\n(Complete.*\n){3}and 2 more$/);
+    expect(shown).toMatchObject([{ title: '6 goals: 1 needs you, 5 proven', goalId: null }]);
+    expect(shown[0].body).toMatch(/^Stalled: Title of goal6\n(Proven.*\n){3}and 2 more$/);
   });
 
   it('does not wait for the end of a burst that never ends', async () => {
@@ -122,9 +151,9 @@ describe('announcements', () => {
   it('says nothing of a need that passed, or a goal that was removed, in the meantime', async () => {
     const { goals, shown, end, later } = start();
     const needy = goals.commit(
-      changed(withActivity(runningGoal(), { kind: 'needs-you', need: 'request' }, 'request:1')),
+      whileAsked(runningGoal(), observed(runningGoal(), { requests: [permission('1')] })),
     );
-    goals.commit(changed(withActivity(needy, { kind: 'working' })));
+    goals.commit(changed(withHold(needy, null)));
     goals.remove(end('goal2', 'stalled'));
     await later();
     expect(shown).toEqual([]);
@@ -136,17 +165,111 @@ describe('announcements', () => {
     faults.diskFull = true;
     await later();
     faults.diskFull = false;
-    goals.commit(changed(withLoop(goals.get('goal1'), { tidy: true })));
+    goals.commit(changed({ ...goals.record('goal1'), unread: false }));
     await later();
     expect(shown).toHaveLength(1);
-    expect(goals.get('goal1').notice?.told).toBe(true);
+    expect(goals.record('goal1').notice?.told).toBe(true);
   });
 
   it('keeps control characters out of a notice', async () => {
     const { shown, end, later } = start();
     end('goal1', null, 'a\0b\r\nc\u001b[31m \ud800');
     await later();
-    expect(shown[0].title).toBe('Complete: a b c \ufffd');
+    expect(shown[0].title).toBe('Proven: a b c \ufffd');
+  });
+});
+
+describe('what the person is told of', () => {
+  it.each([
+    [{ checks: 'held', inspected: true }, 'Inspected (1 of 2): Plan', 'inspected'],
+    [{ checks: 'held', inspected: false }, 'Reported (1 of 2): Plan', 'reported'],
+  ])('a completion with %j, with its checklist and its kept questions', async (evidence, title, outcome) => {
+    const { goals, shown, later } = start();
+    const criteria = [1, 2].map((id) => ({ id, text: 'Item', met: id === 1, evidence: '' }));
+    const deferred = [{ id: '1', kind: 'question', text: 'Which port?', at: 0 }];
+    const goal = runningGoal({ objective: 'Plan' }, { brief: { criteria }, obstacles: { deferred } });
+    goals.commit(complete(goal, { ...PROVEN, ...evidence }, 0));
+    await later();
+    expect(shown).toMatchObject([{ title, outcome, body: expect.stringContaining('1 question is kept') }]);
+  });
+
+  it.each([
+    ['an active goal', runningGoal()],
+    [
+      'a paused goal',
+      withAftermath(stopGoal(runningGoal(), { reason: 'user' }, 0).goal, { kind: 'answering', hold: null }),
+    ],
+  ])('each permission of %s, once', async (_, goal) => {
+    const { goals, shown, later } = start();
+    goals.commit(changed(update(goal, { progress: { note: 'Old news.' } })));
+    for (const id of ['1', '2']) {
+      for (let looks = 0; looks < 2; looks++) {
+        goals.commit(whileAsked(goals.record('goal1'), observed(goal, { requests: [permission(id)] })));
+        await later();
+      }
+      goals.commit(answered(goals.record('goal1'), permission(id), { kind: 'allow', always: false }, 0));
+    }
+    expect(shown.map(({ body }) => body)).toEqual(Array(2).fill('The agent asks for permission: bash.'));
+  });
+
+  it('each round that waits for approval, once', async () => {
+    const { goals, shown, later } = start();
+    goals.commit(changed(runningGoal({ autoContinue: false })));
+    for (const rounds of [1, 2]) {
+      for (let looks = 0; looks < 2; looks++) {
+        const goal = update(goals.record('goal1'), { progress: { rounds } });
+        goals.commit(promptWhenReady(goal, newDue('continue'), observed(goal)));
+        await later();
+      }
+      goals.commit(approve(goals.record('goal1')));
+    }
+    expect(shown.map(({ body }) => body.slice(0, 7))).toEqual(['Round 2', 'Round 3']);
+  });
+
+  it.each([
+    ['one wait of 14 minutes', [14], 0],
+    ['one wait of 16 minutes', [16], 1],
+    ['waits that add up to an hour', [10, 10, 20, 20], 1],
+  ])('%s: %j', async (_, minutes, times) => {
+    const { goals, clock, titles } = start();
+    goals.commit(changed(runningGoal()));
+    for (const waitMs of minutes.map((count) => count * MINUTE_MS)) {
+      const [goal, now] = [goals.record('goal1'), clock.now()];
+      const error = { kind: 'transient', cause: 'rate-limit', message: 'Slow down.', retryAt: now + waitMs };
+      const waiting = afterProviderError(goal, error, observed(goal, {}, { now })).goal;
+      goals.commit(promptWhenReady(waiting, waiting.state.phase.due, observed(goal, {}, { now })));
+      await clock.run(waitMs);
+    }
+    expect(titles()).toEqual(Array(times).fill('Waiting: Fix the parser.'));
+  });
+
+  it('15 minutes offline, once', async () => {
+    const { goals, clock, look, titles } = start();
+    goals.commit(changed(runningGoal()));
+    async function failFor(minutes: number) {
+      for (let minute = 0; minute < minutes; minute++) {
+        await afterFailedLook(look(), new Refusal('unavailable', 'No route.'));
+        await clock.run(MINUTE_MS);
+      }
+    }
+    await failFor(15);
+    expect(titles()).toEqual([]);
+    await failFor(45);
+    expect(titles()).toEqual(['Offline: Fix the parser.']);
+  });
+
+  it('a full disk, once', async () => {
+    const { goals, faults, look, later, shown } = start();
+    goals.commit(changed(runningGoal()));
+    faults.diskFull = true;
+    look().commit(update(goals.record('goal1'), { progress: { rounds: 2 } }));
+    for (let looks = 0; looks < 3; looks++) {
+      await later();
+      look().reportUnsaved();
+    }
+    expect(shown).toMatchObject([
+      { title: 'Cannot save: Fix the parser.', body: expect.stringContaining('ENOSPC') },
+    ]);
   });
 });
 
@@ -172,8 +295,8 @@ describe('the webhook', () => {
   });
 
   it.each([
-    ['json', '{"title":"Complete: Title of goal1"}'],
-    ['ntfy', 'Complete: Title of goal1'],
+    ['json', '{"title":"Proven: Title of goal1"}'],
+    ['ntfy', 'Proven: Title of goal1'],
   ] as const)('sends nothing but the title as %s', async (webhookFormat, body) => {
     const { settings, receiver, end, stop } = await startWith();
     settings.update({ webhookFormat, webhookTitleOnly: true });
@@ -190,7 +313,7 @@ describe('the webhook', () => {
       end('goal1', null, title);
       await stop();
       const [, encoded] = /^=\?UTF-8\?B\?(.*)\?=$/.exec(String(receiver.posts[0].headers.title))!;
-      expect(Buffer.from(encoded, 'base64').toString()).toBe(`Complete: ${title}`);
+      expect(Buffer.from(encoded, 'base64').toString()).toBe(`Proven: ${title}`);
     },
   );
 

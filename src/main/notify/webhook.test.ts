@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished } from 'vitest';
 import { FakeClock } from '../../../test/fake/clock';
-import { runningGoal } from '../../../test/fake/goal';
+import { runningGoal, view } from '../../../test/fake/goal';
 import { startWebhookReceiver } from '../../../test/support/webhook-receiver';
 import { DEFAULT_SETTINGS, settingsSchema } from '../../shared/settings';
 import { outgoingFor } from './outgoing';
@@ -13,7 +13,8 @@ async function posted(style, ...texts: { title: string; note?: string }[]) {
   const receiver = await startWebhookReceiver();
   onTestFinished(receiver.stop);
   const goals = texts.map((text) => ({
-    ...runningGoal(),
+    ...view(runningGoal()),
+    activity: null,
     status: 'blocked',
     reason: 'stalled',
     ...text,

@@ -1,6 +1,6 @@
 import { formatCost, formatTokens } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
-import { describeStatus } from '../../shared/status';
+import { activityOf, countOutcomes, describeChecklist, describeStatus, outcomeOf } from '../../shared/status';
 import type { Notice } from './notifier';
 import type { Outgoing } from './outgoing';
 
@@ -9,7 +9,8 @@ const LINE_CHARS = 240;
 const GOALS_NAMED = 4;
 
 export function headline(goal: GoalSummary, line: Outgoing, maxChars = TITLE_CHARS): string {
-  return line(`${describeStatus(goal).label}: ${goal.title}`, maxChars);
+  const progress = goal.checklist ? ` (${describeChecklist(goal.checklist)})` : '';
+  return line(`${describeStatus(goal).label}${progress}: ${goal.title}`, maxChars);
 }
 
 function spending({ rounds, usage, unpriced }: GoalSummary): string {
@@ -19,20 +20,35 @@ function spending({ rounds, usage, unpriced }: GoalSummary): string {
 
 function aboutOne(goal: GoalSummary, line: Outgoing): Notice {
   const { sentence } = describeStatus(goal);
-  // An active goal's note is about its last round, not about what it needs now.
-  const lines = goal.status === 'active' ? [sentence] : [goal.note, sentence, spending(goal)];
+  const kept = goal.deferred.length;
+  // While something goes on, the note is about the last round, not about what is needed now.
+  const lines = activityOf(goal)
+    ? [sentence]
+    : [
+        goal.note,
+        sentence,
+        kept > 0 ? `${kept} ${kept === 1 ? 'question is' : 'questions are'} kept for you.` : '',
+        spending(goal),
+      ];
   const body = [...new Set(lines)].map((text) => line(text, LINE_CHARS)).filter(Boolean);
-  return { title: headline(goal, line), body: body.join('\n'), goalId: goal.id };
+  return {
+    title: headline(goal, line),
+    body: body.join('\n'),
+    goalId: goal.id,
+    ...(goal.evidence && { outcome: outcomeOf(goal.evidence) }),
+  };
 }
 
 function aboutSeveral(goals: GoalSummary[], line: Outgoing): Notice {
   const complete = goals.filter((goal) => goal.status === 'complete');
-  const needy = goals.filter((goal) => goal.status !== 'complete');
+  const needy = goals.filter((goal) => describeStatus(goal).group === 'needs-you');
+  const waiting = goals.filter((goal) => !complete.includes(goal) && !needy.includes(goal));
   const counts = [
     needy.length > 0 && `${needy.length} ${needy.length === 1 ? 'needs' : 'need'} you`,
-    complete.length > 0 && `${complete.length} complete`,
+    waiting.length > 0 && `${waiting.length} waiting`,
+    ...countOutcomes(complete),
   ];
-  const lines = [...needy, ...complete].slice(0, GOALS_NAMED).map((goal) => headline(goal, line));
+  const lines = [...needy, ...waiting, ...complete].slice(0, GOALS_NAMED).map((goal) => headline(goal, line));
   if (goals.length > GOALS_NAMED) lines.push(`and ${goals.length - GOALS_NAMED} more`);
   return {
     title: `${goals.length} goals: ${counts.filter(Boolean).join(', ')}`,

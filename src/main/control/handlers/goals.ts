@@ -3,6 +3,7 @@ import type { goalCommands } from '../../../shared/commands/goals';
 import { parseInput, Refusal } from '../../../shared/errors';
 import { objectiveSchema, type Goal } from '../../../shared/goal';
 import { openFindings } from '../../../shared/review';
+import { isResumedWithAll } from '../../goals/actions';
 import * as commands from '../../goals/commands';
 import type { Terms } from '../../goals/create';
 import { edit } from '../../goals/edit';
@@ -67,7 +68,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
     resumeAll: () =>
       goals
         .unfinished()
-        .filter(({ reason, actions }) => (reason === 'user' || reason === 'restart') && !actions.heldBy)
+        .filter(isResumedWithAll)
         .map((goal) => resumeWith(goal)),
     async editGoal({ id, revision, ...given }) {
       const terms = await checkedTerms(parts, goals.at({ id, revision }), given);
