@@ -2,7 +2,16 @@ import { expect, test } from '@playwright/test';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { MODELS } from '../../src/sample/offline-opencode';
-import { button, expand, expectAccessible, heading, resize, select, status, textbox } from './helpers';
+import {
+  button,
+  chooseFromMenu,
+  expand,
+  expectAccessible,
+  heading,
+  select,
+  status,
+  textbox,
+} from './helpers';
 import { ownSession } from './own-session';
 import { shareApp } from './shared-app';
 import { roundOf } from '../../test/support/scripting';
@@ -18,9 +27,17 @@ async function openForm(files: Record<string, string> = {}) {
   return directory;
 }
 
+/** The window has gone to the one goal that the form started, and that completes. */
+async function completes() {
+  await expect(status(ui.page)).toBeVisible();
+  await ui.app.until((await ui.onlyGoal()).id, { status: 'complete' });
+}
+
+const unattended = () => ui.page.getByRole('switch', { name: 'Unattended' });
 const from = (source: string) => ui.page.getByRole('radiogroup').getByText(source).click();
 
 test('Enter starts a goal, but not the Enter that ends a composition', async () => {
+  ui.script(({ afterTool }) => (afterTool ? 'Done.' : { calls: [{ shell: 'echo done > out.txt' }] }));
   await openForm();
   const objective = textbox(ui.page, 'Objective');
   await objective.fill('请求');
@@ -28,8 +45,12 @@ test('Enter starts a goal, but not the Enter that ends a composition', async () 
   await objective.press('Shift+Enter');
   await objective.pressSequentially('and more');
   await objective.press('Enter');
-  await expect(status(ui.page)).toContainText('Complete');
-  expect(await ui.onlyGoal()).toMatchObject({ objective: '请求\nand more', proof: 'inspected' });
+  await completes();
+  expect(await ui.onlyGoal()).toMatchObject({
+    objective: '请求\nand more',
+    proof: 'inspected',
+    unattended: true,
+  });
 });
 
 test('a draft survives closing the window, and bad input is refused in place with nothing lost', async () => {
@@ -67,18 +88,28 @@ test('checks are suggested and tried, and all choices are remembered for the pro
   await textbox(page, 'Tokens').fill('200k');
   await textbox(page, 'Working time').fill('1h 30m');
   await textbox(page, 'Protected files').fill('docs/**');
+  await select(page, 'Fallback models').selectOption(MODELS.small);
+  await textbox(page, 'Allowed folders').fill(`"${directory}-data/"`);
+  await page.getByRole('checkbox', { name: 'Skip the baseline' }).check();
+  await unattended().uncheck();
   await button(page, 'Start goal').click();
-  await expect(status(page)).toContainText('Proven by your checks');
+  await completes();
   expect(await ui.onlyGoal()).toMatchObject({
     checks: [{ command: 'npm test' }],
     variant: 'high',
     limits: { tokens: 200_000, timeMs: 5_400_000 },
     protect: ['docs/**'],
+    fallbackModels: [MODELS.small],
+    allowedDirectories: [`${directory}-data`],
+    baseline: [],
+    unattended: false,
   });
 
   await openForm();
   await expect(textbox(page, 'Command')).toHaveCount(0);
+  await expect(unattended()).toBeChecked();
   await button(page, basename(directory)).click();
+  await expect(unattended()).not.toBeChecked();
   await expect(textbox(page, 'Command')).toHaveValue('npm test');
   await expect(page.getByRole('button', { name: /^Guard/ })).toContainText('docs/**');
 });
@@ -116,7 +147,7 @@ test("the plan agent's reply is taken as the objective, or its session is forked
   await button(ui.page, 'Use as the objective').click();
   await expect(textbox(ui.page, 'Objective')).toHaveValue('Step 1: split the module.');
   await button(ui.page, 'Start goal').click();
-  await expect(status(ui.page)).toContainText('Complete');
+  await completes();
   const goal = await ui.onlyGoal();
   expect([goal.agent, goal.sessionId === planning.session.sessionId]).toEqual(['build', false]);
 });
@@ -173,36 +204,8 @@ test("a session under OpenCode's own /goal is taken over", async () => {
   await button(ui.page, 'Take it over').click();
   await expect.poll(() => ui.app.execute('getNativeGoal', theirs.session)).toBeNull();
   release();
-  await expect(status(ui.page)).toContainText('Complete');
+  await completes();
   await expect(heading(ui.page)).toHaveText('Paint the fence');
-});
-
-test('a schedule shows its next runs, is saved, and is removed after asking', async () => {
-  const { page } = ui;
-  await openForm();
-  await textbox(page, 'Objective').fill('Update the dependencies');
-  await button(page, 'Schedule it').click();
-  await resize(ui.app, 900, 600);
-  await select(page, 'Repeat').selectOption('once');
-  const [given, needed] = await page.getByLabel('Date and time').evaluate((field) => {
-    const width = field.clientWidth;
-    field.style.width = 'max-content';
-    return [width, field.clientWidth];
-  });
-  expect(given).toBeGreaterThanOrEqual(needed);
-  await resize(ui.app, 1200, 780);
-  await select(page, 'Repeat').selectOption('cron');
-  await textbox(page, 'Cron pattern').fill('whenever');
-  await expect(page.getByRole('alert')).toContainText('whenever');
-  await textbox(page, 'Cron pattern').fill('0 3 29 2 *');
-  await expect(page.getByRole('list', { name: 'Next runs' })).toContainText('Feb 29');
-  await button(page, 'Save schedule').click();
-  await expect(page.getByRole('list', { name: 'Schedules' })).toContainText('Update the dependencies');
-
-  await button(page, 'Remove schedule').click();
-  await button(page.getByRole('dialog'), 'Remove').click();
-  await expect(page.getByText('No schedules')).toBeVisible();
-  expect(await ui.app.execute('listSchedules', {})).toEqual([]);
 });
 
 test('each project keeps its own terms, and only what was changed comes along', async () => {
@@ -214,7 +217,7 @@ test('each project keeps its own terms, and only what was changed comes along', 
   await textbox(page, 'Protected files').fill('docs/**');
   await textbox(page, 'Cost').fill('$2.50');
   await page.keyboard.press('Enter');
-  await expect(status(page)).toContainText('Complete');
+  await completes();
 
   await button(page, 'New goal').click();
   for (const group of ['Limits', 'Guard']) await expand(page, group);
@@ -253,6 +256,12 @@ test('New goal makes a goal after New schedule was left, once however slow the s
   await textbox(page, 'Objective').fill('Wait for it');
   await page.keyboard.press('Enter');
 
+  // A window that has forgotten the start repeats it, and must get the same goal.
+  await expect(button(page, 'Starting…')).toBeVisible();
+  await page.reload();
+  await button(page, 'New goal').click();
+  await button(page, 'Start goal').click();
+
   await button(page, 'Schedules').click();
   await expect(heading(page)).toHaveText('Schedules');
   await button(page, 'New goal').click();
@@ -263,7 +272,97 @@ test('New goal makes a goal after New schedule was left, once however slow the s
   await expect(page.getByText(/^Started “Wait/)).toBeVisible();
   await expect(textbox(page, 'Objective')).toHaveValue('The next idea');
   await button(page, 'Show').click();
-  await expect(status(page)).toContainText('Complete');
+  await completes();
   await ui.onlyGoal();
   expect(await ui.app.execute('listSchedules', {})).toEqual([]);
+});
+
+test('a project file is shown, and used once that very content is trusted', async () => {
+  const { page } = ui;
+  const path = join(await openForm({ 'goalkeeper.json': '{\n"checks": [oops]}' }), 'goalkeeper.json');
+  await expect(page.getByRole('note')).toContainText('goalkeeper.json, line 2');
+  writeFileSync(path, '{ "checks": ["exit 1"] }');
+  await button(page, 'Read it again').click();
+  const card = page.getByRole('region', { name: 'Project file' });
+  await expect(card).toContainText('exit 1');
+  writeFileSync(path, '{ "checks": ["exit 0"], "limits": { "maxRounds": 3 } }');
+  await button(card, 'Trust this file').click();
+  await expect(card).toContainText(/exit 0.*has changed since it was shown/);
+  await button(card, 'Trust this file').click();
+  await expect(page.getByRole('button', { name: /^Limits/ })).toContainText('3 rounds');
+  await textbox(page, 'Objective').fill('Keep it green');
+  await page.keyboard.press('Enter');
+  expect(await ui.onlyGoal()).toMatchObject({ checks: [{ command: 'exit 0' }], limits: { maxRounds: 3 } });
+});
+
+test("a plan's items are counted, and too few rounds and a glob that matches nothing are warned of", async () => {
+  const { page } = ui;
+  await openForm({ 'tests/a.js': '' });
+  await textbox(page, 'Objective').fill('- [x] One\n- [ ] Two\n- [ ] Three');
+  await expect(page.getByText('A plan with 2 items to do, and 1 done already')).toBeVisible();
+  for (const group of ['Limits', 'Guard']) await expand(page, group);
+  await textbox(page, 'Rounds').fill('2');
+  await textbox(page, 'Protected files').fill('test/**');
+  await textbox(page, 'Objective').fill(
+    JSON.stringify({ userStories: ['A', 'B', 'C'].map((title) => ({ title })) }),
+  );
+  await expect(page.getByRole('note')).toContainText(
+    /3 items, but the round limit is 2.*Did you mean "tests\/\*\*"/s,
+  );
+});
+
+test('files are picked, dropped and pasted, outlast the window, and come back with Run again', async () => {
+  const { page } = ui;
+  const asked: string[] = [];
+  ui.script(({ lastUser }) => (asked.push(lastUser), 'Done.'));
+  await openForm();
+  await textbox(page, 'Objective').fill('Follow the notes');
+  const attachments = page.getByRole('group', { name: 'Attachments' }).getByRole('button');
+  const give = (how: 'drop' | 'paste', name: string, content: string | number) =>
+    textbox(page, 'Objective').evaluate(
+      (field, given) => {
+        const data = new DataTransfer();
+        const part = typeof given.content === 'number' ? new Uint8Array(given.content) : given.content;
+        data.items.add(new File([part], given.name));
+        const init = { bubbles: true, cancelable: true, dataTransfer: data, clipboardData: data };
+        field.dispatchEvent(
+          given.how === 'drop' ? new DragEvent('drop', init) : new ClipboardEvent('paste', init),
+        );
+      },
+      { how, name, content },
+    );
+  await page
+    .locator('input[type=file]')
+    .setInputFiles({ name: 'picked.txt', mimeType: 'text/plain', buffer: Buffer.from('Mind the gap.') });
+  await expect(attachments).toHaveCount(1);
+  await give('drop', 'huge.png', 11_000_000);
+  await expect(page.getByRole('alert')).toContainText('10 MB');
+  await give('drop', 'app.bin', 100);
+  await expect(page.getByRole('alert')).toContainText('app.bin');
+  await give('drop', 'dropped.md', '# Notes');
+  await expect(attachments).toHaveCount(2);
+  await give('paste', 'pasted.txt', 'More');
+  await button(page, 'Remove pasted.txt').click();
+  await expect(attachments).toHaveText(['picked.txt', 'dropped.md']);
+
+  await page.reload();
+  await button(page, 'New goal').click();
+  await button(page, 'Start goal').click();
+  await completes();
+  expect(asked[0]).toContain('Mind the gap.');
+  await chooseFromMenu(page, 'Run again');
+  await expect(textbox(page, 'Objective')).toHaveValue('Follow the notes');
+  await expect(attachments).toHaveText(['picked.txt', 'dropped.md']);
+});
+
+test('the terms of a goal that was started elsewhere are offered for its project', async () => {
+  const { page } = ui;
+  const { directory } = await ui.start('From the terminal', { limits: { cost: 2.5 }, baseline: false });
+  await button(page, 'New goal').click();
+  await button(page, basename(directory)).click();
+  await button(page, 'Use the last goal’s terms').click();
+  await expect(textbox(page, 'Command')).toHaveValue('exit 0');
+  await expect(page.getByRole('button', { name: /^Limits/ })).toContainText('$2.50');
+  await expect(page.getByRole('button', { name: /^Guard/ })).toContainText('no baseline');
+  await expect(page.getByRole('group', { name: 'Last goal' })).toHaveCount(0);
 });

@@ -4,7 +4,7 @@ import { defaultLimits } from '../../shared/default-limits';
 import { parseInput } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import type { Schedule } from '../../shared/schedule';
-import { checkedFolder, startGoal } from '../control/handlers/start';
+import { checkedFolder, requireFullPaths, startGoal } from '../control/handlers/start';
 import { checkedModels } from '../control/terms';
 import type { Services } from '../control/services';
 import { titleOf } from '../goals/create';
@@ -84,6 +84,7 @@ function wordsOf({ command, objective }: Schedule['goal']): string {
 
 /** A mistyped name should show now, not at night. A server that is offline now may well be back by then. */
 async function refuseMistakes(services: Services, goal: Schedule['goal']): Promise<void> {
+  requireFullPaths(goal.allowedDirectories);
   try {
     const link = await services.connections.open(goal.connectionId);
     await checkedFolder(goal.directory, link);

@@ -7,32 +7,32 @@ import { ChecksEditor } from '../terms/checks-editor';
 import { ModelNotice } from '../terms/model-notice';
 import { AllowedFoldersField, BaselineField, FallbackField, UnattendedSwitch } from '../terms/night-fields';
 import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
+import { useKeptEdit } from '../terms/use-kept-edit';
 import { Dialog } from '../ui/dialog';
 import { CheckField, TextArea, TextField } from '../ui/fields';
 import { useShortPaths } from '../ui/short-paths';
-import { formOf, goalOf, type ScheduleForm } from './schedule-form';
+import { formOf, goalOf } from './schedule-form';
 import { readTiming, timingOf } from './timing';
 import { TimingFields } from './timing-fields';
 
 export function EditSchedule({ schedule, onClose }: { schedule: Schedule; onClose: () => void }): ReactNode {
   const { id, goal } = schedule;
-  const [form, setForm] = useState(() => formOf(goal));
-  const [timing, setTiming] = useState(() => timingOf(schedule));
+  const [base] = useState(() => ({ ...formOf(goal), timing: timingOf(schedule) }));
+  const { form, change: set, forget, notice } = useKeptEdit(`schedule:${id}`, base);
+  const { timing } = form;
   const shorten = useShortPaths();
   const folder = { connectionId: goal.connectionId, directory: goal.directory };
   const catalog = useQuery('getCatalog', folder).data;
   const models = catalog?.models ?? [];
-  const set = (patch: Partial<ScheduleForm>): void => setForm({ ...form, ...patch });
   const fields = { terms: form, onChange: set };
-  const save = async (): Promise<unknown> =>
-    send('editSchedule', {
-      id,
-      ...readTiming(timing),
-      timeZone: timing.timeZone,
-      goal: goalOf(form, goal, homeOn(goal.connectionId)),
-    });
+  async function save(): Promise<void> {
+    const edited = goalOf(form, goal, homeOn(goal.connectionId));
+    await send('editSchedule', { id, ...readTiming(timing), timeZone: timing.timeZone, goal: edited });
+    forget();
+  }
   return (
     <Dialog title="Edit schedule" wide confirm={{ label: 'Save', run: save }} onClose={onClose}>
+      {notice}
       <TextArea
         label={goal.command ? `Arguments of /${goal.command.replace(/^\//, '')}` : 'Objective'}
         className="objective"
@@ -40,7 +40,7 @@ export function EditSchedule({ schedule, onClose }: { schedule: Schedule; onClos
         value={form.objective}
         onChange={(objective) => set({ objective })}
       />
-      <TimingFields timing={timing} onChange={setTiming} />
+      <TimingFields timing={timing} onChange={(changed) => set({ timing: changed })} />
       <div className="field">
         <p className="label">Checks</p>
         <ChecksEditor {...fields} folder={folder} />

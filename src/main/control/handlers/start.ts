@@ -118,8 +118,7 @@ function checkInput({ goals }: Parts, input: StartGoal): void {
       'invalid',
       'A session stays in its own folder, so a goal in a worktree needs a new session.',
     );
-  const relative = input.allowedDirectories?.find((path) => !/^([/\\]|[a-z]:)/i.test(path));
-  if (relative) throw new Refusal('invalid', `Give the full path of a folder to allow, not "${relative}".`);
+  requireFullPaths(input.allowedDirectories);
   if (input.after) goals.get(input.after);
   const unfinished = goals.unfinishedRecords();
   const rival = unfinished.find((goal) => attemptOf(goal).sessionId === input.sessionId);
@@ -135,6 +134,11 @@ function checkInput({ goals }: Parts, input: StartGoal): void {
     );
   if (goals.count >= LIMITS.goals)
     throw new Refusal('conflict', `There are ${LIMITS.goals} goals, which is the limit. Clear some first.`);
+}
+
+export function requireFullPaths(allowedDirectories: string[] = []): void {
+  const relative = allowedDirectories.find((path) => !/^([/\\]|[a-z]:)/i.test(path));
+  if (relative) throw new Refusal('invalid', `Give the full path of a folder to allow, not "${relative}".`);
 }
 
 type Source = SessionRef & { choice: ModelChoice | null };
