@@ -84,7 +84,9 @@ export class Oracle {
   private watchTurn(id: string, session: FakeSession, prompt: ModelCall['prompt'], step: number) {
     const { halted, haltedAt, ranUnwatched, spokeAt } = this.expectations.get(id)!;
     const goal = this.goals.find(id);
-    const isStopped = halted === true && (prompt.author === 'goalkeeper' || spokeAt < haltedAt - DEADLINE_MS);
+    const isStopped =
+      halted === true &&
+      (prompt.author === 'goalkeeper' || (!ranUnwatched && spokeAt < haltedAt - DEADLINE_MS));
     const isWatched =
       goal !== null && goal.status !== 'complete' && goal.sessionId === session.id && !ranUnwatched;
     const briefly = (holds: unknown, promise: string) => {

@@ -188,7 +188,7 @@ export function meddle(world: World, life: Life, expected: Expectation) {
   world.note(name, goal.id);
   if (/message|change of model|plan/.test(name)) {
     expected.spokeAt = world.clock.awakeMs();
-    expected.ranUnwatched ||= life.parts.goals.record(goal.id).ledger.counted === null;
+    expected.ranUnwatched ||= !life.parts.goals.record(goal.id).progress.prepared;
   }
   void attempt(world, life, () => ACTIONS[name]![1](scene));
 }
