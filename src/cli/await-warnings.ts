@@ -3,7 +3,7 @@ import type { Execute } from '../shared/commands';
 import type { Goal } from '../shared/goal';
 
 /** A set-up command or a check can run for minutes, so those get only a moment. */
-const WAIT_MS = { checkpoint: 15_000, setup: 2_000, baseline: 2_000 };
+const WAIT_MS = { checkpoint: 15_000, setup: 2_000, baseline: 2_000, metric: 2_000 };
 const LOOK_INTERVAL_MS = 50;
 
 /**

@@ -5,7 +5,8 @@ import type { ChangedFile } from './proof';
 export const checkpointSchema = z.object({
   /** A git tree in the goal's private store. */
   tree: z.string(),
-  by: z.enum(['start', 'agent', 'check', 'person']),
+  /** `discard`: a metric goal undid a try. */
+  by: z.enum(['start', 'agent', 'check', 'person', 'discard']),
   round: z.number(),
   at: z.number(),
 });

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { LIMITS } from './limits';
+import { goalMetricSchema, metricStandingSchema } from './metric';
 import { checkResultSchema, checkSchema, goalCriterionSchema, reviewSchema } from './proof';
 import { pendingRequestSchema } from './request';
 import { spendSchema, usageSchema } from './usage';
@@ -48,7 +49,7 @@ export type Reason = z.infer<typeof reasonSchema>;
 export const causeSchema = z.enum([
   ...(['sign-in', 'billing', 'model-missing', 'too-large', 'free-tier', 'session-refused'] as const),
   ...(['usage-limit', 'outage', 'turn-failed', 'prompt-ignored', 'setup-failed', 'internal'] as const),
-  ...(['rejected', 'undone', 'guard-failed', 'folder-gone'] as const),
+  ...(['rejected', 'undone', 'guard-failed', 'folder-gone', 'metric-failed', 'no-gain'] as const),
 ]);
 export type Cause = z.infer<typeof causeSchema>;
 
@@ -119,7 +120,7 @@ export const activitySchema = z.object({
   /** What it waits for, where that is neither the person nor the clock. */
   cause: z.enum(['provider', 'folder', 'disk']).optional(),
   /** The step under way, before round 1. */
-  preparing: z.enum(['setup', 'checkpoint', 'baseline']).optional(),
+  preparing: z.enum(['setup', 'checkpoint', 'baseline', 'metric']).optional(),
 });
 export type Activity = z.infer<typeof activitySchema>;
 
@@ -165,6 +166,9 @@ export const goalSchema = z.object({
   criteria: z.array(goalCriterionSchema),
   /** How many of the criteria are met; null while there are none. */
   checklist: z.object({ met: z.number(), total: z.number() }).nullable(),
+  metric: goalMetricSchema.nullable(),
+  /** The metric's numbers alone, for a list. Null until its baseline is measured. */
+  gain: metricStandingSchema.nullable(),
   /** With `pending`, the agent gets it in the next round. */
   instructions: z.array(instructionSchema.extend({ pending: z.boolean() })),
   /** Whatever makes the goal weaker than its terms look. */
@@ -229,6 +233,7 @@ export const goalSummarySchema = goalSchema.pick({
   proof: true,
   evidence: true,
   checklist: true,
+  gain: true,
   deferred: true,
   handled: true,
   after: true,

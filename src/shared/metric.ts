@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { Refusal } from './errors';
-import { parseNumber } from './quantities';
+import { LIMITS } from './limits';
+import { checkSchema } from './proof';
 
 /** A value to reach, or a gain over the baseline in per cent. */
 export const targetSchema = z.discriminatedUnion('kind', [
@@ -9,16 +9,50 @@ export const targetSchema = z.discriminatedUnion('kind', [
 ]);
 export type Target = z.infer<typeof targetSchema>;
 
-const EXAMPLES = '120 for a value with no unit, or 20% for a gain over the baseline';
+/** A command that prints a number, and which way that should move. */
+export const metricSchema = checkSchema.extend({
+  command: z.string().trim().min(1, 'A metric needs a command.').max(LIMITS.checkCommandChars),
+  better: z.enum(['lower', 'higher'], 'Say whether a lower or a higher number is better.'),
+  target: targetSchema.nullable().default(null),
+});
+export type Metric = z.infer<typeof metricSchema>;
 
-export function parseTarget(typed: string): Target {
-  const text = typed.normalize('NFKC').trim();
-  if (!text.endsWith('%')) return { kind: 'value', value: parseNumber(text, EXAMPLES) };
-  const percent = parseNumber(text.slice(0, -1), EXAMPLES);
-  if (percent <= 0)
-    throw new Refusal(
-      'invalid',
-      'A gain must be above zero, whether lower or higher is better. Write it like 20%.',
-    );
-  return { kind: 'percent', percent };
-}
+/** One try, or with `byPerson`, the files as they were found changed between rounds. */
+export const metricValueSchema = z.object({
+  round: z.number(),
+  /** Null where no number was read. */
+  value: z.number().nullable(),
+  kept: z.boolean(),
+  why: z.string(),
+  byPerson: z.boolean(),
+});
+export type MetricValue = z.infer<typeof metricValueSchema>;
+
+export const metricStandingSchema = z.object({
+  baseline: z.number(),
+  best: z.number(),
+  /** The value to reach, with a per cent target worked out. */
+  targetValue: z.number().nullable(),
+});
+export type MetricStanding = z.infer<typeof metricStandingSchema>;
+
+/** A goal's metric as clients see it. The numbers are null until the baseline is measured. */
+export const goalMetricSchema = metricSchema.extend({
+  baseline: z.number().nullable(),
+  best: z.number().nullable(),
+  targetValue: z.number().nullable(),
+  noise: z.number().nullable(),
+  values: z.array(metricValueSchema),
+  /** The files are still to be put back to the best state. */
+  restoring: z.boolean(),
+});
+export type GoalMetric = z.infer<typeof goalMetricSchema>;
+
+/** One run of a metric's command. */
+export const readingSchema = z.object({
+  value: z.number().nullable(),
+  /** Why there is no value, as the end of a sentence that begins "The metric". */
+  problem: z.string().nullable(),
+  output: z.string(),
+});
+export type Reading = z.infer<typeof readingSchema>;

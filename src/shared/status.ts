@@ -143,6 +143,14 @@ const CAUSES: Record<Cause, StatusWords> = {
     'Guard failed',
     'The guard cannot see what changes. Fix the cause and resume, or resume to go on unguarded.',
   ),
+  'metric-failed': failed(
+    'Cannot measure',
+    'The metric cannot be used as it is. Fix the cause, then resume.',
+  ),
+  'no-gain': failed(
+    'Stalled',
+    'Five rounds in a row brought no gain. Give a hint or change the target, then resume.',
+  ),
   'folder-gone': failed('Folder gone', 'Its folder cannot be found. Resume once it is back.'),
 };
 

@@ -37,6 +37,7 @@ export function fakeProver({ projects, random }: World, clock: Clock): Prover {
       },
       diff: async () => [],
       restore: async () => {},
+      withoutWorkSince: async (_workspace, _history, tree) => tree,
       release: async () => {},
     },
     async runCheck({ command }, { goalId }, signal) {

@@ -7,6 +7,7 @@ const PREPARING = {
   setup: 'It is being set up.',
   checkpoint: 'The files are being recorded as they are at the start.',
   baseline: 'Your checks run once before round 1, to see which of them fail.',
+  metric: 'The metric runs three times before round 1, for its baseline and its noise.',
 };
 
 /** What goes on, in the clients' terms. Null where nothing does. */
@@ -46,6 +47,7 @@ function during(stage: Phase | Aftermath, { worktree, state }: GoalRecord): Acti
     }
     case 'reviewing':
       if (stage.wait) return whileHeld({ ...stage.wait, kind: 'wait' });
+      if (stage.step === 'metric') return { kind: 'checking', why: 'The metric is being measured.' };
       return { kind: stage.step === 'checks' ? 'checking' : 'auditing' };
     default:
       return { kind: 'working' };
@@ -65,6 +67,8 @@ function whileHeld(hold: Hold): Activity {
     case 'approval':
     case 'silent':
       return { kind: 'needs-you', need: hold.kind, why: hold.why };
+    case 'measuring':
+      return { kind: 'checking', why: hold.why };
     case 'subagents':
       return { kind: 'working', why: 'Sub-agents are still working in the background.' };
     case 'wait':

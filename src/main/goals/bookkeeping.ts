@@ -5,6 +5,7 @@ import { checkResultSchema, inspectionSchema, judgementSchema, reviewSchema } fr
 import { promptCauseSchema } from '../../shared/timeline';
 import { spendSchema, usageSchema } from '../../shared/usage';
 import { modelChoiceSchema } from './brief';
+import { sampleSchema } from './metric-record';
 import { spanSchema } from './state';
 
 /** The loop's notes on a goal, by subject. They outlast its phases and its stops. */
@@ -104,6 +105,8 @@ const stepsSchema = z.object({
   /** The checkpoint that the results hold for. */
   tree: z.string().nullable(),
   checks: z.array(checkResultSchema),
+  /** The metric's runs, in a goal that has one. */
+  sample: sampleSchema.optional(),
   guard: inspectionSchema.nullable(),
   audit: judgementSchema.nullable(),
   verification: judgementSchema.extend({ inspected: z.boolean() }).nullable(),

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { attachmentSchema, instructionSchema, limitsSchema } from '../../shared/goal';
+import { metricSchema } from '../../shared/metric';
 import { checkSchema, goalCriterionSchema } from '../../shared/proof';
 
 export const modelChoiceSchema = z.object({
@@ -26,6 +27,7 @@ export const briefSchema = z.object({
   attachments: z.array(attachmentSchema),
   checks: z.array(checkSchema),
   proposedChecks: z.array(z.string()),
+  metric: metricSchema.nullable(),
   runsBaseline: z.boolean(),
   protect: z.array(z.string()),
   /** Ids of the guard's findings that the person accepted. */

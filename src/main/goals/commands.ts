@@ -128,7 +128,7 @@ export function reopen(
   const reopened = update(goal, {
     brief: {
       feedback: [...goal.brief.feedback, feedback],
-      criteria: renewCriteria(criteria, objective, [feedback]),
+      criteria: goal.brief.metric ? [] : renewCriteria(criteria, objective, [feedback]),
     },
     // What was said and spent in the session since is not the goal's.
     ledger: { counted: null },

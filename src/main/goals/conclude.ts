@@ -134,7 +134,7 @@ export function afterVoidedReview(goal: GoalRecord, { now }: Observation): Chang
 }
 
 /** The goal holds the latest review whole. The timeline holds one for each round, so it holds less. */
-function abridge(review: Review): Review {
+export function abridge(review: Review): Review {
   return {
     ...review,
     checks: review.checks.map((check) => ({ ...check, output: check.output.slice(-TIMELINE_OUTPUT_CHARS) })),

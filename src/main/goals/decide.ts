@@ -1,4 +1,5 @@
 import { spentBudget } from './ledger';
+import { withTurnAsTry } from './metric-course';
 import { act, hasTurnRunning, type Decision, type Observation } from './observation';
 import { isOwner, otherSupervisor } from './ownership';
 import { whileQuiet } from './quiet';
@@ -36,5 +37,5 @@ export function decide(goal: GoalRecord, seen: Observation): Decision {
   const owned = update(goal, { cursor: { takeOver: false } });
   const stopped = afterUndo(owned, seen) ?? afterStop(owned, seen);
   if (stopped) return act('again', stopped);
-  return isRunning ? whileRunning(owned, seen) : whileQuiet(owned, seen);
+  return isRunning ? whileRunning(withTurnAsTry(owned), seen) : whileQuiet(owned, seen);
 }

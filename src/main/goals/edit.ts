@@ -2,6 +2,7 @@ import { chooseWorker } from './attempts';
 import type { Brief } from './brief';
 import { mergeLimits, NO_STREAKS, titleOf, type Terms } from './create';
 import { renewCriteria } from './criteria';
+import { requireEditableMetric } from './metric-edit';
 import { requirePrices } from './model-choice';
 import { andThen, changed, update, withWarnings, type Change, type GoalRecord } from './record';
 import { toBeJudgedAgain, withoutVerdicts, withSteps } from './steps';
@@ -9,7 +10,7 @@ import { dueOf, enter, phaseOf, revised, withDue } from './transitions';
 
 const PLAIN_TERMS = [
   ...(['objective', 'checks', 'protect', 'auditor', 'autoContinue', 'after', 'shareFolder'] as const),
-  ...(['limits', 'worker', 'fallbacks', 'unattended'] as const),
+  ...(['limits', 'worker', 'fallbacks', 'unattended', 'metric'] as const),
 ];
 type Term = (typeof PLAIN_TERMS)[number];
 
@@ -23,6 +24,7 @@ export function edit(goal: GoalRecord, given: Terms, now: number): Change {
   );
   if (fields.length === 0) return changed(goal);
   const brief: Brief = { ...goal.brief, ...Object.fromEntries(fields.map((field) => [field, terms[field]])) };
+  if (fields.includes('metric')) requireEditableMetric(goal, brief.metric);
   if (given.limits?.cost || given.worker) requirePrices([brief.worker], brief.limits);
   requirePrices(given.fallbacks ?? [], brief.limits);
 
@@ -74,7 +76,9 @@ function withNewObjective(goal: GoalRecord): GoalRecord {
   const renewed = update(withoutVerdicts(withoutWait(goal, false)), {
     brief: {
       title: titleOf(objective),
-      criteria: renewCriteria(renewCriteria(criteria, objective, []), objective, feedback),
+      criteria: goal.brief.metric
+        ? []
+        : renewCriteria(renewCriteria(criteria, objective, []), objective, feedback),
     },
     cursor: { claim: null },
     progress: {

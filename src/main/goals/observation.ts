@@ -38,8 +38,20 @@ export type Action =
   /** Rejects a request that nobody has answered, with a message, so that the turn goes on. */
   | { type: 'decline'; request: PendingRequest; message: string }
   /** `again`: decide again, on the goal as changed. `own`: mark the session as this goal's, and give it the allowed folders.
-   * `renew`: begin a fresh session. */
-  | { type: 'again' | 'abort' | 'own' | 'prepare' | 'checkpoint' | 'review' | 'renew' | 'send' };
+   * `renew`: begin a fresh session. `restore` and `measure`: a metric goal's best state. */
+  | {
+      type:
+        | 'again'
+        | 'abort'
+        | 'own'
+        | 'prepare'
+        | 'checkpoint'
+        | 'review'
+        | 'renew'
+        | 'send'
+        | 'restore'
+        | 'measure';
+    };
 
 export interface Decision extends Change {
   action: Action;

@@ -9,6 +9,7 @@ import type { Brief } from './brief';
 import { nextOpen } from './criteria';
 import { handOver } from './hand-over';
 import { usageOf } from './ledger';
+import { metricSection } from './metric-prompt';
 import type { GoalRecord } from './record';
 import { describeFailure } from './verdict';
 
@@ -51,8 +52,9 @@ export function promptFor(goal: GoalRecord, send: Send, auditorOff: boolean): st
     standing,
     ...news,
     terms(brief),
+    metricSection(goal),
     REMINDER,
-    auditorOff && HOW_TO_CLAIM,
+    auditorOff && !brief.metric && HOW_TO_CLAIM,
   ];
   if (round === 1 && !recovers) return paragraphs([brief.objective, label, ...closing]);
   return paragraphs([

@@ -1,6 +1,7 @@
 import { Refusal } from '../../shared/errors';
 import type { GoalSummary } from '../../shared/goal';
 import { describeStatus } from '../../shared/status';
+import { owesRestore } from './metric-standing';
 import { attemptOf, type GoalRecord } from './record';
 import { dueOf, enter, holdOf, phaseOf, stageOf } from './transitions';
 
@@ -13,10 +14,10 @@ export interface Queue {
   maxConcurrentGoals: number;
 }
 
-/** Whatever its status, a goal holds its place and its folder until its turn has really ended. */
+/** Whatever its status, a goal holds its place and its folder until its turn has really ended, and its files are put back. */
 export function holdsPlace(goal: GoalRecord): boolean {
   const { kind } = stageOf(goal);
-  return kind !== 'queued' && kind !== 'cleaning' && kind !== 'idle';
+  return kind === 'cleaning' ? owesRestore(goal) : kind !== 'queued' && kind !== 'idle';
 }
 
 export function awaitsPlace(goal: GoalRecord): boolean {
@@ -75,7 +76,9 @@ function obstacle(goal: GoalRecord, running: GoalRecord[], queue: Queue): string
 }
 
 function wouldCollide(a: GoalRecord, b: GoalRecord, queue: Queue): boolean {
-  if (a.brief.shareFolder || b.brief.shareFolder) return false;
+  // A discarded try would take the other goal's work with it.
+  const undoesWork = a.brief.metric !== null || b.brief.metric !== null;
+  if ((a.brief.shareFolder || b.brief.shareFolder) && !undoesWork) return false;
   const [one, other] = [folderOf(a), folderOf(b)];
   const overlap = a.worktree || b.worktree ? one === other : one.startsWith(other) || other.startsWith(one);
   return overlap && queue.serverOf(a.connectionId) === queue.serverOf(b.connectionId);

@@ -11,6 +11,7 @@ import {
   provingSchema,
 } from './bookkeeping';
 import { briefSchema } from './brief';
+import { measuredSchema } from './metric-record';
 import { stateSchema } from './state';
 
 const storedAttemptSchema = attemptSchema.extend({ priced: z.boolean() });
@@ -41,6 +42,8 @@ export const goalRecordSchema = z.object({
   progress: progressSchema,
   proving: provingSchema,
   obstacles: obstaclesSchema,
+  /** Null unless the goal has a metric, and its baseline is measured. */
+  measured: measuredSchema.nullable(),
   /** By subject, so that each goes when its cause does. */
   warnings: z.record(z.string(), z.array(z.string())),
   /** `objective.md` may be older than the stored text. */

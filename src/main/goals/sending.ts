@@ -1,6 +1,7 @@
 import { isWithin, onBestWorker } from './attempts';
 import type { Send } from './bookkeeping';
 import { withHold } from './cutting';
+import { betweenTries } from './metric-course';
 import { act, rest, type Decision, type Observation } from './observation';
 import { modelChoiceOf, update, type GoalRecord } from './record';
 import type { Due, Hold } from './state';
@@ -22,6 +23,8 @@ export function promptWhenReady(goal: GoalRecord, due: Due, seen: Observation): 
   const { maxRounds } = goal.brief.limits;
   const held = (hold: Hold | null): GoalRecord => enter(goal, { kind: 'prompting', hold, due });
 
+  const forMetric = betweenTries(goal, due, seen);
+  if (forMetric) return forMetric;
   if (due.cause !== 'recover' && (due.fresh || !send?.seen) && rounds - roundsAtResume >= maxRounds)
     return act(
       'again',

@@ -26,6 +26,7 @@ const holdSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('approval'), why: z.string() }),
   z.object({ kind: z.literal('silent'), why: z.string() }),
   z.object({ kind: z.literal('subagents') }),
+  z.object({ kind: z.literal('measuring'), why: z.string() }),
   z.object({ kind: z.literal('wait'), until: z.number(), why: z.string(), forProvider: z.boolean() }),
 ]);
 export type Hold = z.infer<typeof holdSchema>;
@@ -39,19 +40,27 @@ const phaseSchema = z.discriminatedUnion('kind', [
   /** It has no place, but its agent answers the person. That turn is counted and held to the limits. */
   z.object({ kind: z.literal('answering'), hold, due }),
   /** Before round 1: the worktree's set-up, the first checkpoint, the baseline. */
-  z.object({ kind: z.literal('preparing'), step: z.enum(['setup', 'checkpoint', 'baseline']), due }),
+  z.object({
+    kind: z.literal('preparing'),
+    step: z.enum(['setup', 'checkpoint', 'baseline', 'metric']),
+    due,
+  }),
   /** The next prompt waits for its time or its approval. */
   z.object({ kind: z.literal('prompting'), hold, due: dueSchema }),
   /** A turn runs, or is about to. */
   z.object({ kind: z.literal('working'), hold, due }),
   /** The turn has finished, and its checks or judges run. */
-  z.object({ kind: z.literal('reviewing'), step: z.enum(['checks', 'judges']), wait: waitSchema.nullable() }),
+  z.object({
+    kind: z.literal('reviewing'),
+    step: z.enum(['checks', 'metric', 'judges']),
+    wait: waitSchema.nullable(),
+  }),
   /** A turn is being ended, after which the goal goes on. */
   z.object({ kind: z.literal('aborting'), since: z.number(), due }),
 ]);
 export type Phase = z.infer<typeof phaseSchema>;
 
-/** Every move between phases. Any phase can also stop, and only `reviewing` can complete. */
+/** Every move between phases. Any phase can also stop, and only `reviewing`, or a metric goal between rounds, can complete. */
 export const MOVES: Record<Phase['kind'] | 'stopped', Phase['kind'][]> = {
   stopped: ['queued', 'answering', 'aborting'],
   queued: ['working', 'answering'],

@@ -16,6 +16,7 @@ export function templateOf({ connectionId, directory, worktree, brief }: GoalRec
       // Where it had none, the project file may give some.
       checks: unlessEmpty(brief.checks),
       protect: unlessEmpty(brief.protect),
+      metric: brief.metric ?? undefined,
       limits,
       baseline: brief.runsBaseline,
       auditor: brief.auditor,

@@ -131,7 +131,7 @@ export function afterRepeatedErrors(
 }
 
 /** The first fresh session keeps the model, and the second takes the next fallback. Null where the person has to decide. */
-function startAfresh(
+export function startAfresh(
   goal: GoalRecord,
   why: string,
   cause: 'continue' | 'recover',

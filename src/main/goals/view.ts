@@ -3,6 +3,7 @@ import { actionsOf } from './actions';
 import { activityIn } from './activity';
 import type { Moment } from './commands';
 import { spentBudget, usageOf } from './ledger';
+import { metricViewOf, standingOf } from './metric-standing';
 import { attemptOf, type GoalRecord } from './record';
 import { noteOf, reasonOf, statusOf } from './transitions';
 import { warningsOf } from './warnings';
@@ -55,6 +56,8 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
       brief.criteria.length > 0
         ? { met: brief.criteria.filter(({ met }) => met).length, total: brief.criteria.length }
         : null,
+    metric: metricViewOf(goal),
+    gain: standingOf(goal),
     instructions: brief.instructions.map((instruction) => ({
       ...instruction,
       pending: isPending(instruction.id),

@@ -1,6 +1,7 @@
 import { clip } from '../../shared/format';
 import { tooFewRounds } from '../../shared/plan';
 import type { DailyBudget } from './ledger';
+import { metricWarnings } from './metric-standing';
 import type { GoalRecord } from './record';
 
 /** Whatever makes the goal weaker than its terms look: what the loop has noted, and what the terms show by themselves. */
@@ -8,6 +9,7 @@ export function warningsOf(goal: GoalRecord, daily: DailyBudget): string[] {
   return [
     ...Object.values(goal.warnings).flat(),
     ...aboutChecks(goal),
+    ...metricWarnings(goal),
     ...aboutRounds(goal),
     ...aboutFallbacks(goal, daily),
   ];
@@ -19,7 +21,8 @@ function aboutChecks({ brief, proving }: GoalRecord): string[] {
     const name = `The check "${clip(command, 100)}"`;
     if (first?.outcome === 'cannot-start')
       return `${name} could not start in its first run, so its passing will prove nothing.`;
-    const isBaseline = first?.outcome === 'passed' && first.round === 0;
+    // Beside a metric, that is what a check is for.
+    const isBaseline = first?.outcome === 'passed' && first.round === 0 && !brief.metric;
     return isBaseline ? `${name} passed before any work, so it can show only that nothing broke.` : [];
   });
 }

@@ -1,10 +1,12 @@
 import { messageOf } from '../../shared/errors';
+import { owesRestore } from '../goals/metric-standing';
 import type { Observation } from '../goals/observation';
 import { isSummaryStale, otherSupervisor, ownershipOf } from '../goals/ownership';
 import { refOf } from '../goals/record';
 import { withAftermath } from '../goals/transitions';
 import type { Link } from '../opencode/link';
 import type { Look } from './look';
+import { restoreBest } from './restore-best';
 import { workspaceOf } from './workspace';
 
 /** Housekeeping in the session. It comes last in a look, so that it never delays a round. False if some is left. */
@@ -31,6 +33,7 @@ export async function cleanSession(look: Look, { opencode }: Link, seen: Observa
 
 /** Ends the loop's business with a goal that is not active. `link` is null where its server is out of reach for good. */
 export async function windUp(look: Look, link: Link | null): Promise<void> {
+  if (link && owesRestore(look.goal)) await restoreBest(look, link);
   const { goals, prover, log } = look.parts;
   const { goal } = look;
   if (goal.state.status !== 'cleared') {

@@ -4,6 +4,7 @@ import { backAt, usableFallbacks } from '../goals/attempts';
 import { standingClaim } from '../goals/claim';
 import { findingsOf } from '../goals/conclude';
 import { applyJudgement } from '../goals/criteria';
+import { gainEvidence } from '../goals/metric-prompt';
 import type { Observation } from '../goals/observation';
 import { attemptOf, refOf, update, withWarnings, type GoalRecord } from '../goals/record';
 import { checksEvidence, withSteps } from '../goals/steps';
@@ -88,6 +89,7 @@ function evidenceOf(look: Look, gathered: Gathered): Evidence {
     metric: null,
     claim: standingClaim(goal, gathered.messages),
     refuted: proving.refuted,
+    ...gainEvidence(goal),
   };
 }
 

@@ -9,6 +9,7 @@ import { describeFailure } from '../goals/verdict';
 import type { Link } from '../opencode/link';
 import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
 import type { Look } from './look';
+import { withMetricBaseline } from './measure';
 import { workspaceOf } from './workspace';
 
 const NO_GIT =
@@ -30,7 +31,8 @@ export async function prepare(look: Look, link: Link, seen: Observation): Promis
   }
   const { runsBaseline, checks } = look.goal.brief;
   const booked = runsBaseline && checks.length > 0 ? await runBaseline(look, link, seen) : look.goal;
-  const ready = update(booked, { progress: { prepared: true } });
+  const based = await withMetricBaseline(look, link, seen, booked);
+  const ready = update(based, { progress: { prepared: true } });
   look.commit(enter(ready, { kind: 'working', hold: null, due: dueOf(ready) }));
 }
 

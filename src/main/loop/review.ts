@@ -3,6 +3,7 @@ import type { SessionMember } from '../../shared/session';
 import { withGitWorking } from '../goals/checkpoints';
 import { standingClaim } from '../goals/claim';
 import { findingsOf } from '../goals/conclude';
+import { faultOf } from '../goals/metric-tries';
 import type { Observation } from '../goals/observation';
 import { update, withWarnings, type GoalRecord } from '../goals/record';
 import { newSteps, withSteps } from '../goals/steps';
@@ -13,6 +14,7 @@ import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
 import { JudgePanel } from './judge-panel';
 import { askJudges } from './judging';
 import type { Look } from './look';
+import { measureStep } from './measure';
 import { workspaceOf } from './workspace';
 
 /** How often a review starts over because the files changed under it. */
@@ -32,9 +34,10 @@ export async function review(look: Look, link: Link, seen: Observation): Promise
   const panel = new JudgePanel(look, link);
   let tree = await takeTree(look, link);
   for (let restarts = 0; ; restarts++) {
-    tree = await checkStep(look, link, seen, tree);
+    tree = await measureStep(look, link, seen, await checkStep(look, link, seen, tree));
     await guardStep(look, link, tree);
-    const failure = await askJudges(look, link, seen, panel);
+    // A try that is discarded anyway needs no judge.
+    const failure = faultOf(look.goal) === null ? await askJudges(look, link, seen, panel) : null;
     const reviewed = { used: panel.used, failure };
     if (failure || tree === null || !wouldComplete(look.goal, seen)) return reviewed;
 

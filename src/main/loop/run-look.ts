@@ -2,6 +2,7 @@ import { absorb } from '../goals/absorb';
 import { isWithin } from '../goals/attempts';
 import { afterJudgeFailure, afterVoidedReview, conclude } from '../goals/conclude';
 import { decide } from '../goals/decide';
+import { concludeTry } from '../goals/metric-tries';
 import {
   hasTurnRunning,
   messagesAfter,
@@ -18,10 +19,12 @@ import { checkpointed, takeTree } from './checkpoint';
 import { cleanSession, windUp } from './clean-up';
 import { whileGone } from './gone';
 import type { Look } from './look';
+import { measureAgain, noteEditsBetweenTries } from './measure';
 import { queueOf } from './message';
 import { observe } from './observe';
 import { FOLLOW_UP_MS, PARKED_RESYNC_MS, RESYNC_MS, routineDelayMs } from './pace';
 import { prepare } from './prepare';
+import { restoreBest } from './restore-best';
 import { review, type Reviewed } from './review';
 import { renewSession, send } from './send';
 
@@ -51,6 +54,7 @@ export async function runLook(look: Look): Promise<number | null> {
     const found = await observe(look, link, earlier);
     if ('gone' in found) return whileGone(look, link, found);
     const seen: Observation = judged ? withJudges(found, judged) : found;
+    if (!earlier) await noteEditsBetweenTries(look, link, seen);
     const action = await decideAndStore(look, link, seen, judged);
     judged = null;
     if (action.type === 'review')
@@ -100,7 +104,9 @@ function decideUntilAction(
 function afterReview(goal: GoalRecord, { failure, turnId }: Judged, seen: Observation): Change {
   const { session } = seen;
   if (session.turn.id === turnId && !hasTurnRunning(session) && !session.undone)
-    return failure ? afterJudgeFailure(goal, failure, seen.now) : conclude(goal, seen);
+    return failure
+      ? afterJudgeFailure(goal, failure, seen.now)
+      : (goal.measured ? concludeTry : conclude)(goal, seen);
   const since = messagesAfter(turnId, seen.running[0] ?? seen.messages);
   return !session.undone && personsPrompts(since).length > 0 ? afterVoidedReview(goal, seen) : changed(goal);
 }
@@ -131,6 +137,12 @@ async function carryOut(look: Look, link: Link, seen: Observation, action: Actio
     }
     case 'prepare':
       await prepare(look, link, seen);
+      return true;
+    case 'restore':
+      await restoreBest(look, link);
+      return true;
+    case 'measure':
+      await measureAgain(look, link, seen);
       return true;
     case 'renew':
       await renewSession(look, link, seen);

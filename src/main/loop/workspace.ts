@@ -4,5 +4,14 @@ import type { Workspace } from '../proof/prover';
 
 export function workspaceOf({ id, directory, brief }: GoalRecord, { shell, remote }: Link): Workspace {
   const { checks, protect, accepted } = brief;
-  return { goalId: id, directory, shell, remote, checks, protect, accepted };
+  // What defines the metric is guarded as a check is.
+  return {
+    goalId: id,
+    directory,
+    shell,
+    remote,
+    checks: brief.metric ? [...checks, brief.metric] : checks,
+    protect,
+    accepted,
+  };
 }

@@ -10,6 +10,7 @@ import {
 } from '../goal';
 import type { Goal, GoalSummary } from '../goal';
 import { LIMITS } from '../limits';
+import { metricSchema } from '../metric';
 import { checkSchema } from '../proof';
 import { answerSchema } from '../request';
 import type { Message } from '../session';
@@ -31,6 +32,7 @@ const terms = z.object({
   limits: limitsSchema.partial().optional(),
   checks: z.array(checkSchema).max(LIMITS.checksPerGoal).optional(),
   protect: z.array(z.string().trim().min(1).max(1_000)).max(LIMITS.protectGlobs).optional(),
+  metric: metricSchema.nullable().optional(),
   auditor: auditorSchema.nullable().optional(),
   autoContinue: z.boolean().optional(),
   after: goalIdSchema.nullable().optional(),

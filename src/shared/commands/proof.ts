@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Reading } from '../metric';
 import { checkSchema, type CheckResult, type Inspection } from '../proof';
 import { command } from './define';
 import { byId, inFolder } from './goals';
@@ -12,6 +13,7 @@ export interface SuggestedCheck {
 export const proofCommands = {
   suggestChecks: command<SuggestedCheck[]>('person')(inFolder),
   tryCheck: command<CheckResult>('person')(inFolder.extend({ check: checkSchema })),
+  tryMetric: command<Reading>('person')(inFolder.extend({ metric: checkSchema })),
   /** The workspace now, against the goal's start. */
   getChanges: command<Inspection>('person')(byId),
   /** A unified diff of one changed file, cut if it is very long. */

@@ -2,6 +2,7 @@ import type { Handlers } from '../../../shared/commands/define';
 import type { proofCommands } from '../../../shared/commands/proof';
 import { Refusal } from '../../../shared/errors';
 import { clip } from '../../../shared/format';
+import { readingOf } from '../../goals/metric-sample';
 import { workspaceOf } from '../../loop/workspace';
 import type { Link } from '../../opencode/link';
 import { runCheck } from '../../proof/checks/run';
@@ -42,6 +43,11 @@ export function proofHandlers(
     async tryCheck(input) {
       const { shell } = await linkTo(input);
       return runCheck(input.check, { shell, directory: input.directory }, redact);
+    },
+
+    async tryMetric(input) {
+      const { shell } = await linkTo(input);
+      return readingOf(await runCheck(input.metric, { shell, directory: input.directory }, redact));
     },
 
     getChanges: ({ id }) => currentChanges(services, goals.record(id)),

@@ -14,6 +14,7 @@ import { Memory } from './memory';
 import { GitMissing, GuardFailure, runnerFor } from './scripts';
 import { Store, StoreMemory } from './store';
 import { storeInfoSchema, type StoreInfo } from './store-info';
+import { workIn } from './work';
 
 export type { DiffOptions } from './file-diffs';
 export { historyFromFormat1 } from './format-1';
@@ -41,6 +42,13 @@ export interface Checkpoints {
   ): Promise<FileDiff[]>;
   /** Makes the goal's folder hold the files of `tree`. Ignored files and those too large to store stay. */
   restore(workspace: Workspace, history: History, tree: string, signal: AbortSignal): Promise<void>;
+  /** The last checkpoint, less what the agent and the checks have changed since the files were last `tree`. */
+  withoutWorkSince(
+    workspace: Workspace,
+    history: History,
+    tree: string,
+    signal: AbortSignal,
+  ): Promise<string>;
   /** Deletes the store. A failure of git is only logged. */
   release(workspace: Workspace, history: History): Promise<void>;
 }
@@ -153,6 +161,16 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
     restore: (workspace, history, tree, signal) =>
       withStore(workspace, history, signal, async (store) => {
         await store.run('folder', ['restore', store.treeOf(tree)]);
+      }),
+
+    withoutWorkSince: (workspace, history, tree, signal) =>
+      withStore(workspace, history, signal, async (store) => {
+        const { checkpoints } = history;
+        const work = await workIn(
+          store,
+          checkpoints.slice(checkpoints.findLastIndex((one) => one.tree === tree)),
+        );
+        return work.trees[work.changes.length > 0 ? 0 : 1];
       }),
 
     release: (workspace, history) =>

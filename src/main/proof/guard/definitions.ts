@@ -6,7 +6,7 @@ import { callsOf, type Call } from './command-line';
 
 const MAX_DEFINITIONS = 100;
 const CHECK_WORD =
-  /(^|[^a-z])((run|self)?(tests?|checks?)|specs?|verify|validate|lint|typecheck|ci|e2e|smoke|accept(ance)?|grade|gate|gradlew|mvnw)([^a-z]|$)/i;
+  /(^|[^a-z])((run|self)?(tests?|checks?)|specs?|verify|validate|lint|typecheck|ci|e2e|smoke|accept(ance)?|grade|gate|bench(mark)?s?|measure|gradlew|mvnw)([^a-z]|$)/i;
 const SHELL_SCRIPT = /\.(sh|bash|bat|cmd|ps1)$/;
 const PRODUCT_FOLDER = /^(src|lib|app|dist|build|out|target)\//;
 const INSTALLED = /(^|\/)(node_modules|\.?venv)\//;

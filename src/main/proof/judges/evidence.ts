@@ -7,7 +7,7 @@ import type { Evidence } from '../prover';
 import type { Redact } from '../redact';
 import { presentChanges, section } from './changes';
 import { factsOf } from './facts';
-import { JUDGE_INSTRUCTIONS } from './instructions';
+import { instructionsFor } from './instructions';
 import { charsThatFit, fairShares, firstLines, INPUT_CHARS, objectiveRoom, type Role } from './room';
 
 /** Shares of the prompt. They do not depend on the round, so its start stays the same for a provider's cache. */
@@ -31,7 +31,7 @@ export function presentEvidence(
   contextTokens: number | null,
   redact: Redact,
 ): Presented {
-  const system = JUDGE_INSTRUCTIONS[role];
+  const system = instructionsFor(role, evidence);
   const roomFor = (text: string): number =>
     Math.min(INPUT_CHARS[role], charsThatFit(system + text, contextTokens)) - system.length;
   const objective = clipMiddle(evidence.objective, objectiveRoom(evidence.objective, contextTokens), 0.6);

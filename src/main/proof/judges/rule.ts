@@ -3,7 +3,7 @@ import { finalReply } from '../../goals/observation';
 import type { Evidence, Judge, Ruling } from '../prover';
 import type { Redact } from '../redact';
 import { presentEvidence } from './evidence';
-import { JUDGE_INSTRUCTIONS } from './instructions';
+import { instructionsFor } from './instructions';
 import { inKnownScripts } from './language';
 import type { Role } from './room';
 import { parseVerdict } from './verdict';
@@ -25,7 +25,7 @@ export async function rule(
   const { tools, timeouts } = ROLES[role];
   const timeoutMs = timeouts * judge.timeoutMs;
   const { text, error, reads } = await judge.ask({
-    system: JUDGE_INSTRUCTIONS[role],
+    system: instructionsFor(role, evidence),
     prompt,
     tools,
     unreadable,

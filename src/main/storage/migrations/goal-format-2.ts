@@ -31,6 +31,7 @@ export function goalToFormat2(stored: Json): Json {
       feedback: [],
       instructions: [],
       attachments: [],
+      metric: null,
       runsBaseline: true,
       worker,
       fallbacks: [],
@@ -88,6 +89,7 @@ export function goalToFormat2(stored: Json): Json {
       deferred: [],
       handled: [],
     },
+    measured: null,
     warnings: isUnguarded
       ? { git: ['The goal has no record of its start, so the guard sees no changes.'] }
       : {},

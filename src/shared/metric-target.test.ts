@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { parseTarget } from './metric';
+import { parseTarget } from './metric-target';
 
 test.each([
   ['120', { kind: 'value', value: 120 }],

@@ -1,0 +1,122 @@
+import type { Metric } from '../../shared/metric';
+import { failedChecks } from '../../shared/review';
+import { withCheckpoint } from '../goals/checkpoints';
+import { baselineProblem, cannotMeasure, withBaseline, withFilesAsFound } from '../goals/metric-best';
+import type { Sample } from '../goals/metric-record';
+import { BASELINE_RUNS, needsAnotherRun, readingOf } from '../goals/metric-sample';
+import { authorsSinceBest, hasOpenTry, lastTreeOf } from '../goals/metric-standing';
+import { hasTurnRunning, type Observation } from '../goals/observation';
+import { update, type GoalRecord } from '../goals/record';
+import { withSteps } from '../goals/steps';
+import { dueOf, enter, phaseOf } from '../goals/transitions';
+import type { Link } from '../opencode/link';
+import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
+import { Superseded, type Look } from './look';
+import { workspaceOf } from './workspace';
+
+/** Running a goal's metric. Each result is stored whole or not at all, so a kill only has it measured again. */
+
+const NO_CHECKPOINTS = 'A metric goal needs git to put the best state back.';
+
+/** Stops the goal where it has no checkpoints. */
+function required<Found>(look: Look, found: Found | null): Found {
+  if (found !== null) return found;
+  const note = `${NO_CHECKPOINTS} ${look.goal.files.failure ?? 'Git is not installed.'}`;
+  look.commit(cannotMeasure(look.goal, note, look.parts.clock.now()));
+  throw new Superseded();
+}
+
+/** What the command writes is a check's, and no work of the agent's. Resolves with the files as it left them. */
+async function takeSample(
+  look: Look,
+  link: Link,
+  metric: Metric,
+  goesOn: (sample: Sample) => boolean,
+): Promise<{ sample: Sample; tree: string }> {
+  look.commit(update(look.goal, { files: { holder: 'check' } }));
+  look.requireSaved();
+  const sample: Sample = { values: [], failure: null };
+  while (!sample.failure && goesOn(sample)) {
+    const reading = readingOf(
+      await look.parts.prover.runCheck(metric, workspaceOf(look.goal, link), look.signal),
+    );
+    if (reading.value === null) sample.failure = reading;
+    else sample.values.push(reading.value);
+  }
+  return { sample, tree: required(look, await takeTree(look, link)) };
+}
+
+const threeRuns = ({ values }: Sample): boolean => values.length < BASELINE_RUNS;
+
+/** `booked` is the goal with its checks' first run, which is stored together with the baseline or not at all. */
+export async function withMetricBaseline(
+  look: Look,
+  link: Link,
+  seen: Observation,
+  booked: GoalRecord,
+): Promise<GoalRecord> {
+  const { metric } = booked.brief;
+  if (!metric) return booked;
+  required(look, booked.files.history);
+  look.commit(enter(look.goal, { kind: 'preparing', step: 'metric', due: dueOf(look.goal) }));
+  const { sample, tree } = await takeSample(look, link, metric, threeRuns);
+  const { files } = checkpointed(look.goal, tree, seen, 'agent');
+  const refusal = baselineProblem(metric, sample);
+  if (refusal === null) return withBaseline({ ...booked, files }, sample, tree);
+  look.commit(cannotMeasure({ ...look.goal, files }, refusal, look.parts.clock.now()));
+  throw new Superseded();
+}
+
+/** The step of a review between the checks and the guard. Resolves to the files as it left them. */
+export async function measureStep(
+  look: Look,
+  link: Link,
+  seen: Observation,
+  before: string | null,
+): Promise<string | null> {
+  const { brief, measured, proving } = look.goal;
+  const { metric } = brief;
+  if (!metric || !measured || !proving.steps) return before;
+  required(look, before);
+  if (!authorsSinceBest(look.goal).has('agent')) return before;
+  const isBroken = failedChecks(proving.steps).length > 0;
+  // One run shows what a broken try would have measured.
+  const goesOn = (sample: Sample): boolean =>
+    isBroken ? sample.values.length === 0 : needsAnotherRun(metric.better, sample, measured.best);
+  const stored = proving.steps.sample;
+  if (stored && (stored.failure || !goesOn(stored))) return before;
+
+  look.commit(enter(look.goal, { kind: 'reviewing', step: 'metric', wait: null }));
+  const { sample, tree } = await takeSample(look, link, metric, goesOn);
+  look.commit(withSteps(checkpointed(look.goal, tree, seen, 'agent'), { sample, tree, guard: null }));
+  return tree;
+}
+
+/** For files or terms that have changed outside a round. */
+export async function measureAgain(look: Look, link: Link, seen: Observation): Promise<void> {
+  const { brief, measured } = look.goal;
+  if (!brief.metric || !measured) return;
+  const before = lastTreeOf(look.goal);
+  look.commit(update(look.goal, { files: { holder: 'check' } }));
+  const run = await runChecks(look, link, seen, brief.checks, before);
+  const taken = before === measured.best.tree ? null : await takeSample(look, link, brief.metric, threeRuns);
+  const tree = taken?.tree ?? required(look, run.tree);
+  const history = required(look, withCheckpoint(look.goal, tree, 'check', seen.now).files.history);
+  const inspect = (): ReturnType<typeof look.parts.prover.checkpoints.inspect> =>
+    look.parts.prover.checkpoints.inspect(workspaceOf(look.goal, link), history, look.signal);
+  const { warnings: _warnings, ...guard } = required(look, await withGit(look, inspect));
+  const booked = update(look.goal, { files: { history, holder: 'agent' } });
+  const found = { checks: run.results, guard };
+  look.commit(withFilesAsFound(booked, taken?.sample ?? null, found, tree, look.parts.clock.now()));
+}
+
+/** What changes while a metric goal waits between rounds is the person's, and must not go with the next discarded try. */
+export async function noteEditsBetweenTries(look: Look, link: Link, { session }: Observation): Promise<void> {
+  const { goal } = look;
+  const isBetween = goal.measured && !goal.measured.restoring && !hasOpenTry(goal) && !goal.cursor.send;
+  const isStill = !hasTurnRunning(session) && session.turn.id === goal.files.turnId;
+  if (!isBetween || !isStill || phaseOf(goal)?.kind !== 'prompting') return;
+  const tree = await takeTree(look, link);
+  const by = goal.files.holder === 'check' ? 'check' : 'person';
+  if (tree !== null) look.commit(withCheckpoint(look.goal, tree, by, look.parts.clock.now()));
+}
