@@ -3,6 +3,7 @@ import { dirname, join } from 'node:path';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
+import { trimDiffs } from './scripts/trim-diffs';
 import { commandsOn } from './src/shared/commands';
 
 /** The notices of the libraries that are bundled. */
@@ -43,5 +44,9 @@ export default defineConfig({
     // A sandboxed preload must be one CommonJS file.
     build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs' } } },
   },
-  renderer: { plugins: [react()], build: { minify: true, license } },
+  renderer: {
+    plugins: [react(), trimDiffs()],
+    worker: { format: 'es', plugins: () => [trimDiffs()] },
+    build: { minify: true, license },
+  },
 });

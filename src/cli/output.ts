@@ -15,6 +15,11 @@ export class Output {
     else print(process.stdout, value, view);
   }
 
+  /** A file or a pipe gets every byte, as a patch needs. A terminal gets it as plain text. */
+  bytes(bytes: Buffer): void {
+    process.stdout.write(process.stdout.isTTY ? plainText(bytes.toString()) : bytes);
+  }
+
   /** What happens on the way to the result. With --json it goes to stderr. */
   progress<Value>(value: Value, view: View<Value>): void {
     print(this.json ? process.stderr : process.stdout, value, view);

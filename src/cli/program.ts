@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { addDiffCommand, addUndoCommands } from './commands/changes';
 import { addConfigCommands } from './commands/config';
 import { addConnectionCommands } from './commands/connections';
 import { addControlCommands } from './commands/control';
@@ -24,7 +25,7 @@ export function createProgram(context: Context, write: (text: string) => void): 
     'Follow goals:': [addListCommand, addInspectCommands],
     'Talk to the agent:': [addReplyCommands],
     'Stop, change or go on with a goal:': [addControlCommands],
-    'Review the work:': [addReportCommand],
+    'Review the work:': [addDiffCommand, addReportCommand, addUndoCommands],
     'Merge the work:': [addWorktreeCommands],
     'Look up in OpenCode:': [addLookUpCommands],
     'Run Goalkeeper:': [addOpenCommand, addServeCommand],

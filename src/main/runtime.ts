@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { commands } from '../shared/commands';
 import type { Handlers } from '../shared/commands/define';
 import { broadcastChanges } from './control/broadcast';
+import { changeHandlers } from './control/handlers/changes';
 import { connectionHandlers } from './control/handlers/connections';
 import { goalQueryHandlers } from './control/handlers/goal-queries';
 import { goalHandlers } from './control/handlers/goals';
@@ -11,6 +12,7 @@ import { proofHandlers } from './control/handlers/proof';
 import { settingsHandlers } from './control/handlers/settings';
 import { sourceHandlers } from './control/handlers/sources';
 import { startHandlers } from './control/handlers/start';
+import { undoHandlers } from './control/handlers/undo';
 import { keepGoalsWithTheirServer } from './control/named-server';
 import type { Services } from './control/services';
 import { createExecute } from './control/table';
@@ -70,6 +72,8 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     ...settingsHandlers(services),
     ...connectionHandlers(services),
     ...proofHandlers(services),
+    ...changeHandlers(services),
+    ...undoHandlers(services, loop, { passive }),
     ...sourceHandlers(services),
     ...projectHandlers(services),
     ...pluginHandlers(services),

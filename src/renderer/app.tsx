@@ -15,6 +15,7 @@ import { Troubles } from './overview/troubles';
 
 // Only the list and the overview stand between launch and a usable window.
 const GoalDetail = lazy(() => import('./detail/goal-detail'));
+const ChangesView = lazy(() => import('./changes/changes-view'));
 const NewGoal = lazy(() => import('./new-goal/new-goal'));
 const SettingsScreen = lazy(() => import('./settings/settings-screen'));
 const Schedules = lazy(() => import('./schedules/schedules'));
@@ -59,7 +60,11 @@ function Screen({ view }: { view: View }): ReactNode {
     case 'overview':
       return hasGoals ? <Overview /> : <Setup />;
     case 'goal':
-      return <GoalDetail id={view.goalId} />;
+      return view.changes ? (
+        <ChangesView id={view.goalId} place={view.changes} />
+      ) : (
+        <GoalDetail id={view.goalId} />
+      );
     case 'new-goal':
       return <NewGoal scheduled={view.scheduled ?? false} />;
     case 'settings':

@@ -1,6 +1,16 @@
 import { z } from 'zod';
 import type { ChangedFile } from './proof';
 
+const round = z.number().int().min(0);
+
+/** `revert` takes out one round, `restore` goes back to the end of one, and `undo` takes back the last of either. */
+export const undoSchema = z.discriminatedUnion('kind', [
+  z.object({ kind: z.literal('revert'), round }),
+  z.object({ kind: z.literal('restore'), round }),
+  z.object({ kind: z.literal('undo') }),
+]);
+export type Undo = z.infer<typeof undoSchema>;
+
 /** A state of the goal's files, and who made the change that led to it. */
 export const checkpointSchema = z.object({
   /** A git tree in the goal's private store. */
@@ -9,6 +19,8 @@ export const checkpointSchema = z.object({
   by: z.enum(['start', 'agent', 'check', 'person', 'discard']),
   round: z.number(),
   at: z.number(),
+  /** Set where the person made the change with a command, and not by hand. */
+  undo: undoSchema.optional(),
 });
 export type Checkpoint = z.infer<typeof checkpointSchema>;
 
@@ -17,6 +29,8 @@ export const historySchema = z.object({
   store: z.record(z.string(), z.unknown()),
   /** Oldest first. It begins with the start, and neighbours always differ. */
   checkpoints: z.array(checkpointSchema).min(1),
+  /** An undo that is decided, but whose files may not all be written yet: from the tree `before` to `target`. */
+  undoing: z.object({ undo: undoSchema, before: z.string(), target: z.string() }).optional(),
 });
 export type History = z.infer<typeof historySchema>;
 

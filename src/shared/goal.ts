@@ -78,6 +78,8 @@ export const evidenceSchema = z.object({
   /** The verifier was shown the whole change, or read files with success. */
   inspected: z.boolean(),
   byPerson: z.boolean(),
+  /** Set while a revert or restore has changed the files that were judged. Nothing is proven then. */
+  undone: z.boolean().optional(),
 });
 export type GoalEvidence = z.infer<typeof evidenceSchema>;
 

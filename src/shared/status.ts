@@ -160,11 +160,13 @@ export const OUTCOMES = {
   inspected: 'Inspected',
   reported: 'Reported',
   'marked-done': 'Marked done',
+  undone: 'Changed since',
 };
 export type Outcome = keyof typeof OUTCOMES;
 
 /** Only a check that failed at first and passes now is called proof. */
-export function outcomeOf({ checks, inspected, byPerson }: GoalEvidence): Outcome {
+export function outcomeOf({ checks, inspected, byPerson, undone }: GoalEvidence): Outcome {
+  if (undone) return 'undone';
   if (byPerson) return 'marked-done';
   if (checks === 'turned') return 'proven';
   return inspected ? 'inspected' : 'reported';
@@ -182,6 +184,11 @@ export function describeEvidence(evidence: GoalEvidence): StatusWords {
   const { checks, inspected, byPerson } = evidence;
   const done = (tone: Tone, ...sentences: string[]): StatusWords =>
     words(OUTCOMES[outcomeOf(evidence)], 'finished', tone, sentences.join(' '));
+  if (evidence.undone)
+    return done(
+      'attention',
+      'You undid work after the goal completed, so its verdict no longer holds. Reopen it to have the files judged again.',
+    );
   if (byPerson) return done('quiet', 'You marked this goal as done. Goalkeeper did not confirm it.');
   const inspection = inspected
     ? 'A second agent inspected the change and could not refute it.'

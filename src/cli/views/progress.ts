@@ -2,6 +2,7 @@ import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { ToolCall } from '../../shared/session';
 import type { PromptCause, TimelineEntry } from '../../shared/timeline';
+import { describeUndo } from '../../shared/undo';
 import { checklistProgress } from './checklist';
 import { statusLine } from './goal';
 import { nextSteps, requestLines } from './next-steps';
@@ -56,6 +57,8 @@ function happening(entry: Exclude<TimelineEntry, { type: 'prompted' }>, style: S
       return style.marked('attention', entry.text);
     case 'attempted':
       return style.dim(`Going on with ${entry.model}. ${entry.why}`);
+    case 'undone':
+      return style.dim(`You ${describeUndo(entry.undo)}.`);
     case 'reopened':
       return said('Reopened:', entry.feedback);
     // These show as the goal's state.

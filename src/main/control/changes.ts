@@ -1,4 +1,5 @@
 import type { History } from '../../shared/checkpoint';
+import { Refusal } from '../../shared/errors';
 import type { Inspection } from '../../shared/proof';
 import { withCheckpoint } from '../goals/checkpoints';
 import type { GoalRecord } from '../goals/record';
@@ -24,6 +25,13 @@ export async function currentHistory(
   if (!history || holder === 'person' || !(await link.folderExists(goal.directory))) return history;
   const tree = await prover.checkpoints.take(workspaceOf(goal, link), history, NO_SIGNAL);
   return withCheckpoint(goal, tree, holder, clock.now()).files.history;
+}
+
+export function noHistory({ progress, warnings }: GoalRecord): Refusal {
+  const why = progress.prepared
+    ? (warnings.git?.[0] ?? 'It has no record of its start.')
+    : 'It has not begun.';
+  return new Refusal('not-found', `The goal has no checkpoints. ${why}`);
 }
 
 export async function currentChanges(parts: Parts, goal: GoalRecord): Promise<Inspection> {

@@ -8,7 +8,9 @@ export const PAGE_URL = `${PAGE_ORIGIN}/index.html`;
 const CONTENT_SECURITY_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
-  "style-src 'self'",
+  // The diff library colours code with style attributes and a style element, and takes no nonce.
+  // A style can load nothing from outside.
+  "style-src 'self' 'unsafe-inline'",
   "img-src 'self' data:",
   "font-src 'self'",
   "base-uri 'none'",

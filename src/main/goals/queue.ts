@@ -79,6 +79,10 @@ function wouldCollide(a: GoalRecord, b: GoalRecord, queue: Queue): boolean {
   // A discarded try would take the other goal's work with it.
   const undoesWork = a.brief.metric !== null || b.brief.metric !== null;
   if ((a.brief.shareFolder || b.brief.shareFolder) && !undoesWork) return false;
+  return sharesFolder(a, b, queue);
+}
+
+export function sharesFolder(a: GoalRecord, b: GoalRecord, queue: Pick<Queue, 'serverOf'>): boolean {
   const [one, other] = [folderOf(a), folderOf(b)];
   const overlap = a.worktree || b.worktree ? one === other : one.startsWith(other) || other.startsWith(one);
   return overlap && queue.serverOf(a.connectionId) === queue.serverOf(b.connectionId);

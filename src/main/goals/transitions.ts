@@ -147,6 +147,14 @@ export function complete(goal: GoalRecord, evidence: GoalEvidence, now: number):
   );
 }
 
+/** A proof belongs to one state of the files. It is kept, since undoing the undo brings that state back. */
+export function withUndone(goal: GoalRecord, undone: boolean): GoalRecord {
+  const { state } = goal;
+  if (state.status !== 'complete') return goal;
+  const { undone: _was, ...evidence } = state.evidence;
+  return { ...goal, state: { ...state, evidence: undone ? { ...evidence, undone } : evidence } };
+}
+
 function settle(goal: GoalRecord, state: Extract<State, { at: number }>, byPerson: boolean): Change {
   const revision = goal.revision + 1;
   const settled: GoalRecord = {

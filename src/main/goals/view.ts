@@ -46,8 +46,7 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
     rounds: progress.rounds,
     roundsAtResume: progress.roundsAtResume,
     note: isRaised ? progress.note : noteOf(goal),
-    proof: state.status === 'complete' ? state.proof : null,
-    evidence: state.status === 'complete' ? state.evidence : null,
+    ...proofOf(goal),
     baseline: proving.firstRuns
       .filter(({ round }) => round === 0)
       .map(({ command, outcome }) => ({ command, outcome })),
@@ -95,6 +94,12 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
     updatedAt: goal.updatedAt,
     settledAt: 'at' in state ? state.at : null,
   };
+}
+
+function proofOf({ state }: GoalRecord): Pick<Goal, 'proof' | 'evidence'> {
+  if (state.status !== 'complete') return { proof: null, evidence: null };
+  if (!state.evidence.undone) return { proof: state.proof, evidence: state.evidence };
+  return { proof: 'self-report', evidence: { ...state.evidence, checks: 'none', inspected: false } };
 }
 
 const SUMMARY_FIELDS = goalSummarySchema.keyof().options;

@@ -27,6 +27,7 @@ import { prepare } from './prepare';
 import { restoreBest } from './restore-best';
 import { review, type Reviewed } from './review';
 import { renewSession, send } from './send';
+import { finishUndo } from './undo';
 
 const MAX_DECISIONS = 10;
 /** After so many actions, the look ends and the next one goes on. */
@@ -45,6 +46,12 @@ export async function runLook(look: Look): Promise<number | null> {
   if (look.goal.realDirectory === null) {
     const realDirectory = await link.realPath(look.goal.directory);
     look.commit({ ...look.goal, realDirectory });
+  }
+
+  const { history } = look.goal.files;
+  if (history?.undoing) {
+    const done = await finishUndo(look.parts, look.goal, link, { ...history, undoing: history.undoing });
+    look.commit(done.book(look.goal));
   }
 
   let earlier: Observation | undefined;

@@ -2,9 +2,12 @@ const MASK = '[redacted]';
 const SECRET_NAME = /(KEY|TOKEN|SECRET|PASSWORD|PASSWD|CREDENTIALS?)$/i;
 const SHORTEST_SECRET = 8;
 
+const PRIVATE_KEY =
+  /()-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g;
+
 /** The first group, if there is one, is kept. */
 const SHAPES = [
-  /()-----BEGIN [A-Z ]{0,20}PRIVATE KEY-----[\s\S]*?(?:-----END [A-Z ]{0,20}PRIVATE KEY-----|$)/g,
+  PRIVATE_KEY,
   /()\b(?:sk-|[sr]k_live_|gh[pousr]_|github_pat_|glpat-|xox[abprs]-|npm_(?=[A-Za-z\d]{30})|AIza)[\w-]{16,}/g,
   /()\b(?:AKIA|ASIA)[A-Z\d]{16}\b/g,
   /()(?<![\w-])eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]+/g,
@@ -27,4 +30,11 @@ export function redactorFor(env: NodeJS.ProcessEnv): Redact {
       (masked, shape) => masked.replace(shape, `$1${MASK}`),
       values.reduce((masked, value) => masked.replaceAll(value, MASK), text),
     );
+}
+
+/** Masks a key line by line, so that the patch's line numbers stay true. */
+export function redactPatch(patch: string, redact: Redact): string {
+  return redact(
+    patch.replace(PRIVATE_KEY, (key) => key.replace(/^.*/, MASK).replace(/(?<=\n[-+ ])[^\n]+/g, MASK)),
+  );
 }

@@ -11,6 +11,8 @@ export interface Action {
   keys?: string[];
   /** It acts on every goal, so the command menu never takes a word alone, such as "pause", to mean it. */
   everyGoal?: boolean;
+  /** A held key runs it over and over. Of a goal's actions, only these do. */
+  repeats?: boolean;
   run: () => void;
 }
 

@@ -17,11 +17,9 @@ function onKeyDown(event: KeyboardEvent): void {
   if (field && !chord.startsWith('Mod+')) return;
   const offered = actions.get();
   const { app } = offered;
-  // A held key may walk the list, but must not pause and resume a goal over and over.
-  const action = (event.repeat ? app : [...goalActions(offered), ...app]).find(({ keys }) =>
-    keys?.includes(chord),
-  );
-  if (!action) return;
+  const action = [...goalActions(offered), ...app].find(({ keys }) => keys?.includes(chord));
+  // A held key may walk a list, but must not pause and resume a goal over and over.
+  if (!action || (event.repeat && !action.repeats && !app.includes(action))) return;
   event.preventDefault();
   action.run();
 }

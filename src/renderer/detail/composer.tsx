@@ -1,6 +1,8 @@
 import { ArrowUp } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
+import { asFeedback, isWritten, useComments } from '../changes/comments';
+import { PendingComments } from '../changes/pending-comments';
 import { send } from '../state/bridge';
 import { useDraft } from '../state/drafts';
 import { useTask } from '../state/use-task';
@@ -23,7 +25,10 @@ export function Composer({ goal }: { goal: Goal }): ReactNode {
   const { id, revision, actions } = goal;
   const [{ text }, write] = useDraft(`message:${id}`, { text: '' });
   const task = useTask(`message:${id}`);
-  const blank = text.trim() === '';
+  const comments = useComments(id);
+  const written = comments.all.filter(isWritten);
+  const message = [text, asFeedback(written)].filter((part) => part.trim()).join('\n\n');
+  const blank = message === '';
   const reopens = actions.offered.includes('reopen');
   const budget = useNewBudget(goal);
 
@@ -31,10 +36,11 @@ export function Composer({ goal }: { goal: Goal }): ReactNode {
     if (blank) return;
     task.run(async () => {
       if (reopens) {
-        await send('reopenGoal', { id, revision, feedback: text, limits: budget?.read().limits });
+        await send('reopenGoal', { id, revision, feedback: message, limits: budget?.read().limits });
         budget?.type(null);
-      } else await send('sendMessage', { id, text });
+      } else await send('sendMessage', { id, text: message });
       write({ text: '' });
+      comments.remove(written);
     });
   }
 
@@ -42,6 +48,7 @@ export function Composer({ goal }: { goal: Goal }): ReactNode {
   return (
     <footer className="page-footer">
       <Instructions goal={goal} />
+      <PendingComments goalId={id} written={written} remove={comments.remove} />
       <Refused failure={task.failure} />
       {reopens && budget && !blank && (
         <div className="row">
@@ -53,7 +60,9 @@ export function Composer({ goal }: { goal: Goal }): ReactNode {
         <textarea
           id="message"
           aria-label="Message to the agent"
-          placeholder={placeholderFor(actions)}
+          placeholder={
+            written.length > 0 ? 'Add a message, or send the comments as they are.' : placeholderFor(actions)
+          }
           dir="auto"
           readOnly={task.busy}
           value={text}

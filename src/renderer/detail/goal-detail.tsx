@@ -1,8 +1,10 @@
+import { FileDiff } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { TimelineEntry } from '../../shared/timeline';
+import { FileSummary } from '../changes/file-summary';
 import { useOfferForGoal } from '../commands/actions';
-import { show } from '../state/navigation';
+import { show, showChanges } from '../state/navigation';
 import { runtime } from '../state/runtime';
 import { createStore, useStore } from '../state/store';
 import { useQuery, type Query } from '../state/use-query';
@@ -13,7 +15,6 @@ import { Empty } from '../ui/notice';
 import { Page } from '../ui/page';
 import { TabSet, type Tab } from '../ui/tab-set';
 import { projectFolder, projectName } from '../ui/words';
-import { Changes } from './changes';
 import { Checklist } from './checklist';
 import { Composer } from './composer';
 import { useControls } from './controls';
@@ -30,6 +31,8 @@ import { Timeline } from './timeline';
 import { useFocusNeed } from './use-focus-need';
 import { Warnings } from './warnings';
 import { WorktreeCard } from './worktree';
+
+const LISTED_FILES = 100;
 
 type TabName = 'timeline' | 'session' | 'proof' | 'changes' | 'spend' | 'objective';
 
@@ -87,7 +90,7 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
       value: 'changes',
       label: 'Changes',
       count: goal.review?.guard.changedCount,
-      content: <Changes goal={goal} />,
+      content: <FileSummary goal={goal} most={LISTED_FILES} />,
     },
     { value: 'spend', label: 'Spend', content: withTimeline(SpendView) },
     { value: 'objective', label: 'Objective', content: <Objective goal={goal} /> },
@@ -95,6 +98,7 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
   useFocusNeed(goal);
   useOfferForGoal(goal.id, [
     ...Object.values(controls).filter((control) => control !== undefined),
+    { label: 'Review the changes', keys: ['d'], run: () => showChanges(goal.id) },
     ...tabs.map(({ value, label }, index) => ({
       label: `Show ${label.toLowerCase()}`,
       keys: [`${index + 1}`],
@@ -105,7 +109,16 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
     <Page
       title={goal.title}
       subtitle={projectName(projectFolder(goal))}
-      actions={<HeaderControls goal={goal} controls={controls} />}
+      actions={
+        <>
+          {goal.rounds > 0 && (
+            <Button look="quiet" icon={FileDiff} onClick={() => showChanges(goal.id)}>
+              Review
+            </Button>
+          )}
+          <HeaderControls goal={goal} controls={controls} />
+        </>
+      }
       footer={<Composer goal={goal} />}
     >
       <div className="stack">

@@ -4,6 +4,7 @@ import type { Review } from '../../shared/proof';
 import { countFindings, failedChecks, vetoingFindings } from '../../shared/review';
 import { activityOf, describeActivity, describeEvidence, describeStop } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
+import { describeUndo } from '../../shared/undo';
 import { addUsage, NO_USAGE, type Spend, type Usage } from '../../shared/usage';
 import { plural } from '../ui/words';
 
@@ -153,6 +154,11 @@ export function describeIncident(entry: Incident): { text: string; detail?: stri
       return {
         text: entry.freshSession ? `Fresh session with ${entry.model}` : `Switched to ${entry.model}`,
         detail: entry.why,
+      };
+    case 'undone':
+      return {
+        text: `You ${describeUndo(entry.undo)}`,
+        detail: entry.count > 3 ? plural(entry.count, 'file') : entry.paths.join(', '),
       };
     case 'reopened':
       return { text: 'You reopened the goal', detail: entry.feedback };

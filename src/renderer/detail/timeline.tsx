@@ -14,6 +14,7 @@ import {
   RotateCw,
   ShieldCheck,
   Shuffle,
+  Undo2,
   Zap,
   type LucideIcon,
 } from 'lucide-react';
@@ -22,6 +23,8 @@ import { clip, formatClockTime, formatCost, formatDuration, formatTokens } from 
 import type { Goal } from '../../shared/goal';
 import type { Review } from '../../shared/proof';
 import type { TimelineEntry } from '../../shared/timeline';
+import { FileSummary } from '../changes/file-summary';
+import { UndoButton } from '../changes/undo-button';
 import { useNow } from '../state/use-now';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
@@ -46,6 +49,7 @@ import {
 const PAGE = 50;
 /** Failed rounds are open, but only as far back as one reads. */
 const OPEN_ROUNDS = 3;
+const LISTED_FILES = 5;
 
 const ICONS: Record<Incident['type'], LucideIcon> = {
   created: Plus,
@@ -61,6 +65,7 @@ const ICONS: Record<Incident['type'], LucideIcon> = {
   handled: Moon,
   attempted: Shuffle,
   reopened: Play,
+  undone: Undo2,
   settled: Flag,
 };
 
@@ -69,25 +74,34 @@ export function Timeline({ goal, entries }: { goal: Goal; entries: TimelineEntry
   const now = useNow();
   const rows = timelineRows(entries, goal).toReversed();
   const latest = rows.find(isTurn);
+  const lastUndo = rows.find(({ type }) => type === 'undone');
   return (
     <>
       <ol className="timeline" aria-label="Timeline">
-        {rows
-          .slice(0, shown)
-          .map((row, index) =>
-            isTurn(row) ? (
-              <RoundRow key={rows.length - index} goal={goal} round={row} latest={row === latest} now={now} />
-            ) : (
-              <IncidentRow key={rows.length - index} incident={row} now={now} />
-            ),
-          )}
+        {rows.slice(0, shown).map((row, index) =>
+          isTurn(row) ? (
+            <RoundRow key={rows.length - index} goal={goal} round={row} latest={row === latest} now={now} />
+          ) : (
+            <IncidentRow key={rows.length - index} incident={row} now={now}>
+              {row === lastUndo && <UndoButton goal={goal} undo={{ kind: 'undo' }} />}
+            </IncidentRow>
+          ),
+        )}
       </ol>
       {rows.length > shown && <Button onClick={() => setShown(shown + PAGE)}>Show earlier</Button>}
     </>
   );
 }
 
-function IncidentRow({ incident, now }: { incident: Incident; now: number }): ReactNode {
+function IncidentRow({
+  incident,
+  now,
+  children,
+}: {
+  incident: Incident;
+  now: number;
+  children: ReactNode;
+}): ReactNode {
   const Icon = ICONS[incident.type];
   const { text, detail } = describeIncident(incident);
   return (
@@ -96,6 +110,7 @@ function IncidentRow({ incident, now }: { incident: Incident; now: number }): Re
       <p className="grow">
         <span className="incident-text">{text}</span> {detail && <bdi>{clip(detail, 400)}</bdi>}
       </p>
+      {children}
       <span className="when">{formatClockTime(incident.at, now)}</span>
     </li>
   );
@@ -177,6 +192,7 @@ function RoundRow(props: { goal: Goal; round: Round | FollowUp; latest: boolean;
                 : 'The turn ended before it could be judged.'}
             </p>
           ))}
+        {type === 'round' && !underWay && <FileSummary goal={goal} round={number} most={LISTED_FILES} />}
       </Disclosure>
     </li>
   );

@@ -2,11 +2,17 @@ import { createStore } from './store';
 
 export type SettingsSection = 'goals' | 'proof' | 'notifications' | 'connections' | 'app';
 
+/** What the Changes view shows: one round or the whole goal, and which file. */
+export interface ChangesPlace {
+  round?: number;
+  path?: string;
+}
+
 export type View =
   | { name: 'overview' | 'schedules' | 'setup' }
   | { name: 'new-goal'; scheduled?: boolean }
   | { name: 'settings'; section?: SettingsSection }
-  | { name: 'goal'; goalId: string; toAnswer?: boolean };
+  | { name: 'goal'; goalId: string; toAnswer?: boolean; changes?: ChangesPlace };
 
 interface Navigation {
   view: View;
@@ -28,6 +34,10 @@ export function show(view: View): void {
 
 export function showGoal(goalId: string): void {
   show({ name: 'goal', goalId });
+}
+
+export function showChanges(goalId: string, changes: ChangesPlace = {}): void {
+  show({ name: 'goal', goalId, changes });
 }
 
 export function openGoalId({ view }: Navigation): string | null {

@@ -19,6 +19,9 @@ const GOAL_READS: Partial<Record<BridgeName, number>> = {
   getLive: 250,
   getChanges: GIT_INTERVAL_MS,
   getDiff: GIT_INTERVAL_MS,
+  listChangedFiles: GIT_INTERVAL_MS,
+  getFileDiff: GIT_INTERVAL_MS,
+  getLaterChanges: GIT_INTERVAL_MS,
   getWorktree: GIT_INTERVAL_MS,
 };
 

@@ -11,6 +11,7 @@ import {
   SearchCheck,
   Unplug,
   UserCheck,
+  Undo2,
   type LucideIcon,
 } from 'lucide-react';
 import { createElement, type ReactNode } from 'react';
@@ -28,6 +29,7 @@ const ACTIVITY_ICONS: Record<Activity['kind'], LucideIcon> = {
 };
 
 const OUTCOME_ICONS: Record<Outcome, LucideIcon> = {
+  undone: Undo2,
   proven: BadgeCheck,
   inspected: SearchCheck,
   reported: MessageSquareQuote,

@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 
 import type { WindowEvent } from '../events';
+import { changeCommands } from './changes';
 import { connectionCommands } from './connections';
 import type { Audience, ResultOf } from './define';
 import { goalCommands, goalQueries, settingsCommands, startCommands } from './goals';
@@ -20,6 +21,7 @@ export const commands = {
   ...settingsCommands,
   ...connectionCommands,
   ...proofCommands,
+  ...changeCommands,
   ...sourceCommands,
   ...projectCommands,
   ...scheduleCommands,

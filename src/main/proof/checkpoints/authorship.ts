@@ -37,7 +37,7 @@ export async function tracksOf(
 ): Promise<Map<string, Track>> {
   const tracks = new Map<string, Track>();
   const earlier = new Map<string, Track>();
-  for (const { by, edits } of steps)
+  for (const { by, isUndo, edits } of steps)
     for (const edit of edits) {
       const { key, before, after } = edit;
       const track = tracks.get(key) ?? untouched(before, before ?? adopted.get(key) ?? null);
@@ -45,6 +45,7 @@ export async function tracksOf(
       if (isSame(track.now, after)) tracks.set(key, track);
       else if (by === 'agent') tracks.set(key, afterAgent(track, after));
       else if (by === 'check') tracks.set(key, afterCheck(track, after));
+      else if (isUndo) tracks.set(key, earlier.get(`${versionOf(after)}\t${key}`) ?? afterUndo(track, after));
       else {
         // Going back to an earlier version, as an undo does, brings back its authors too.
         const known = after && earlier.get(`${versionOf(after)}\t${key}`);
@@ -58,6 +59,12 @@ function afterAgent(track: Track, now: Entry | null): Track {
   const found = track.agent ? track.agent.found : track.now;
   const isUndone = isSame(now, found) || isSame(now, track.base);
   return { ...track, now, agent: isUndone ? null : { found, left: now }, isOutput: false };
+}
+
+/** An undo only moves the goal's own work, so what is left of that is still the agent's. */
+function afterUndo(track: Track, now: Entry | null): Track {
+  const agent = isSame(now, track.base) ? null : { found: track.base, left: track.agent?.left ?? now };
+  return { ...track, now, agent, isOutput: false };
 }
 
 function afterCheck(track: Track, now: Entry | null): Track {

@@ -1,7 +1,8 @@
 import type { Checkpoint, FileDiff } from '../../../shared/checkpoint';
 import { isSecretFile } from '../../../shared/secret-files';
-import type { Redact } from '../redact';
+import { redactPatch, type Redact } from '../redact';
 import { LINKED } from './entries';
+import { spanOf } from './rounds';
 import { partsOf } from './scripts';
 import type { Store } from './store';
 import { changesBelow, selections, shown, workIn, type Change, type Work } from './work';
@@ -68,14 +69,6 @@ export async function fileDiffs(
     const omitted = reason ?? (patch || options.patches === false ? null : 'too-large');
     return { ...shown(prefix, change), added, removed, patch, omitted };
   });
-}
-
-/** The checkpoints of a round, after the one that it began with. */
-function spanOf(round: number, checkpoints: Checkpoint[]): Checkpoint[] {
-  const belongs = (one: Checkpoint): boolean =>
-    one.round === round && (one.by === 'agent' || one.by === 'check');
-  const first = checkpoints.findIndex(belongs);
-  return first < 1 ? [] : checkpoints.slice(first - 1, checkpoints.findLastIndex(belongs) + 1);
 }
 
 async function measure(
@@ -145,7 +138,7 @@ async function patchesOf(
   const patches = new Map<Change, string>();
   let room = maxChars;
   for (const change of changes) {
-    const patch = redact(byHeader.get(headerOf(change)) ?? '').replaceAll(LINKED, '');
+    const patch = redactPatch(byHeader.get(headerOf(change)) ?? '', redact).replaceAll(LINKED, '');
     // A mask can be longer than what it hides.
     if (patch.length > room) continue;
     room -= patch.length;

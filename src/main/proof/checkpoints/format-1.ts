@@ -4,6 +4,7 @@ import type { StoreInfo } from './store-info';
 
 /** Stands for the tree of an old snapshot, whose id only its store knows. */
 export const FORMAT_1_START = 'format-1-start';
+export const FORMAT_1_LAST_LOOK = 'format-1-last-look';
 
 const snapshotSchema = z.object({
   store: z.string(),
@@ -29,4 +30,10 @@ export function historyFromFormat1(baseline: unknown, at: number): History | nul
     format1: { headTree, leftOutLargeFiles: leftOut === 'large-files' },
   };
   return { store, checkpoints: [{ tree: FORMAT_1_START, by: 'start', round: 0, at }] };
+}
+
+/** For a goal whose work was over, so that no later change to its folder counts as its own. */
+export function closedAtLastLook({ store, checkpoints }: History, round: number): History {
+  const at = checkpoints[0]?.at ?? 0;
+  return { store, checkpoints: [...checkpoints, { tree: FORMAT_1_LAST_LOOK, by: 'agent', round, at }] };
 }

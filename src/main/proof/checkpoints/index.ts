@@ -1,6 +1,6 @@
 import { isAbsolute, relative } from 'node:path';
-import type { FileDiff, History } from '../../../shared/checkpoint';
-import type { Inspection } from '../../../shared/proof';
+import type { FileDiff, History, Undo } from '../../../shared/checkpoint';
+import type { ChangedFile, Inspection } from '../../../shared/proof';
 import type { DataFolder } from '../../storage/data-folder';
 import type { Log } from '../../system/log';
 import { foldersNamedIn } from '../guard/glob-spellings';
@@ -11,14 +11,19 @@ import type { Redact } from '../redact';
 import { fileDiffs, type DiffOptions } from './file-diffs';
 import { CACHES } from './limits';
 import { Memory } from './memory';
+import { patchOf, type Patch } from './patch';
+import { requireEndOf } from './rounds';
 import { GitMissing, GuardFailure, runnerFor } from './scripts';
 import { Store, StoreMemory } from './store';
 import { storeInfoSchema, type StoreInfo } from './store-info';
+import { filesOf, hasUndoInEffect, undoFiles, type UndoneFiles } from './undo-files';
+import { planUndo, type UndoPlan } from './undo-plan';
 import { workIn } from './work';
 
 export type { DiffOptions } from './file-diffs';
-export { historyFromFormat1 } from './format-1';
+export { closedAtLastLook, historyFromFormat1 } from './format-1';
 export { GuardFailure } from './scripts';
+export type { UndoPlan } from './undo-plan';
 
 const MAX_REMEMBERED_GOALS = 50;
 
@@ -49,6 +54,17 @@ export interface Checkpoints {
     tree: string,
     signal: AbortSignal,
   ): Promise<string>;
+  patch(workspace: Workspace, history: History, round?: number): Promise<Patch>;
+  /** The files now, against the last checkpoint. */
+  laterChanges(workspace: Workspace, history: History): Promise<ChangedFile[]>;
+  /** Throws a `Refusal` where the history does not say how that round left the files. */
+  requireRound(history: History, round: number): void;
+  /** Reads only the store. */
+  planUndo(workspace: Workspace, history: History, undo: Undo): Promise<UndoPlan>;
+  /** Writes the files that differ between two trees, and no others. It may run again after a kill. */
+  undo(workspace: Workspace, history: History, before: string, target: string): Promise<UndoneFiles>;
+  /** Whether undos among the last `count` checkpoints have left a file otherwise than they found it. */
+  hasUndoInEffect(workspace: Workspace, history: History, count: number): Promise<boolean>;
   /** Deletes the store. A failure of git is only logged. */
   release(workspace: Workspace, history: History): Promise<void>;
 }
@@ -57,6 +73,12 @@ interface CheckpointOptions {
   folder: Pick<DataFolder, 'root' | 'path'>;
   log: Log;
   redact: Redact;
+}
+
+function infoOf(stored: History['store']): StoreInfo {
+  const { data: info } = storeInfoSchema.safeParse(stored);
+  if (info) return info;
+  throw new GuardFailure("The record of the goal's checkpoints cannot be read");
 }
 
 export function createCheckpoints({ folder, log, redact }: CheckpointOptions): Checkpoints {
@@ -75,8 +97,7 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
   }
 
   function storeOf(workspace: Workspace, stored: History['store'], signal?: AbortSignal): Store {
-    const { data: info } = storeInfoSchema.safeParse(stored);
-    if (!info) throw new GuardFailure("The record of the goal's checkpoints cannot be read");
+    const info = infoOf(stored);
     const memory = memories.get(workspace.goalId) ?? memories.set(workspace.goalId, new StoreMemory());
     return new Store(info, runnerFor(workspace, info, redact, signal), memory);
   }
@@ -128,6 +149,9 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
     return (await store.run('folder', ['take', ...(await watchedBy(store, workspace, start))])).trim();
   }
 
+  const takeNext = (store: Store, workspace: Workspace, { checkpoints }: History): Promise<string> =>
+    take(store, workspace, store.treeOf(checkpoints[0]?.tree ?? ''));
+
   return {
     begin: (workspace, signal) =>
       inTurn(workspace, async () => {
@@ -144,9 +168,7 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
       }),
 
     take: (workspace, history, signal) =>
-      withStore(workspace, history, signal, (store) =>
-        take(store, workspace, store.treeOf(history.checkpoints[0]?.tree ?? '')),
-      ),
+      withStore(workspace, history, signal, (store) => takeNext(store, workspace, history)),
 
     inspect: (workspace, history, signal) =>
       withStore(workspace, history, signal, (store) =>
@@ -172,6 +194,34 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
         );
         return work.trees[work.changes.length > 0 ? 0 : 1];
       }),
+
+    patch: (workspace, history, round) =>
+      withStore(workspace, history, undefined, (store) =>
+        patchOf(store, store.resolve(history.checkpoints), round),
+      ),
+
+    laterChanges: (workspace, history) =>
+      withStore(workspace, history, undefined, async (store) => {
+        const last = store.resolve(history.checkpoints).at(-1)?.tree ?? '';
+        return filesOf(store, await store.editsBetween(last, await takeNext(store, workspace, history)));
+      }),
+
+    requireRound: ({ store, checkpoints }, round) => requireEndOf(round, infoOf(store), checkpoints),
+
+    planUndo: (workspace, history, undo) =>
+      withStore(workspace, history, undefined, (store) =>
+        planUndo(store, store.resolve(history.checkpoints), undo),
+      ),
+
+    undo: (workspace, history, before, target) =>
+      withStore(workspace, history, undefined, (store) =>
+        undoFiles(store, () => takeNext(store, workspace, history), store.treeOf(before), target),
+      ),
+
+    hasUndoInEffect: (workspace, history, count) =>
+      withStore(workspace, history, undefined, async (store) =>
+        hasUndoInEffect((await store.steps(store.resolve(history.checkpoints).slice(-count - 1))).steps),
+      ),
 
     release: (workspace, history) =>
       inTurn(workspace, async () => {

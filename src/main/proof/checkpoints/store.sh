@@ -55,6 +55,22 @@ measure() {
     END { if (ids) print ids, size }'
 }
 
+# Prints a patch that `git apply` takes, in base64, since a text file can be in any encoding.
+patch() {
+  compare -p --binary --full-index "$@" >whole.diff
+  base64 <whole.diff
+  rm whole.diff
+}
+
+# Takes the blob $1 the way from $2 to $3, and prints its id. Prints nothing where they conflict or are binary.
+merge() {
+  for blob; do s cat-file blob "$blob" >"merge-$blob"; done
+  if s merge-file -p -q "merge-$1" "merge-$2" "merge-$3" >merge-result 2>/dev/null; then
+    s hash-object -w --no-filters merge-result
+  fi
+  rm -f merge-*
+}
+
 # Prints the tree $1 with other entries, each as `git update-index --index-info` reads it.
 amend() {
   rm -f scratch scratch.lock

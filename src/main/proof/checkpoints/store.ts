@@ -3,7 +3,7 @@ import type { Checkpoint } from '../../../shared/checkpoint';
 import type { Globs } from '../guard/glob-spellings';
 import type { TestChange } from '../guard/test-changes';
 import { LINKED, parseEdits, type Edit, type Entry } from './entries';
-import { FORMAT_1_START } from './format-1';
+import { FORMAT_1_LAST_LOOK, FORMAT_1_START } from './format-1';
 import { Memory } from './memory';
 import { batches, GuardFailure, partsOf, type Run } from './scripts';
 import type { StoreInfo } from './store-info';
@@ -14,6 +14,7 @@ export const digest = (...parts: string[]): string =>
 /** The change that led to a checkpoint. */
 export interface Step {
   by: Checkpoint['by'];
+  isUndo: boolean;
   edits: Edit[];
 }
 
@@ -55,7 +56,8 @@ export class Store {
   }
 
   treeOf(tree: string): string {
-    return tree === FORMAT_1_START ? (this.memory.format1?.start ?? tree) : tree;
+    const { start = tree, lastLook = tree } = this.memory.format1 ?? {};
+    return tree === FORMAT_1_START ? start : tree === FORMAT_1_LAST_LOOK ? lastLook : tree;
   }
 
   /** Format 1 knew no authors, so all up to the first checkpoint after it is the agent's. */
@@ -69,9 +71,11 @@ export class Store {
 
   async steps(checkpoints: Checkpoint[]): Promise<{ steps: Step[]; notes: Notes }> {
     const { memory } = this;
-    const pairs = checkpoints
-      .slice(1)
-      .map(({ tree, by }, index) => ({ by, pair: `${checkpoints[index]?.tree} ${tree}` }));
+    const pairs = checkpoints.slice(1).map(({ tree, by, undo }, index) => ({
+      by,
+      isUndo: undo !== undefined,
+      pair: `${checkpoints[index]?.tree} ${tree}`,
+    }));
     const known = new Map(pairs.map(({ pair }) => [pair, memory.edits.get(pair)]));
     const unread = [...known.keys()].filter((pair) => !known.get(pair));
     let notes = unread.length > 0 ? null : memory.notes;
@@ -81,7 +85,13 @@ export class Store {
       for (const pair of batch) known.set(pair, memory.edits.set(pair, read.edits(pair)));
     }
     notes = memory.notes = notes ?? (await this.readSteps([])).notes;
-    return { steps: pairs.map(({ by, pair }) => ({ by, edits: known.get(pair) ?? [] })), notes };
+    return { steps: pairs.map(({ pair, ...step }) => ({ ...step, edits: known.get(pair) ?? [] })), notes };
+  }
+
+  async editsBetween(before: string, after: string): Promise<Edit[]> {
+    if (before === after) return [];
+    const pair = `${before} ${after}`;
+    return this.memory.edits.recall(pair, async () => (await this.readSteps([pair])).edits(pair));
   }
 
   private async readSteps(pairs: string[]): Promise<{ notes: Notes; edits: (pair: string) => Edit[] }> {

@@ -36,7 +36,7 @@ export interface Work {
 export async function workIn(store: Store, checkpoints: Checkpoint[]): Promise<Work> {
   const [start, last] = [checkpoints[0]?.tree ?? '', checkpoints.at(-1)?.tree ?? ''];
   const { steps, notes } = await store.steps(checkpoints);
-  const adopted = store.info.format1 ? new Map([...newToFormat1(steps), ...notes.adopted]) : notes.adopted;
+  const adopted = adoptedIn(store, steps, notes);
   const tracks = await tracksOf(steps, adopted, (...versions) => withoutAgentLines(store, ...versions));
   const changed = new Map(
     [...tracks].filter(([, { base, now }]) => !isSame(base, now) && !isSubmodule(base) && !isSubmodule(now)),
@@ -56,6 +56,11 @@ export async function workIn(store: Store, checkpoints: Checkpoint[]): Promise<W
     })
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   return { start, trees, changes, tracks, notes };
+}
+
+/** Files that were there before a checkpoint first saw them. */
+export function adoptedIn({ info }: Store, steps: Step[], notes: Notes): Map<string, Entry> {
+  return info.format1 ? new Map([...newToFormat1(steps), ...notes.adopted]) : notes.adopted;
 }
 
 /** Format 1 saw neither into submodules nor behind links. What lies there counts from the next checkpoint. */
@@ -109,7 +114,7 @@ function changeOf(key: string, track: Track, noId: string, fromKey?: string, sou
   };
 }
 
-const isLinked = ({ keys }: Change): boolean => keys.some((key) => key.startsWith(LINKED));
+export const isLinked = ({ keys }: Change): boolean => keys.some((key) => key.startsWith(LINKED));
 
 /** The changes in the goal's folder, each once: a link may lead to a file that is listed already. */
 export function changesBelow(prefix: string, changes: Change[]): Change[] {

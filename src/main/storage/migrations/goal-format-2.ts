@@ -1,4 +1,4 @@
-import { historyFromFormat1 } from '../../proof/checkpoints/format-1';
+import { closedAtLastLook, historyFromFormat1 } from '../../proof/checkpoints/format-1';
 import type { GoalFormat1, LoopFormat1 } from './goal-format-1';
 
 /** It writes plain JSON and uses none of today's rules, so that it stays as it is when they change. */
@@ -42,7 +42,13 @@ export function goalToFormat2(stored: Json): Json {
       { ...worker, sessionId: goal.sessionId, why: 'The goal began.', at: goal.createdAt, afterRound: 0 },
     ],
     // Format 1 knew only the start, so all that has changed since is the agent's.
-    files: { history, turnId: null, holder: 'agent', failure: null },
+    // Once the goal is complete, that ends with the last look.
+    files: {
+      history: history && goal.status === 'complete' ? closedAtLastLook(history, goal.rounds) : history,
+      turnId: null,
+      holder: goal.status === 'complete' ? 'person' : 'agent',
+      failure: null,
+    },
     state: stateOf(goal, loop),
     cursor: {
       ...pick(loop, 'handledTurn', 'evidenceAfter', 'watched', 'quit', 'takeOver', 'shells', 'claim'),

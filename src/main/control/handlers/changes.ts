@@ -1,0 +1,61 @@
+import type { History } from '../../../shared/checkpoint';
+import type { changeCommands } from '../../../shared/commands/changes';
+import type { Handlers } from '../../../shared/commands/define';
+import { requireRound } from '../../goals/undo';
+import { workspaceOf } from '../../loop/workspace';
+import type { Workspace } from '../../proof/prover';
+import { currentHistory, noHistory } from '../changes';
+import type { Services } from '../services';
+
+/** A file whose patch is longer is listed, and not drawn. */
+const MAX_DRAWN_CHARS = 5_000_000;
+
+type Reads = Omit<typeof changeCommands, 'previewUndo' | 'undoChanges'>;
+
+export function changeHandlers(services: Services): Handlers<Reads> {
+  const { goals, connections, prover } = services;
+  const { checkpoints } = prover;
+
+  /** Null for a goal that has not begun. */
+  async function sourceOf(id: string, round?: number): Promise<[Workspace, History] | null> {
+    const goal = goals.record(id);
+    if (round !== undefined) requireRound(goal, round, 1);
+    if (!goal.files.history && !goal.progress.prepared) return null;
+    const link = await connections.open(goal.connectionId);
+    const isOver = round !== undefined && round < goal.progress.rounds;
+    const history = isOver ? goal.files.history : await currentHistory(services, goal, link);
+    if (!history) throw noHistory(goal);
+    const workspace = workspaceOf(goal, link);
+    if (round !== undefined) checkpoints.requireRound(history, round - 1);
+    return [workspace, history];
+  }
+
+  return {
+    async listChangedFiles({ id, ...options }) {
+      const source = await sourceOf(id, options.round);
+      const files = source ? await checkpoints.diff(...source, { ...options, patches: false }) : [];
+      return files.map(({ patch: _patch, ...file }) => file);
+    },
+
+    async getFileDiff({ id, path, ...options }) {
+      const source = await sourceOf(id, options.round);
+      const asked = { ...options, paths: [path], maxChars: MAX_DRAWN_CHARS };
+      const files = source ? await checkpoints.diff(...source, asked) : [];
+      return files.find((file) => file.path === path) ?? null;
+    },
+
+    async getPatch({ id, round }) {
+      const source = await sourceOf(id, round);
+      return source ? checkpoints.patch(...source, round) : { base64: '', leftOut: [] };
+    },
+
+    async getLaterChanges({ id }) {
+      const goal = goals.record(id);
+      const { history, holder } = goal.files;
+      if (!history || holder !== 'person') return [];
+      const link = await connections.open(goal.connectionId);
+      if (!(await link.folderExists(goal.directory))) return null;
+      return checkpoints.laterChanges(workspaceOf(goal, link), history);
+    },
+  };
+}

@@ -1,0 +1,59 @@
+import { ArrowLeft } from 'lucide-react';
+import { useState, type ReactNode } from 'react';
+import type { Goal, GoalAction } from '../../shared/goal';
+import { describeStatus } from '../../shared/status';
+import { useControls } from '../detail/controls';
+import { GoalDialogs, type GoalDialog } from '../detail/goal-dialogs';
+import { showGoal } from '../state/navigation';
+import { useTask } from '../state/use-task';
+import { Button, IconButton } from '../ui/button';
+import { Refused } from '../ui/notice';
+import { StatusIcon } from '../ui/status-icon';
+
+/** These are carried out in a form on the goal's own screen. */
+const ELSEWHERE: GoalAction[] = ['answer', 'raise'];
+
+/** The way back, how the goal stands, and its main button. */
+export function ChangesHeader({ goal }: { goal: Goal }): ReactNode {
+  const task = useTask();
+  const [dialog, setDialog] = useState<GoalDialog | null>(null);
+  const controls = useControls(goal, task, setDialog);
+  const { label, tone, sentence, group } = describeStatus(goal);
+  const main = ELSEWHERE.includes(goal.actions.main) ? undefined : controls[goal.actions.main];
+  return (
+    <>
+      <header className="page-header changes-header">
+        <IconButton icon={ArrowLeft} label="Back to the goal" onClick={() => showGoal(goal.id)} />
+        <h1 className="truncate" title={goal.title} dir="auto">
+          {goal.title}
+        </h1>
+        <span
+          className="changes-status toned"
+          data-tone={tone}
+          title={sentence}
+          role="status"
+          aria-label="Goal status"
+        >
+          <StatusIcon goal={goal} />
+          {label}
+        </span>
+        <div className="row">
+          {main && (
+            <Button
+              look={group === 'running' || group === 'waiting' ? 'plain' : 'primary'}
+              icon={main.icon}
+              busy={task.busy}
+              onClick={main.run}
+            >
+              {main.label}
+            </Button>
+          )}
+        </div>
+      </header>
+      <div className="stack pane-notices">
+        <Refused failure={task.failure} retry={<Button onClick={task.dismiss}>Dismiss</Button>} />
+      </div>
+      <GoalDialogs goal={goal} open={dialog} onClose={() => setDialog(null)} />
+    </>
+  );
+}

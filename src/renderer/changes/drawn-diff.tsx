@@ -1,0 +1,173 @@
+import {
+  getFiletypeFromFileName,
+  processFile,
+  registerCustomCSSVariableTheme,
+  type CodeViewItem,
+  type FileDiffMetadata,
+  type SelectedLineRange,
+} from '@pierre/diffs';
+import { CodeView, WorkerPoolContext, type CodeViewHandle } from '@pierre/diffs/react';
+import { getOrCreateWorkerPoolSingleton } from '@pierre/diffs/worker';
+import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import type { FileDiff } from '../../shared/checkpoint';
+import { CommentBox } from './comment-box';
+import { keyOf, type Comment, type Comments } from './comments';
+import { LANGUAGES } from './languages';
+import { indexOfLine, linesOf } from './patch-lines';
+
+/** Its colours are variables in changes.css, so that it follows the app's theme. */
+const THEME = 'goalkeeper';
+/** A longer diff is drawn without colour. */
+const MAX_COLOURED_LINES = 5_000;
+
+registerCustomCSSVariableTheme(THEME, {});
+
+// Colouring a file can take seconds, so it is done off the window's thread, and the text is drawn first.
+const workers = getOrCreateWorkerPoolSingleton({
+  poolOptions: {
+    poolSize: 1,
+    workerFactory: () => new Worker(new URL('./colour-worker.ts', import.meta.url), { type: 'module' }),
+  },
+  highlighterOptions: { theme: THEME },
+});
+
+interface DrawnDiffProps {
+  file: FileDiff;
+  round: number | null;
+  layout: 'split' | 'unified';
+  comments: Comments;
+}
+
+let parsedCount = 0;
+
+function parse(path: string, patch: string): FileDiffMetadata | undefined {
+  const parsed = processFile(patch, { cacheKey: `diff-${++parsedCount}`, isGitDiff: true });
+  const language = getFiletypeFromFileName(path);
+  return parsed && { ...parsed, lang: LANGUAGES.includes(language) ? language : 'text' };
+}
+
+export default function DrawnDiff({
+  file: { path, patch, change },
+  round,
+  layout,
+  comments,
+}: DrawnDiffProps): ReactNode {
+  const view = useRef<CodeViewHandle<string, undefined>>(null);
+  const pane = useRef<HTMLDivElement>(null);
+  const lines = useMemo(() => linesOf(patch), [patch]);
+  const fileDiff = useMemo(() => parse(path, patch), [path, patch]);
+  const [cursor, setCursor] = useState(-1);
+  const line = lines[cursor];
+
+  // A comment on a line that has changed since is no longer drawn here, but stays among those to send.
+  const shown = comments.all.filter(
+    (one) => one.path === path && one.round === round && lines[indexOfLine(lines, one)]?.code === one.code,
+  );
+  const items = useItems(fileDiff, shown);
+
+  function commentOn(index: number): void {
+    const chosen = lines[index];
+    if (!chosen) return;
+    const comment = { path, round, side: chosen.side, number: chosen.number, code: chosen.code, text: '' };
+    const known = comments.all.find((other) => keyOf(other) === keyOf(comment));
+    setCursor(index);
+    comments.put({ ...comment, text: known?.text ?? '' });
+    pane.current
+      ?.querySelector<HTMLElement>(`[data-comment="${CSS.escape(keyOf(comment))}"] textarea`)
+      ?.focus();
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.target instanceof HTMLElement && event.target.closest('.comment-box')) return;
+    const { key, altKey } = event;
+    const next = {
+      ArrowDown: altKey ? lines.findIndex((one, at) => one.beginsChange && at > cursor) : cursor + 1,
+      ArrowUp: altKey ? lines.findLastIndex((one, at) => one.beginsChange && at < cursor) : cursor - 1,
+      PageDown: Math.min(cursor + 25, lines.length - 1),
+      PageUp: Math.max(cursor - 25, 0),
+      Home: 0,
+      End: lines.length - 1,
+    }[key];
+    const target = lines[next ?? -1];
+    if (next !== undefined && target) {
+      setCursor(next);
+      view.current?.scrollTo({
+        type: 'line',
+        id: 'file',
+        lineNumber: target.number,
+        side: target.side,
+        align: 'nearest',
+      });
+    } else if (key === 'Enter') commentOn(line ? cursor : lines.findIndex((one) => one.beginsChange));
+    else if (key === 'ArrowLeft') document.getElementById('changed-files')?.focus();
+    else if (next === undefined) return;
+    event.preventDefault();
+  }
+
+  const indexOf = ({ end, side, endSide = side }: SelectedLineRange): number =>
+    indexOfLine(lines, { side: endSide ?? 'additions', number: end });
+
+  return (
+    <div
+      ref={pane}
+      id="drawn-diff"
+      className="drawn-diff"
+      role="group"
+      aria-label={`Changes to ${path}`}
+      tabIndex={0}
+      onKeyDown={onKeyDown}
+    >
+      <WorkerPoolContext value={workers}>
+        <CodeView<string>
+          ref={view}
+          className="drawn-lines"
+          items={items}
+          options={{
+            theme: THEME,
+            // One half of a split would be empty.
+            diffStyle: change === 'added' || change === 'deleted' ? 'unified' : layout,
+            diffIndicators: 'classic',
+            overflow: 'wrap',
+            disableFileHeader: true,
+            hunkSeparators: 'line-info-basic',
+            tokenizeMaxLength: MAX_COLOURED_LINES,
+            layout: { paddingTop: 0, paddingBottom: 16, gap: 0 },
+            enableLineSelection: true,
+            enableGutterUtility: true,
+            onGutterUtilityClick: (range) => commentOn(indexOf(range)),
+          }}
+          selectedLines={
+            line ? { id: 'file', range: { start: line.number, end: line.number, side: line.side } } : null
+          }
+          onSelectedLinesChange={(selection) => setCursor(selection ? indexOf(selection.range) : -1)}
+          renderAnnotation={(...[{ metadata }]) => {
+            const comment = shown.find((one) => keyOf(one) === metadata);
+            return (
+              comment && (
+                <div key={metadata} data-comment={metadata}>
+                  <CommentBox comment={comment} comments={comments} onDone={() => pane.current?.focus()} />
+                </div>
+              )
+            );
+          }}
+        />
+      </WorkerPoolContext>
+    </div>
+  );
+}
+
+let itemVersion = 0;
+
+/** The library draws an item anew when its version changes, which typing in a comment must not cause. */
+function useItems(fileDiff: FileDiffMetadata | undefined, shown: Comment[]): CodeViewItem<string>[] {
+  const places = JSON.stringify(
+    shown.map((one) => ({ side: one.side, lineNumber: one.number, metadata: keyOf(one) })),
+  );
+  return useMemo(
+    () =>
+      fileDiff
+        ? [{ id: 'file', type: 'diff', fileDiff, annotations: JSON.parse(places), version: ++itemVersion }]
+        : [],
+    [fileDiff, places],
+  );
+}

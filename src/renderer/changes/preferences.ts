@@ -1,0 +1,10 @@
+import { useDraft } from '../state/drafts';
+
+export interface Preferences {
+  layout: 'split' | 'unified';
+  ignoreWhitespace: boolean;
+}
+
+export function usePreferences(): [Preferences, (change: Partial<Preferences>) => void] {
+  return useDraft<Preferences>('diff-preferences', { layout: 'unified', ignoreWhitespace: false });
+}

@@ -1,0 +1,80 @@
+import type { ReactNode } from 'react';
+import type { Undo } from '../../shared/checkpoint';
+import type { Goal } from '../../shared/goal';
+import { listPaths, WHY_KEPT } from '../../shared/undo';
+import { send } from '../state/bridge';
+import { useQuery } from '../state/use-query';
+import { Dialog } from '../ui/dialog';
+import { Loading, Notice, Refused } from '../ui/notice';
+import { plural } from '../ui/words';
+import { ChangeIcon, FilePath } from './file-row';
+
+const LISTED_FILES = 8;
+
+const WORDS = {
+  revert: { verb: 'Revert', text: "This round's change is taken out, and later rounds stay." },
+  restore: { verb: 'Restore', text: 'The files go back to how they were then.' },
+  undo: { verb: 'Undo', text: 'The files go back to how they were before it.' },
+};
+
+export function labelOf(undo: Undo): string {
+  if (undo.kind === 'undo') return 'Undo the last revert or restore';
+  if (undo.kind === 'revert') return `Revert round ${undo.round}`;
+  return `Restore to ${undo.round === 0 ? 'the start' : `round ${undo.round}`}`;
+}
+
+/** Shows what would change before anything does. */
+export function UndoDialog({
+  goal,
+  undo,
+  onClose,
+}: {
+  goal: Goal;
+  undo: Undo;
+  onClose: () => void;
+}): ReactNode {
+  const { id, status } = goal;
+  const { data: plan, failure } = useQuery('previewUndo', { id, undo });
+  const { verb: label, text } = WORDS[undo.kind];
+  const files = failure ? [] : (plan?.files ?? []);
+  return (
+    <Dialog
+      title={labelOf(undo)}
+      confirm={files.length > 0 ? { label, run: () => send('undoChanges', { id, undo }) } : undefined}
+      onClose={onClose}
+    >
+      <Refused failure={failure} />
+      {!plan && !failure && <Loading>Comparing…</Loading>}
+      {plan && !failure && files.length === 0 && <p>There is nothing to undo: no file would change.</p>}
+      {files.length > 0 && (
+        <>
+          <p>
+            {status === 'active' && 'The goal is paused first. '}
+            {text} The agent is told in its next prompt, and you can undo this.
+          </p>
+          <ul className="card file-rows" aria-label="Files that change">
+            {files.slice(0, LISTED_FILES).map(({ path, change }) => (
+              <li key={path} className="file-row">
+                <ChangeIcon change={change} />
+                <FilePath path={path} />
+              </li>
+            ))}
+            {files.length > LISTED_FILES && (
+              <li className="file-row muted">and {plural(files.length - LISTED_FILES, 'more file')}</li>
+            )}
+          </ul>
+          {status === 'complete' && !goal.evidence?.undone && (
+            <Notice tone="attention">
+              The goal's verdict was for the files as they are now, and will no longer hold.
+            </Notice>
+          )}
+        </>
+      )}
+      {plan && plan.kept.length > 0 && (
+        <Notice tone="attention">
+          Left as it is: {listPaths(plan.kept)}. {WHY_KEPT}
+        </Notice>
+      )}
+    </Dialog>
+  );
+}
