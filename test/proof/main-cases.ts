@@ -125,7 +125,7 @@ export function mainCases(scene: ProofStage) {
     const { expect } = context;
     const s = await scene(context, {
       files: { '.env': 'WORD=swordfish\n', 'notes.txt': 'plain notes\n' },
-      rounds: [`echo MORE=swordfish >>.env; echo "key = 'ghp_${'a1'.repeat(18)}'" >app.py`],
+      rounds: [`cat .env; echo MORE=1234 >>.env; echo "key = 'ghp_${'a1'.repeat(18)}'" >app.py`],
       verifier({ afterTool }) {
         const names = ['.env', 'app.conf', 'sub/again.conf', 'outside/x', 'notes.link'];
         const grep = { tool: 'grep', input: { pattern: 'WORD' } };
@@ -137,11 +137,8 @@ export function mainCases(scene: ProofStage) {
     s.sh(`ln -s "${outside}" outside`);
     expect(await s.run()).toMatchObject({ evidence: { inspected: true } });
 
-    const diff = /<diff>[^]*<\/diff>/.exec(s.toVerifier()[0])?.[0];
-    expect(diff).toMatch(/\.env.*may hold secrets[^]*key = '\[redacted\]'/);
-    expect(diff).not.toContain('swordfish');
-    const results = JSON.stringify(s.judged.at(-1)?.messages.filter(({ role }) => role === 'tool'));
-    expect(results).toContain('plain notes');
-    expect(results).not.toContain('swordfish');
+    const seen = JSON.stringify(s.judged.map(({ messages }) => messages));
+    expect(seen).toMatch(/\.env.{0,20}may hold secrets.*\+key = '\[redacted\]'.*plain notes/);
+    expect(seen).not.toContain('swordfish');
   });
 }

@@ -1,5 +1,6 @@
 import { clip, clipMiddle, oneLine, tailOf } from '../../../shared/format';
 import type { CheckResult, Finding, Judgement } from '../../../shared/proof';
+import { isSecretFile } from '../../../shared/secret-files';
 import type { Message, ToolCall } from '../../../shared/session';
 import { finalReply } from '../../goals/observation';
 import { describeOutcome } from '../checks/run';
@@ -104,7 +105,9 @@ function toolCalls(messages: Message[], maxChars: number): string {
 function toolLine({ tool, summary, status, exitCode, output }: ToolCall, age: number): string {
   const exit = exitCode === null ? '' : `, exit code ${exitCode}`;
   const line = `[${status}${exit}] ${clip(oneLine(`${tool} ${summary}`), 200)}`;
-  const shown = status === 'failed' || age < CALLS_WITH_OUTPUT ? tailOf(oneLine(output), 300) : '';
+  const namesSecret = summary.split(/[\s'"<>|;&()]+/).some(isSecretFile);
+  const isShown = (status === 'failed' || age < CALLS_WITH_OUTPUT) && !namesSecret;
+  const shown = isShown ? tailOf(oneLine(output), 300) : '';
   return shown === '' ? line : `${line}\n  output: ${shown}`;
 }
 
