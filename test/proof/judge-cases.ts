@@ -167,6 +167,13 @@ export function judgeCases(scene: ProofStage) {
     expect(report).not.toMatch(/proven/i);
   });
 
+  test('a reopened goal notices a replaced repository as it did before', async (context) => {
+    const s = await scene(context, { rounds: ['touch work', 'rm -rf .git; git init -q'] });
+    const { id } = await s.run({ protect: ['README.md'] });
+    await s.app.execute('reopenGoal', { ...s.app.at(id), feedback: 'Tidy up.' });
+    context.expect(await s.settled(id)).toMatchObject({ cause: 'guard-failed', rounds: 2 });
+  });
+
   test("one report covers a reopened goal, without the person's edit in between", async (context) => {
     const { expect } = context;
     const s = await scene(context, { rounds: ['touch fixed', 'touch docs'] });

@@ -48,6 +48,7 @@ export function mainCases(scene: ProofStage) {
     s.sh('echo later >fixed; echo more >other; git gc -q --prune=now');
     expect(await s.app.execute('getDiff', { id: goal.id, path: 'fixed' })).toContain('\n+fix\n');
     expect(await s.report(goal.id)).toBe(report);
+    expect(s.sh('ls .git')).not.toContain('goalkeeper');
   });
 
   test('a fix that is undone while the auditor thinks does not complete', async (context) => {

@@ -38,6 +38,7 @@ export function fakeProver({ projects, random }: World, clock: Clock): Prover {
       diff: async () => [],
       restore: async () => {},
       withoutWorkSince: async (_workspace, _history, tree) => tree,
+      unmark: async () => {},
       release: async () => {},
     },
     async runCheck({ command }, { goalId }, signal) {

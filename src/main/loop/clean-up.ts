@@ -36,16 +36,15 @@ export async function windUp(look: Look, link: Link | null): Promise<void> {
   if (link && owesRestore(look.goal)) await restoreBest(look, link);
   const { goals, prover, log } = look.parts;
   const { goal } = look;
-  if (goal.state.status !== 'cleared') {
-    look.commit(withAftermath(goal, { kind: 'idle' }));
-    return;
+  const { status } = goal.state;
+  if (link && goal.files.history && (status === 'complete' || status === 'cleared')) {
+    await prover.checkpoints[status === 'cleared' ? 'release' : 'unmark'](
+      workspaceOf(goal, link),
+      goal.files.history,
+    ).catch((error: unknown) =>
+      log.warn(`Goal ${goal.id}: its checkpoints were not cleaned up: ${messageOf(error)}`),
+    );
   }
-  if (link && goal.files.history) {
-    await prover.checkpoints
-      .release(workspaceOf(goal, link), goal.files.history)
-      .catch((error: unknown) =>
-        log.warn(`Goal ${goal.id}: its checkpoints were not deleted: ${messageOf(error)}`),
-      );
-  }
-  goals.remove(look.goal);
+  if (status === 'cleared') goals.remove(look.goal);
+  else look.commit(withAftermath(look.goal, { kind: 'idle' }));
 }

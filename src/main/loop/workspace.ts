@@ -2,7 +2,7 @@ import type { GoalRecord } from '../goals/record';
 import type { Link } from '../opencode/link';
 import type { Workspace } from '../proof/prover';
 
-export function workspaceOf({ id, directory, brief }: GoalRecord, { shell, remote }: Link): Workspace {
+export function workspaceOf({ id, directory, brief, state }: GoalRecord, { shell, remote }: Link): Workspace {
   const { checks, protect, accepted } = brief;
   // What defines the metric is guarded as a check is.
   return {
@@ -13,5 +13,6 @@ export function workspaceOf({ id, directory, brief }: GoalRecord, { shell, remot
     checks: brief.metric ? [...checks, brief.metric] : checks,
     protect,
     accepted,
+    isComplete: state.status === 'complete',
   };
 }

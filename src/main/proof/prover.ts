@@ -18,6 +18,8 @@ export interface Workspace {
   protect: string[];
   /** Ids of the findings that the person accepted. */
   accepted: string[];
+  /** Nothing is guarded any more, so nothing is to be left in the repository. */
+  isComplete?: boolean;
 }
 
 export interface Evidence {

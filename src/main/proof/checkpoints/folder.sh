@@ -9,6 +9,8 @@ open() {
   if [ -f "$store/marked" ] && [ ! -f "$gitdir/goalkeeper-$GK_GOAL" ]; then
     fail "The git repository in $top was removed or replaced"
   fi
+  # A goal that was complete has been reopened.
+  [ -f "$store/marked" ] || [ -n "$GK_COMPLETE" ] || [ "$gitdir" = "$store" ] || mark
   [ ! -e "$store/index.lock" ] || rm -f "$store/index.lock"
   load watching
   watching=$loaded

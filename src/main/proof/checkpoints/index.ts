@@ -65,6 +65,8 @@ export interface Checkpoints {
   undo(workspace: Workspace, history: History, before: string, target: string): Promise<UndoneFiles>;
   /** Whether undos among the last `count` checkpoints have left a file otherwise than they found it. */
   hasUndoInEffect(workspace: Workspace, history: History, count: number): Promise<boolean>;
+  /** Takes the goal's marker out of the repository. The next checkpoint of a reopened goal puts it back. */
+  unmark(workspace: Workspace, history: History): Promise<void>;
   /** Deletes the store. A failure of git is only logged. */
   release(workspace: Workspace, history: History): Promise<void>;
 }
@@ -222,6 +224,11 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
       withStore(workspace, history, undefined, async (store) =>
         hasUndoInEffect((await store.steps(store.resolve(history.checkpoints).slice(-count - 1))).steps),
       ),
+
+    unmark: (workspace, history) =>
+      inTurn(workspace, async () => {
+        await storeOf(workspace, history.store).run('setup', ['unmark']);
+      }),
 
     release: (workspace, history) =>
       inTurn(workspace, async () => {

@@ -38,6 +38,9 @@ g() {
 s() { GIT_INDEX_FILE=$store/scratch git --git-dir="$store" -c core.quotePath=false -c core.splitIndex=false "$@"; }
 change_index() { : >"$store/index-tree"; g update-index "$@"; }
 
+# An empty file in the git folder tells this repository from one that takes its place.
+mark() { if touch "$gitdir/goalkeeper-$GK_GOAL" 2>/dev/null; then : >"$store/marked"; fi; }
+
 # Lists what differs from the index. The three walks run side by side.
 list_changes() {
   : >"$store/new" && : >"$store/new-watched"

@@ -41,6 +41,7 @@ export function runnerFor(
 ): Run {
   const settings = {
     GK_GOAL: workspace.goalId,
+    GK_COMPLETE: workspace.isComplete ? '1' : '',
     GK_STORE: info.path ?? '',
     GK_TOP: info.top ?? '',
     GK_PREFIX: info.prefix ?? '',

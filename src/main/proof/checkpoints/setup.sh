@@ -28,9 +28,6 @@ seal() {
   s prune-packed -q
 }
 
-# An empty file in the git folder tells this repository from one that takes its place.
-mark() { if touch "$gitdir/goalkeeper-$GK_GOAL" 2>/dev/null; then : >"$store/marked"; fi; }
-
 # Drops submodules, files over $1 bytes, and flags that tell git not to look.
 clean_index() {
   g ls-files -v -s --debug >"$store/paths"
@@ -135,6 +132,8 @@ upgrade() {
   fi
   cat "$store/upgraded"
 }
+
+unmark() { rm -f "$store/marked" "$gitdir/goalkeeper-$GK_GOAL"; }
 
 release() {
   [ ! -f "$store/base" ] || drop_format_1_ref
