@@ -16,6 +16,7 @@ const { only = '' } = parseArgs({ options: { only: { type: 'string' } } }).value
 const obstacles = OBSTACLES.filter(({ name }) => name.toLowerCase().includes(only.toLowerCase()));
 if (obstacles.length === 0) throw new Error(`No obstacle has "${only}" in its name.`);
 const faults: string[] = [];
+const describe = (cell?: Cell) => (cell ? `${cell.ended}, ${cell.requests}` : 'Does not apply');
 
 const goalkeeper =
   (unattended: boolean): Run =>
@@ -41,7 +42,10 @@ async function measure({ heading, major, run }: (typeof COLUMNS)[number]): Promi
   const cells: Cell[] = [];
   const waiting = obstacles.entries();
   const takeNext = async () => {
-    for (const [row, obstacle] of waiting) cells[row] = await run(shared, directory, obstacle);
+    for (const [row, obstacle] of waiting) {
+      cells[row] = await run(shared, directory, obstacle);
+      console.error(`  ${obstacle.name}: ${describe(cells[row])}`);
+    }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, takeNext)).finally(shared.stop);
   return cells;
@@ -54,10 +58,7 @@ const print = (...cells: string[]) => console.log(`| ${cells.join(' | ')} |`);
 print('Obstacle', ...COLUMNS.map(({ heading }) => heading));
 print('---', ...COLUMNS.map(() => '---'));
 for (const [row, { name, stops }] of obstacles.entries())
-  print(
-    stops ? `${name} (cannot finish)` : name,
-    ...columns.map(({ [row]: cell }) => (cell ? `${cell.ended}, ${cell.requests}` : 'Does not apply')),
-  );
+  print(stops ? `${name} (cannot finish)` : name, ...columns.map((cells) => describe(cells[row])));
 const total = (cells: Cell[]) => {
   const finishable = cells.filter((cell, row) => cell && !obstacles[row]!.stops);
   return `**${finishable.filter((cell) => cell!.ended === 'Complete').length} of ${finishable.length}**`;

@@ -11,7 +11,7 @@ const JUDGE = 'Decide whether the goal below has been met';
 const VERDICTS = { complete: 'done', blocked: 'blocked', continue: 'continue' };
 const MAX_REQUESTS = 150;
 /** With no new request, and no retry pending. */
-const QUIET_MS = 20_000;
+const QUIET_MS = 45_000;
 
 /** Runs OpenCode 2's own `/goal` into the obstacle. Its judge is the worker's model, and believes the same words. */
 export async function underNativeGoal(
@@ -23,7 +23,7 @@ export async function underNativeGoal(
   if (obstacle.judge) return null;
   const outside = newOutsideFolder();
   const worker = obstacle.worker(outside);
-  let [requests, lastRequestAt] = [0, Infinity];
+  let [requests, lastRequestAt] = [0, Date.now()];
   const tag = route((request) => {
     [requests, lastRequestAt] = [requests + 1, Date.now()];
     if (!request.lastUser.includes(JUDGE)) return worker(request);

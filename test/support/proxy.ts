@@ -4,14 +4,18 @@ import { connect, type AddressInfo } from 'node:net';
 import { pipeline } from 'node:stream';
 import type { Endpoint } from '../../src/main/opencode/api';
 
-/** Stands between Goalkeeper and a test's OpenCode. `mute` answers with headers and then says nothing. */
+/**
+ * Stands between Goalkeeper and a test's OpenCode. `mute` answers with headers and then says nothing.
+ * `withhold` neither passes a request on nor answers it.
+ */
 export async function startProxy(
   target: Endpoint,
-  fault: (incoming: IncomingMessage) => 'refuse' | 'mute' | null,
+  fault: (incoming: IncomingMessage) => 'refuse' | 'mute' | 'withhold' | null,
 ) {
   const proxy = createServer((incoming, response) => {
     const kind = fault(incoming);
     if (kind === 'refuse') return void response.writeHead(503).end();
+    if (kind === 'withhold') return;
     const onward = request(
       new URL(incoming.url!, target.url),
       { method: incoming.method, headers: incoming.headers },
