@@ -10,6 +10,9 @@ export interface Catalog {
   smallModel: string | null;
 }
 
+export const MEDIA = ['image', 'pdf'] as const;
+export type Medium = (typeof MEDIA)[number];
+
 export interface ModelInfo {
   name: string;
   label: string;
@@ -22,6 +25,8 @@ export interface ModelInfo {
   price?: { input: number; output: number };
   /** What a worker needs, and the catalog says that this model cannot do. */
   lacks?: 'text' | 'tools' | null;
+  /** The kinds of attachment that OpenCode does not pass on to it. */
+  cannotRead?: Medium[];
   variants: string[];
 }
 

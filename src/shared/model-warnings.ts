@@ -1,4 +1,6 @@
 import type { Catalog } from './catalog';
+import { clip } from './format';
+import type { Attachment } from './goal';
 import { automaticAuditor, findModel, isFreeTier } from './model-choice';
 
 export const SIGN_IN_COMMAND = 'opencode auth login';
@@ -9,12 +11,15 @@ export interface ModelTerms {
   /** A model, `off`, or null for the automatic one. */
   auditor: string | null;
   dailyCostBudget: number | null;
+  attachments?: Pick<Attachment, 'name' | 'mime'>[];
 }
 
 /** What the person should know about these models before the first token is spent. */
 export function modelWarnings(catalog: Catalog, terms: ModelTerms): string[] {
   const freeTier = refusedAuditor(catalog, terms) ?? freeTierWorker(catalog, terms);
-  return [freeTier, unseenSpend(catalog, terms)].filter((warning) => warning !== null);
+  return [freeTier, unseenSpend(catalog, terms), unreadAttachments(catalog, terms)].filter(
+    (warning) => warning !== null,
+  );
 }
 
 /** Why the provider will refuse this goal's auditor, if that is known in advance. */
@@ -42,4 +47,13 @@ export function unseenSpend(catalog: Catalog, terms: ModelTerms): string | null 
     .map(({ name }) => name);
   if (unseen.length === 0) return null;
   return `The daily cost budget does not count ${unseen.join(' or ')}: OpenCode has no price for a subscription's or a local model.`;
+}
+
+function unreadAttachments(catalog: Catalog, { model, attachments = [] }: ModelTerms): string | null {
+  const cannotRead = findModel(catalog, model)?.cannotRead ?? [];
+  const names = attachments
+    .filter(({ mime }) => cannotRead.some((medium) => mime.split('/').includes(medium)))
+    .map(({ name }) => clip(name, 100));
+  if (names.length === 0) return null;
+  return `OpenCode says that ${model} cannot read ${names.join(', ')}. Choose a model that takes such files.`;
 }

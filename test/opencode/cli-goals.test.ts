@@ -1,6 +1,7 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { connectToHost } from '../../src/main/control/socket/client';
 import type { Cli } from '../support/cli';
 import { CHECK, startCliWorld, type CliWorld } from '../support/cli-world';
 import { versions } from '../support/opencode';
@@ -78,6 +79,7 @@ describe.for(versions(2))('the command line on OpenCode %i', (major) => {
     expect(first).toMatchObject({
       reason: 'round-limit',
       baseline: [],
+      warnings: [],
       attachments: [{ mime: 'text/plain' }, { name: 'logo', mime: 'image/png', bytes: PNG.length }],
     });
     const fresh = ['resume', first.id, '--fresh', '--model', 'scripted/unpriced', '--watch'];
@@ -89,6 +91,9 @@ describe.for(versions(2))('the command line on OpenCode %i', (major) => {
     );
     expect(opening.pictures).toEqual([PNG_URL]);
     expect(reopening.model).toBe('unpriced');
+    // That model states no input but text. The person is told exactly when the picture is kept from it.
+    expect(/cannot read logo/.test(second.warnings.join())).toBe(reopening.pictures.length === 0);
+    console.log(major, second.warnings, reopening.pictures.length);
     for (const { lastUser } of [opening, reopening]) expect(lastUser).toContain('The logo is 赤.');
     expect((await cli.run(['show', first.id])).stdout).toMatch(
       /Attempts.*scripted\/worker.*scripted\/unpriced.*Spend by model.*Attached +notes\.txt, logo/s,
@@ -217,6 +222,16 @@ describe.for(versions(2))('the command line on OpenCode %i', (major) => {
     await second.says('Going on in this process');
     expect((await second.stop('SIGINT')).code).toBe(4);
     expect(await alone.json(['list'])).toMatchObject([{ status: 'paused' }, { status: 'paused' }]);
+  });
+
+  test('a start that is repeated with its id, even at once, makes one goal', async () => {
+    const client = await connectToHost(cli.dataDir);
+    const input = { id: 'twice123', directory: world.server.project(), objective: 'IDLE twice' };
+    const start = () => client.execute('startGoal', input);
+    const goals = [...(await Promise.all([start(), start()])), await start()];
+    client.close();
+    expect(new Set(goals.map(({ id, sessionId }) => `${id} ${sessionId}`)).size).toBe(1);
+    expect(await cli.json(['sessions', '--dir', input.directory])).toHaveLength(1);
   });
 
   test('a question is shown with the command that answers it', async () => {

@@ -40,6 +40,7 @@ describe('bad input is refused with its cause and remedy, and nothing is stored'
     ['an objective without quotes', ['fix', 'it'], /Put quotes/],
     ['a missing folder', ['Go', '--dir', 'nowhere'], /no folder .*nowhere.*create it/],
     ['a missing file', ['--file', 'plan.md'], /plan\.md: there is no such file/],
+    ['a missing attachment', ['Go', '--attach', 'logo.png'], /attach logo\.png: there is no such file/],
     ['an unknown model', ['Go', '--model', 'scripted/nope'], /no model "scripted\/nope".*scripted\/worker/],
     ['an unknown agent', ['Go', '--agent', 'nope'], /no agent "nope".*build/],
     ['an unknown auditor', ['Go', '--auditor', 'scripted/nope'], /scripted\/nope/],
@@ -109,6 +110,8 @@ describe('limits, under a cap on memory and time', () => {
     expect(await exchange(`${'['.repeat(400_000)}${']'.repeat(400_000)}\n`)).toEqual(
       refused(/one line of JSON/),
     );
+    const part = Buffer.from(`${JSON.stringify({ part: 'x'.repeat(2 ** 19), last: false })}\n`);
+    expect(await exchange(Array(33).fill(part))).toEqual(refused(/over 16 MB/));
     expect(await exchange('{"id":"a","command":"constructor"}\n')).toMatchObject({
       id: 'a',
       error: { code: 'not-found' },

@@ -35,7 +35,10 @@ export function addStartCommands(program: Command, context: Context): void {
     const start = await prepareStart(objective, flags);
     const hint = 'Or use "goalkeeper run", which needs neither.';
     await withHost(context, { otherwise: 'refuse', hint }, async (host) =>
-      context.output.result(await awaitWarnings(host.execute, await start(host)), goalStarted),
+      context.output.result(
+        await awaitWarnings(host.execute, await start(host), flags.session !== undefined),
+        goalStarted,
+      ),
     );
   });
 

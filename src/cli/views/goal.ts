@@ -37,12 +37,12 @@ export function goalBrief(goal: Goal, style: Style): string {
 
 /** After a command that started it and does not stay. */
 export function goalStarted(goal: Goal, style: Style): string {
-  const isEarly = goal.activity?.preparing !== undefined;
+  const isEarly =
+    goal.status === 'active' && goal.rounds === 0 && goal.checks.length + goal.protect.length > 0;
   return lines(
     goalBrief(goal, style),
     warningLines(goal.warnings, style),
-    isEarly &&
-      style.dim('Its first look at the files and checks may add warnings. "watch" and "show" print them.'),
+    isEarly && style.dim('Warnings about its checks and globs may follow. "watch" and "show" print them.'),
     stepLine(goal, 'watch ID', style),
   );
 }

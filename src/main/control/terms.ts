@@ -13,7 +13,10 @@ import type { LoopParts } from '../loop/look';
 export function checkedModels(
   { settings, prover }: Pick<LoopParts, 'settings' | 'prover'>,
   catalog: Catalog,
-  given: Pick<StartGoal, 'model' | 'agent' | 'variant' | 'auditor' | 'fallbackModels' | 'limits'>,
+  given: Pick<
+    StartGoal,
+    'model' | 'agent' | 'variant' | 'auditor' | 'fallbackModels' | 'limits' | 'attachments'
+  >,
   session: ModelChoice | null,
 ): Required<Pick<NewGoal, 'worker' | 'fallbacks' | 'warnings'>> {
   const defaults = settings.get();
@@ -38,6 +41,7 @@ export function checkedModels(
       model: worker.model,
       auditor,
       dailyCostBudget: defaults.dailyCostBudget,
+      attachments: given.attachments,
     }),
     fallbacks: lacking.map(
       (name) => `OpenCode does not offer the fallback model ${name}, so it is left out.`,
@@ -71,6 +75,7 @@ export async function checkedTerms(parts: LoopParts, goal: GoalRecord, given: Go
       model: working,
       auditor,
       dailyCostBudget: settings.get().dailyCostBudget,
+      attachments: brief.attachments,
     }),
   };
 }

@@ -66,7 +66,7 @@ export async function startGoal(parts: Parts, asked: StartGoal, options: StartOp
     input.fork && source?.choice?.agent === 'plan'
       ? { ...source.choice, agent: catalog.defaultAgent }
       : source?.choice;
-  const models = checkedModels(parts, catalog, input, inherited ?? null);
+  const models = checkedModels(parts, catalog, { ...input, attachments }, inherited ?? null);
   const choice = models.worker;
 
   const title = titleOf(objective);

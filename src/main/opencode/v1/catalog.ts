@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Agent, Model } from '@opencode-ai/sdk/v2/client';
 import { z } from 'zod';
-import type { Catalog, ModelInfo } from '../../../shared/catalog';
+import { MEDIA, type Catalog, type ModelInfo } from '../../../shared/catalog';
 import { defaultWorker } from '../../../shared/model-choice';
 import { modelName } from '../common/identifiers';
 import { dataOf, type Client } from './client';
@@ -61,6 +61,7 @@ function toModelInfo(model: Model): ModelInfo {
     priced: model.cost.input > 0 || model.cost.output > 0,
     price: { input: model.cost.input, output: model.cost.output },
     lacks: input.text && output.text ? (toolcall ? null : 'tools') : 'text',
+    cannotRead: MEDIA.filter((medium) => !input[medium]),
     variants: Object.keys(model.variants ?? {}),
   };
 }

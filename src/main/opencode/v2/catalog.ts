@@ -1,4 +1,4 @@
-import type { Catalog, ModelInfo } from '../../../shared/catalog';
+import { MEDIA, type Catalog, type ModelInfo } from '../../../shared/catalog';
 import { defaultWorker } from '../../../shared/model-choice';
 import { modelName, type ModelRef } from '../common/identifiers';
 import { isJudge } from '../common/metadata';
@@ -89,6 +89,7 @@ function toModelInfo(model: Model): ModelInfo {
     priced: model.cost.some(({ input, output }) => input > 0 || output > 0),
     price: { input: model.cost[0]?.input ?? 0, output: model.cost[0]?.output ?? 0 },
     lacks: text ? (tools ? null : 'tools') : 'text',
+    cannotRead: MEDIA.filter((medium) => media.input.length > 0 && !media.input.includes(medium)),
     variants: model.variants.map(({ id }) => id),
   };
 }
