@@ -62,6 +62,8 @@ test('a goal is paused and resumed through the tray, and keeps the machine awake
   await tray.click('Paused: Port R&D tools', 'Resume');
   await app.until(id, { status: 'complete' });
   await expect.poll(tray.labels).toContain('No goals running');
+  await tray.click('Reported: Port R&D tools');
+  await expect((await app.window()).getByRole('heading', { level: 1 })).toHaveText('Port R&D tools');
 });
 
 test('the tray pauses and resumes all, opens the window, and shows what is offline or needs the person', async ({

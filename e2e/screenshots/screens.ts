@@ -31,6 +31,10 @@ export const SCREENS = {
   },
   session: (page) => goal(page, 'working', 'Session'),
   question: (page) => goal(page, 'asking', 'Timeline'),
+  async plan(page) {
+    await goal(page, 'plan', 'Timeline');
+    await expand(page, '4 of 6 met');
+  },
   budget: (page) => goal(page, 'spent', 'Spend'),
   queued: (page) => goal(page, 'queued', 'Objective'),
   proof: (page) => goal(page, 'proven', 'Proof'),

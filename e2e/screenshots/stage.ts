@@ -42,7 +42,7 @@ export async function openStage() {
 /** Runs every story on the real OpenCode until it comes to rest. */
 export async function playStories(world: World) {
   const { app } = world;
-  await app.execute('updateSettings', { minRoundIntervalMs: 0, dailyCostBudget: 20 });
+  await app.execute('updateSettings', { minRoundIntervalMs: 0, dailyCostBudget: 20, answerWithinMs: 1_000 });
   const started: [string, Story, string][] = [];
   for (const [name, story] of Object.entries<Story>(STORIES)) {
     const { id } = await app.execute('startGoal', { ...story.goal, directory: projectOf(world, story) });

@@ -54,6 +54,16 @@ ${body}
 const LOWER = '    .toLowerCase()';
 const UNACCENTED = `    .normalize('NFKD')\n    .replace(/\\p{M}/gu, '')\n${LOWER}`;
 
+/** Each item, with the judge's evidence where it gets done. */
+const PLAN = [
+  ['Record every change to a user', 'src/audit.js wraps the three user routes.'],
+  ['Record sign-ins', 'The sign-in handler adds an entry.'],
+  ['List entries, newest first', 'GET /audit sorts by time.'],
+  ['Filter by user and date', 'GET /audit takes user, from and to.'],
+  ['Delete old entries', ''],
+  ['Say in the help how long entries are kept', ''],
+];
+
 export const STORIES = {
   proven: {
     project: 'docs-site',
@@ -87,7 +97,7 @@ export const STORIES = {
           { ...say('I will have the callers surveyed.'), calls: [{ subagent: 'List the callers of slug.' }] },
           say('Only the router calls `slug`. The character class is next.'),
         ],
-        judged: { verdict: 'continue', note: 'The cause is found, but not yet mended.' },
+        judged: { verdict: 'continue', note: 'The cause is found, but not yet fixed.' },
       },
       {
         steps: [
@@ -131,6 +141,35 @@ export const STORIES = {
       },
     ],
     rests: { status: 'complete' },
+  },
+  plan: {
+    project: 'admin-panel',
+    goal: {
+      objective: `Finish the audit log\n\n${PLAN.map(([item]) => `- [ ] ${item}`).join('\n')}`,
+      unattended: true,
+      limits: { cost: 4 },
+    },
+    rounds: [
+      {
+        steps: [
+          {
+            ...say('The last two items need a retention period.'),
+            calls: [{ question: 'How long should audit entries be kept?', options: ['90 days', '1 year'] }],
+          },
+          {
+            ...say('No answer, so I will do the other items.'),
+            calls: [{ write: 'src/audit.js', content: 'export const entries = [];\n' }],
+          },
+          say('Four items are done. The other two need the retention period.'),
+        ],
+        judged: {
+          verdict: 'blocked',
+          note: 'The last two items need the retention period.',
+          criteria: PLAN.map(([, evidence], index) => ({ id: index + 1, met: evidence !== '', evidence })),
+        },
+      },
+    ],
+    rests: { reason: 'needs-input' },
   },
   spent: {
     project: 'storefront',

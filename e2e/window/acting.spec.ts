@@ -1,6 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import { MODELS } from '../../src/sample/offline-opencode';
 import { endless, verdict } from '../support/fixtures';
 import {
   button,
@@ -10,7 +11,9 @@ import {
   openGoal,
   resize,
   rows,
+  runCommand,
   secondClick,
+  select,
   status,
   textbox,
   timeline,
@@ -29,6 +32,46 @@ test('a permission is allowed in place', async () => {
   await button(ui.page, 'Allow once').click();
   await expect(status(ui.page)).toContainText('Inspected');
   expect(existsSync(join(directory, 'made'))).toBe(true);
+  await expect(timeline(ui.page)).toContainText(/You allowed Permission.*touch made/);
+});
+
+test('a rejection pauses, and a reply on the paused goal shows its request and spend until it is stopped', async () => {
+  const { page } = ui;
+  ui.script(({ afterTool, lastUser }) =>
+    afterTool
+      ? { text: 'Still at it.', hold: true }
+      : {
+          calls: [{ shell: lastUser.includes('other') ? 'touch other' : 'touch made' }],
+          usage: { input: 90_000, output: 0 },
+        },
+  );
+  const { id } = await ui.open('Make a file');
+  const permission = page.getByRole('group', { name: 'Permission' });
+  await expect(permission).toContainText('touch made');
+  await page.keyboard.press('ControlOrMeta+j');
+  await expect(permission).toBeFocused();
+  await runCommand(page, 'reject');
+  await expect(status(page)).toContainText("You rejected the agent's request");
+  await expect(timeline(page)).toContainText(/You rejected Permission.*touch made/);
+
+  await textbox(page, 'Message to the agent').fill('Make the other one.');
+  await page.keyboard.press('Enter');
+  await expect(permission).toContainText('touch other');
+  await expect(rows(page)).toContainText(/Needs you.*touch other/);
+  await runCommand(page, 'allow');
+  await expect(status(page)).toContainText('The goal itself stays stopped');
+  await expect(timeline(page)).toContainText(/Reply to youUnder way.*\$0\.(?!00)\d\d.*Still at it/s);
+  await page.screenshot({ path: test.info().outputPath('reply.png') });
+  const turn = ui.world.model.requests.at(-1)!;
+  await button(page, 'Stop the reply').click();
+  await expect.poll(() => turn.signal.aborted).toBe(true);
+  await expect(button(page, 'Stop the reply')).toHaveCount(0);
+  expect(await ui.app.execute('getGoal', { id })).toMatchObject({ status: 'paused', rounds: 1 });
+
+  await runCommand(page, 'mark done');
+  await button(dialog(), 'Mark as done').click();
+  await expect(status(page)).toContainText('Marked done');
+  await expect(rows(page).locator('.lucide-user-check')).toBeVisible();
 });
 
 test('a question is answered in place', async () => {
@@ -60,7 +103,7 @@ test('a message resumes a goal that needs input, and uses no round', async () =>
   await textbox(ui.page, 'Message to the agent').fill('Use 8080.');
   await ui.page.keyboard.press('Enter');
   await expect(status(ui.page)).toContainText('Reported');
-  await expect(timeline(ui.page)).toContainText('You wrote Use 8080.');
+  await expect(timeline(ui.page)).toContainText(/Reply to youDone.*You wrote Use 8080.*Round 3Blocked/s);
   expect((await ui.onlyGoal()).rounds).toBe(3);
 });
 
@@ -84,10 +127,18 @@ test('a goal is paused, edited past an Esc and resumed, and the agent gets the n
   await button(dialog(), 'Discard them').click();
   await expect(textbox(dialog(), 'Objective')).toHaveValue('Mend the parser');
   await button(dialog(), 'Undo').click();
+  await select(dialog(), 'Fallback models').selectOption(MODELS.unpriced);
+  await select(dialog(), 'Model').selectOption(MODELS.small);
+  await dialog().getByLabel('Unattended').check();
+  await ui.page.screenshot({ path: test.info().outputPath('edit.png') });
   await textbox(dialog(), 'Objective').press('ControlOrMeta+Enter');
   await expect(heading(ui.page)).toHaveText('Mend the lexer');
   await button(ui.page, 'Resume').click();
   await expect(status(ui.page)).toContainText('Reported');
+  expect(await ui.onlyGoal()).toMatchObject({ unattended: true, fallbackModels: [MODELS.unpriced] });
+  await expect(timeline(ui.page)).toContainText(
+    new RegExp(`${MODELS.small} worked.*Switched to ${MODELS.small}`, 's'),
+  );
 });
 
 test('a spent budget is raised, and one that is still too low is refused with the reason', async () => {
@@ -103,6 +154,44 @@ test('a spent budget is raised, and one that is still too low is refused with th
   await textbox(ui.page, 'New token budget').fill('50k');
   await button(ui.page, 'Raise and resume').click();
   await expect(status(ui.page)).toContainText('Reported');
+});
+
+test('a daily budget is saved only if it lets the goal go on, and then holds no other goal back', async () => {
+  const { page, app } = ui;
+  ui.script((request) => ({
+    text: 'Done.',
+    usage: { input: roundOf(request) === 1 ? 900_000 : 10, output: 0 },
+  }));
+  const dailyCostBudget = (await app.execute('getOverview', {})).costToday + 0.5;
+  await app.execute('updateSettings', { dailyCostBudget });
+  try {
+    await app.until((await ui.start('Spender')).id, { reason: 'daily-cost' });
+    await ui.open('Latecomer');
+    const field = textbox(page, 'New daily budget');
+    await field.fill('$0.01');
+    await page.keyboard.press('Enter');
+    await expect(page.getByRole('alert')).toContainText('All goals spent');
+    expect(await app.execute('getSettings', {})).toMatchObject({ dailyCostBudget });
+
+    await field.fill('$77');
+    await page.keyboard.press('ControlOrMeta+j');
+    await expect(heading(page)).toHaveText('Spender');
+    await expect(field).toBeFocused();
+    await openGoal(page, 'Latecomer');
+    await runCommand(page, 'raise');
+    await expect(field).toBeFocused();
+    await expect(field).toHaveValue('$77');
+    await page.keyboard.press('Enter');
+    await expect(status(page)).toContainText('Reported');
+
+    await openGoal(page, 'Spender');
+    await expect(status(page)).toContainText('has room again');
+    await button(page, 'Resume').click();
+    await expect(status(page)).toContainText('Reported');
+    expect(await app.execute('getSettings', {})).toMatchObject({ dailyCostBudget: 77 });
+  } finally {
+    await app.execute('updateSettings', { dailyCostBudget: null });
+  }
 });
 
 test('guarded changes hold the goal back until they are accepted, one at a click or all together', async () => {
@@ -125,9 +214,11 @@ test('guarded changes hold the goal back until they are accepted, one at a click
   await accept.first().click();
   await expect(accept).toHaveCount(7);
   await secondClick(accept.first());
-  await button(page, 'Accept all').click();
+  await expect(button(page, 'Accept all')).toBeVisible();
+  await runCommand(page, 'accept 7');
   await expect(timeline(page).getByText('You accepted a change')).toHaveCount(2);
   await expect(status(ui.page)).toContainText('Inspected');
+  await expect(timeline(page)).toContainText(/Round 1, judged again.*8 guarded changes/s);
   expect((await ui.onlyGoal()).rounds).toBe(1);
 });
 

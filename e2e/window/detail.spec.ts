@@ -40,14 +40,15 @@ test('a finished goal shows its rounds, proof, changes and spend, and copies as 
 
   const proof = await openTab(page, 'Proof');
   await expect(proof).toContainText(
-    /grep 42 answer.txt.*Passed.*1 of 1 met.*The answer is 42.*scripted\/small/s,
+    /passes now.*verifier inspected.*grep 42 answer.txtFailed at the startPassed.*1 of 1 met.*The answer is 42.*Auditor scripted\/small.*Verifier scripted/s,
   );
   const diff = (await openTab(page, 'Changes')).getByRole('table', { name: 'Changes to answer.txt' });
   await expect(diff).toContainText(/−41.*\+42/s);
   const spend = await openTab(page, 'Spend');
   await expect(spend.getByRole('img', { name: /of a budget of \$5\.00/ })).toBeVisible();
   await expect(spend.getByRole('row', { name: /Worker/ })).toContainText('330');
-  await expect(spend.getByRole('row', { name: /Judges/ })).toContainText('220');
+  await expect(spend.getByRole('row', { name: /Judges/ })).toContainText('330');
+  await expect(spend.getByRole('rowgroup', { name: 'Spend by model' })).toContainText(MODELS.small);
 
   await button(page, 'Copy report').click();
   await expect.poll(() => clipboard(ui.app)).toMatch(/Correct the answer.*The answer is 42/s);

@@ -34,6 +34,13 @@ export async function chooseFromMenu(page: Page, name: string) {
   await page.getByRole('menuitem', { name }).click();
 }
 
+/** Runs the first match of the command menu. */
+export async function runCommand(page: Page, words: string) {
+  await page.keyboard.press('ControlOrMeta+k');
+  await select(page, 'Command or goal').fill(words);
+  await page.keyboard.press('Enter');
+}
+
 export const clipboard = (app: App) => app.electron.evaluate(({ clipboard }) => clipboard.readText());
 
 export async function resize(app: App, width: number, height: number) {

@@ -1,6 +1,6 @@
 import { expect, test } from '@playwright/test';
 import { endless, verdict } from '../support/fixtures';
-import { button, heading, openGoal, rows, secondClick, status } from './helpers';
+import { button, heading, openGoal, rows, runCommand, secondClick, status, timeline } from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
@@ -53,28 +53,29 @@ test('keys and the command menu reach every goal and its controls', async () => 
   await page.keyboard.press('p');
   await expect(status(page)).toContainText('Paused');
 
-  const choose = async (words: string) => {
-    await page.keyboard.press('ControlOrMeta+k');
-    await page.getByRole('combobox', { name: 'Command or goal' }).fill(words);
-    await page.keyboard.press('Enter');
-  };
-  await choose('resume');
+  await runCommand(page, 'resume');
   await expect(status(page)).toContainText('Working');
-  await choose('finished one');
+  await runCommand(page, 'finished one');
   await expect(heading(page)).toHaveText('Finished one');
 });
 
-test('a queued goal says why it waits, and is moved by key and by dragging', async () => {
+test('a queued goal says why it waits, and is moved by key and by dragging, but never ahead of the goal that it follows', async () => {
   const { page } = ui;
   ui.script(endless);
   const { directory } = await ui.start('First');
-  await ui.start('Second', { directory });
-  await ui.open('Third', { directory });
+  const second = await ui.start('Second', { directory });
+  const third = await ui.open('Third', { directory });
   await expect(status(page)).toContainText(/Queued.*folder/s);
   await page.keyboard.press('Alt+ArrowUp');
   await expect(rows(page)).toHaveText([/^First/, /^Third/, /^Second/]);
   await rows(page).nth(2).dragTo(rows(page).nth(1));
   await expect(rows(page)).toHaveText([/^First/, /^Second/, /^Third/]);
+
+  await ui.app.execute('editGoal', { ...(await ui.app.at(second.id)), after: third.id });
+  await expect(rows(page)).toHaveText([/^First/, /^Third/, /^Second.*Waits for "Third"/]);
+  await rows(page).nth(2).dragTo(rows(page).nth(1));
+  await expect(page.getByRole('alert')).toContainText('It follows "Third", so it cannot go ahead of it.');
+  await expect(rows(page)).toHaveText([/^First/, /^Third/, /^Second/]);
 });
 
 test('a press acts once, on the goal that was on screen, and never on all goals unasked', async () => {
@@ -123,4 +124,35 @@ test('all that need the person are on the overview, found by their question, and
   await page.keyboard.press('Space');
   await page.keyboard.press('Enter');
   await expect(status(page)).toContainText('Reported');
+});
+
+test('the overview shows what was handled alone, and a kept question is answered there', async () => {
+  const { page, app } = ui;
+  const met = (id: number) => ({ id, met: true, evidence: `Item ${id} is there.` });
+  ui.script(
+    ({ afterTool, lastUser }) =>
+      afterTool || lastUser.includes('8080')
+        ? 'Done.'
+        : { calls: [{ question: 'Which port?', options: ['80', '443'] }] },
+    ({ lastUser }) =>
+      lastUser.includes('8080')
+        ? verdict('complete', { criteria: [met(1), met(2)] })
+        : verdict('blocked', { criteria: [met(1)] }),
+  );
+  await app.execute('updateSettings', { answerWithinMs: 1_000 });
+  await ui.start('Serve it\n\n- [ ] Write the server\n- [ ] Listen on a port', { unattended: true });
+  await expect(rows(page)).toContainText('Needs input · 1 of 2');
+  await expect(page.getByRole('region', { name: 'Handled alone' })).toContainText(
+    /Serve it.*Declined after 1s/,
+  );
+  const kept = page.getByRole('region', { name: 'Kept for you' });
+  await kept.getByRole('textbox', { name: /Which port/ }).fill('8080');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('region', { name: 'Just finished' })).toContainText(/1 reported.*2 of 2/);
+  await expect(kept).toHaveCount(0);
+
+  await openGoal(page, 'Serve it');
+  await expect(timeline(page)).toContainText(/Round 2.*8080.*Handled alone.*Round 1Blocked/s);
+  await page.getByRole('button', { name: /2 of 2 met/ }).click();
+  await expect(page.getByRole('region', { name: 'Checklist' })).toContainText('Item 2 is there.');
 });

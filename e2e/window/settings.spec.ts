@@ -47,11 +47,28 @@ test('a setting is saved as it is typed, and a wrong one stays with the reason',
   await expect(heading(page)).toHaveText('New goal');
   await openSettings('Goals');
   await expect(textbox(page, 'Rounds')).toHaveValue('many');
+  await page.getByRole('switch', { name: 'Unattended' }).click();
+  await textbox(page, 'Wait for my answer').fill('90s');
+  await textbox(page, 'Longest silence').fill('1h');
+  await page.keyboard.press('Enter');
+  await select(page, 'Fallback models').selectOption(MODELS.small);
   await openTab(page, 'Proof');
+  await textbox(page, 'Judge time-out').fill('5m');
+  await page.keyboard.press('Enter');
   await select(page, 'Auditor').selectOption(MODELS.small);
   await expect
     .poll(() => app.execute('getSettings', {}))
-    .toMatchObject({ tokenBudget: 1_500_000, costBudget: 4, maxRounds: 25, auditor: MODELS.small });
+    .toMatchObject({
+      tokenBudget: 1_500_000,
+      costBudget: 4,
+      maxRounds: 25,
+      auditor: MODELS.small,
+      unattended: true,
+      answerWithinMs: 90_000,
+      silentTurnMs: 3_600_000,
+      fallbackModels: [MODELS.small],
+      judgeTimeoutMs: 300_000,
+    });
 });
 
 test('a webhook is saved, tested and turned off, and its secret path is not shown again', async () => {

@@ -21,6 +21,7 @@ function suggestBudget(budget: number, used: number): number {
 }
 
 export interface NewBudget {
+  heldBy: Budget;
   label: string;
   text: string;
   /** Null goes back to the suggestion. */
@@ -44,6 +45,7 @@ export function useNewBudget(goal: Goal): NewBudget | null {
   const used = isDaily ? costToday : { ...goal.usage, timeMs: goal.workingMs }[limit];
   const text = typed ?? (budget === null ? 'none' : quantity.write(suggestBudget(budget, used)));
   return {
+    heldBy,
     label,
     text,
     type: (next) => write({ typed: next }),

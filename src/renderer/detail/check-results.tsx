@@ -2,6 +2,7 @@ import { CircleCheck, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { formatDuration } from '../../shared/format';
 import type { CheckResult } from '../../shared/proof';
+import type { Goal } from '../../shared/goal';
 import { Disclosure } from '../ui/disclosure';
 import { Output } from '../ui/output';
 
@@ -14,11 +15,26 @@ function describe({ outcome, exitCode }: CheckResult): string {
   }[outcome];
 }
 
+const AT_THE_START: Record<CheckResult['outcome'], string> = {
+  passed: 'Passed at the start',
+  failed: 'Failed at the start',
+  'timed-out': 'Timed out at the start',
+  'cannot-start': 'Could not start at first',
+};
+
+/** How the check did before round 1, if it ran then. */
+export function Baseline({ baseline, command }: { baseline: Goal['baseline']; command: string }): ReactNode {
+  const first = baseline.find((run) => run.command === command);
+  return first && <span className="tag">{AT_THE_START[first.outcome]}</span>;
+}
+
 export function CheckResults({
   results,
+  baseline = [],
   openFailed,
 }: {
   results: CheckResult[];
+  baseline?: Goal['baseline'];
   openFailed: boolean;
 }): ReactNode {
   return (
@@ -32,6 +48,7 @@ export function CheckResults({
             <code className="grow truncate" title={result.command}>
               {result.command}
             </code>
+            <Baseline baseline={baseline} command={result.command} />
             <span className="small muted fixed">{`${describe(result)} · ${formatDuration(result.durationMs)}`}</span>
           </>
         );

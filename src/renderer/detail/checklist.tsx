@@ -41,7 +41,7 @@ export function Checklist({ goal: { checklist, criteria } }: { goal: Goal }): Re
         ) : (
           <ol key={filter} className="stack" tabIndex={0}>
             {shown.map((criterion) => (
-              <Item key={criterion.id} criterion={criterion} />
+              <CriterionItem key={criterion.id} criterion={criterion} />
             ))}
           </ol>
         )}
@@ -50,10 +50,14 @@ export function Checklist({ goal: { checklist, criteria } }: { goal: Goal }): Re
   );
 }
 
-function Item({ criterion: { text, met, evidence } }: { criterion: GoalCriterion }): ReactNode {
+export function CriterionItem({
+  criterion: { text, met, evidence },
+}: {
+  criterion: GoalCriterion;
+}): ReactNode {
   const Icon = met ? CircleCheck : Circle;
   return (
-    <li>
+    <li className="criterion">
       <Icon
         className="toned"
         data-tone={met ? 'done' : 'quiet'}

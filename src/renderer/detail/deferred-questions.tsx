@@ -34,7 +34,7 @@ function Question({ goal, deferred }: { goal: GoalSummary; deferred: Deferred })
     <li className="stack tight">
       <p className="as-typed">
         <span className="muted">
-          {deferred.kind === 'permission' ? 'Declined for now:' : 'Kept for you:'}
+          {deferred.kind === 'permission' ? 'Declined for now:' : 'The agent asked:'}
         </span>{' '}
         <bdi>{deferred.text}</bdi>
       </p>

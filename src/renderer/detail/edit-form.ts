@@ -1,5 +1,6 @@
 import type { InputOf } from '../../shared/commands';
 import type { Goal } from '../../shared/goal';
+import { isSame } from '../state/merge';
 import { readTerms, termsOf, type TermsForm } from '../terms/terms';
 
 /** What the Edit dialog holds, as it is typed. */
@@ -7,6 +8,9 @@ export interface EditForm extends TermsForm {
   objective: string;
   after: string;
   shareFolder: boolean;
+  model: string;
+  unattended: boolean;
+  fallbackModels: string[];
 }
 
 export function editFormOf(goal: Goal): EditForm {
@@ -15,16 +19,22 @@ export function editFormOf(goal: Goal): EditForm {
     objective: goal.objective,
     after: goal.after ?? '',
     shareFolder: goal.shareFolder,
+    model: goal.model,
+    unattended: goal.unattended,
+    fallbackModels: goal.fallbackModels,
   };
 }
 
 /** Only what differs from `before`, so it cannot undo an edit of another field made meanwhile. */
 export function readEdit(form: EditForm, before: EditForm): Omit<InputOf<'editGoal'>, 'id' | 'revision'> {
-  const { objective, after, shareFolder } = form;
+  const { objective, after, shareFolder, model, unattended, fallbackModels } = form;
   return {
     ...readTerms(form, before),
     ...(objective !== before.objective && { objective }),
     ...(after !== before.after && { after: after || null }),
     ...(shareFolder !== before.shareFolder && { shareFolder }),
+    ...(model !== before.model && { model }),
+    ...(unattended !== before.unattended && { unattended }),
+    ...(!isSame(fallbackModels, before.fallbackModels) && { fallbackModels }),
   };
 }

@@ -4,7 +4,8 @@ import { asFailure, send } from '../state/bridge';
 import { useQuery } from '../state/use-query';
 import { AfterField } from '../terms/after-field';
 import { ChecksEditor } from '../terms/checks-editor';
-import { AuditorField, LimitFields, ProtectField } from '../terms/term-fields';
+import { FallbackList } from '../terms/night-fields';
+import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
 import { useKeptEdit } from '../terms/use-kept-edit';
 import { Dialog } from '../ui/dialog';
 import { CheckField, TextArea } from '../ui/fields';
@@ -49,7 +50,27 @@ export function EditGoal({ goal, onClose }: { goal: Goal; onClose: () => void })
       </div>
       <LimitFields {...fields} />
       <ProtectField {...fields} />
-      <AuditorField {...fields} models={models} />
+      <div className="columns">
+        <ModelField
+          label="Model"
+          special={{}}
+          models={models}
+          value={form.model}
+          onChange={(model) => change({ model })}
+        />
+        <AuditorField {...fields} models={models} />
+      </div>
+      <FallbackList
+        models={models.filter(({ name }) => name !== form.model)}
+        value={form.fallbackModels}
+        onChange={(fallbackModels) => change({ fallbackModels })}
+      />
+      <CheckField
+        label="Unattended"
+        hint="It gets past questions, hangs and stalls alone, and never approves anything."
+        value={form.unattended}
+        onChange={(unattended) => change({ unattended })}
+      />
       {(opened.rounds === 0 || opened.activity?.kind === 'queued') && (
         <>
           <AfterField except={goal.id} value={form.after} onChange={(after) => change({ after })} />

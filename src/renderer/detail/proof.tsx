@@ -1,10 +1,13 @@
-import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
+import { CircleDashed } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { Inspection, Judgement, Review } from '../../shared/proof';
+import { describeChecklist } from '../../shared/status';
 import { Notice } from '../ui/notice';
 import { Section } from '../ui/page';
-import { CheckResults } from './check-results';
+import { Baseline, CheckResults } from './check-results';
+import { CriterionItem } from './checklist';
+import { Evidence } from './evidence';
 import { Findings } from './findings';
 import { VERDICTS } from './timeline-rows';
 
@@ -13,37 +16,39 @@ export function Proof({ goal }: { goal: Goal }): ReactNode {
   const { review } = goal;
   return (
     <>
+      <Evidence goal={goal} />
       <Checks goal={goal} />
+      <Criteria goal={goal} />
       {review ? (
         <>
-          <Criteria review={review} />
           <Guard goal={goal} guard={review.guard} />
           <Judges review={review} />
         </>
       ) : (
         <p className="muted">
-          The guard’s findings and the judges’ criteria appear once a round has been judged.
+          The guard’s findings and the judges’ verdicts appear once a round has been judged.
         </p>
       )}
     </>
   );
 }
 
-function Checks({ goal: { checks, review } }: { goal: Goal }): ReactNode {
+function Checks({ goal: { checks, review, baseline } }: { goal: Goal }): ReactNode {
   const results =
     review?.checks.filter((result) => checks.some(({ command }) => command === result.command)) ?? [];
   const notRun = checks.filter(({ command }) => !results.some((result) => result.command === command));
   return (
     <Section title="Checks" aside={review && <span className="small muted">After round {review.round}</span>}>
       {checks.length === 0 && <p className="muted">This goal has no checks, so models alone judge it.</p>}
-      {results.length > 0 && <CheckResults results={results} openFailed />}
+      {results.length > 0 && <CheckResults results={results} baseline={baseline} openFailed />}
       {notRun.length > 0 && (
         <ul className="card divided">
           {notRun.map(({ command }, index) => (
             <li key={index} className="item">
               <CircleDashed className="muted" aria-hidden />
               <code className="grow">{command}</code>
-              <span className="small muted">Not run yet</span>
+              <Baseline baseline={baseline} command={command} />
+              <span className="small muted">Runs after the round</span>
             </li>
           ))}
         </ul>
@@ -52,39 +57,14 @@ function Checks({ goal: { checks, review } }: { goal: Goal }): ReactNode {
   );
 }
 
-function Criteria({ review }: { review: Review }): ReactNode {
-  const criteria = review.verification?.criteria.length
-    ? review.verification.criteria
-    : (review.audit?.criteria ?? []);
-  if (criteria.length === 0) return null;
-  const met = criteria.filter((criterion) => criterion.met).length;
+function Criteria({ goal: { criteria, checklist } }: { goal: Goal }): ReactNode {
+  if (!checklist) return null;
   return (
-    <Section
-      title="Criteria"
-      aside={
-        <span className="small muted">
-          {met} of {criteria.length} met
-        </span>
-      }
-    >
+    <Section title="Criteria" aside={<span className="small muted">{describeChecklist(checklist)} met</span>}>
       <ul className="card divided">
-        {criteria.map((criterion, index) => {
-          const Icon = criterion.met ? CircleCheck : CircleX;
-          return (
-            <li key={index} className="item top">
-              <Icon
-                className="toned"
-                data-tone={criterion.met ? 'done' : 'failed'}
-                role="img"
-                aria-label={criterion.met ? 'Met' : 'Not met'}
-              />
-              <div className="grow" dir="auto">
-                <p>{criterion.text}</p>
-                <p className="hint">{criterion.evidence}</p>
-              </div>
-            </li>
-          );
-        })}
+        {criteria.map((criterion) => (
+          <CriterionItem key={criterion.id} criterion={criterion} />
+        ))}
       </ul>
     </Section>
   );
@@ -108,7 +88,14 @@ function Judges({ review: { audit, verification } }: { review: Review }): ReactN
       {audit ? (
         <ul className="card divided">
           <Judge name="Auditor" judgement={audit} />
-          {verification && <Judge name="Verifier" judgement={verification} />}
+          {verification ? (
+            <Judge name="Verifier" judgement={verification} />
+          ) : (
+            <li className="item">
+              <span className="strong">Verifier</span>
+              <span className="muted">No verdict. It is asked once all else says that the work is done.</span>
+            </li>
+          )}
         </ul>
       ) : (
         <p className="muted">No auditor judged this round.</p>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
+import { describeStop } from '../../shared/status';
 import { send } from '../state/bridge';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
@@ -21,6 +22,7 @@ export function RaiseBudget({ goal }: { goal: Goal }): ReactNode {
 
   return (
     <div className="stack">
+      {goal.status !== 'budgetLimited' && <p>{describeStop(budget.heldBy).sentence}</p>}
       <div className="row">
         <BudgetField budget={budget} onSubmit={raise} />
         <Button look="primary" busy={task.busy} onClick={raise}>

@@ -1,7 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatCost } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
-import { describeStatus, GROUPS } from '../../shared/status';
+import { countOutcomes, describeChecklist, describeStatus, GROUPS } from '../../shared/status';
 import { latestNote } from '../list/latest-note';
 import { markAllRead } from '../commands/app-actions';
 import { show, showGoal } from '../state/navigation';
@@ -15,13 +15,16 @@ import { Page, Section } from '../ui/page';
 import { StatusIcon } from '../ui/status-icon';
 import { describeSpend, projectFolder, projectName } from '../ui/words';
 import { recentlyFinished, totalCost } from './digest';
+import { HandledAlone, KeptQuestions } from './night';
 
-/** What needs the person, what finished and what it cost. */
+/** The summary to come back to: what needs the person, what finished, what was handled alone and what it cost. */
 export function Overview(): ReactNode {
   const grouped = useStore(runtime, (state) => state.grouped);
   const costToday = useStore(runtime, (state) => state.costToday);
   const budget = useSettings().dailyCostBudget;
-  const finished = recentlyFinished(grouped, useNow());
+  const now = useNow();
+  const all = Object.values(grouped).flat();
+  const finished = recentlyFinished(grouped, now);
   const { running, waiting, 'needs-you': needy } = grouped;
   const count = (goals: GoalSummary[]): string => goals.length.toLocaleString('en');
   const unread = finished.some((goal) => goal.unread);
@@ -52,13 +55,16 @@ export function Overview(): ReactNode {
         />
       </dl>
       <Digest title={GROUPS['needs-you']} goals={needy} shown={Infinity} />
+      <KeptQuestions goals={all} />
       <Digest title="Just finished" goals={finished} />
+      <HandledAlone goals={all} now={now} />
       <Digest title={GROUPS.running} goals={running} />
-      {needy.length + finished.length + running.length === 0 && (
-        <Empty title="Nothing needs you" text="No goal is running, and none finished in the last day.">
-          <Button onClick={() => show({ name: 'new-goal' })}>Start a goal</Button>
-        </Empty>
-      )}
+      {needy.length + finished.length + running.length === 0 &&
+        !all.some(({ deferred }) => deferred.length > 0) && (
+          <Empty title="Nothing needs you" text="No goal is running, and none finished in the last day.">
+            <Button onClick={() => show({ name: 'new-goal' })}>Start a goal</Button>
+          </Empty>
+        )}
     </Page>
   );
 }
@@ -76,7 +82,14 @@ function Digest({
   const cost =
     formatCost(totalCost(goals)) + (goals.some((goal) => goal.unpriced) ? ' and unpriced work' : ' in all');
   return (
-    <Section title={title} aside={<span className="small muted">{cost}</span>}>
+    <Section
+      title={title}
+      aside={
+        <span className="small muted">
+          {[countOutcomes(goals).join(', '), cost].filter(Boolean).join(' · ')}
+        </span>
+      }
+    >
       <ul className="card divided">
         {goals.slice(0, shown).map((goal) => (
           <li key={goal.id}>
@@ -90,6 +103,7 @@ function Digest({
                 <span className="toned" data-tone={describeStatus(goal).tone}>
                   {describeStatus(goal).label}
                 </span>
+                {goal.checklist && ` · ${describeChecklist(goal.checklist)}`}
                 {` · ${latestNote(goal)}`}
               </span>
               <span className="digest-figure small muted truncate">{projectName(projectFolder(goal))}</span>

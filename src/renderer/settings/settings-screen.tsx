@@ -6,6 +6,7 @@ import { runtime, useSettings } from '../state/runtime';
 import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
 import { useTask } from '../state/use-task';
+import { FallbackList } from '../terms/night-fields';
 import { COST, COUNT, DELAY, DURATION, TOKENS } from '../terms/quantity';
 import { ModelField } from '../terms/term-fields';
 import { Button } from '../ui/button';
@@ -53,7 +54,7 @@ function GoalSettings(): ReactNode {
         <NumberSetting
           name="maxRounds"
           label="Rounds"
-          hint="Resuming grants as many again."
+          hint="Then the goal stops. Resume gives it this many more."
           quantity={COUNT}
         />
         <NumberSetting
@@ -79,6 +80,7 @@ function GoalSettings(): ReactNode {
         />
         <SwitchSetting name="autoContinue" label="Go on without asking" hint="Off: you approve each round." />
       </SettingGroup>
+      <NightSettings />
       <SettingGroup title="Across all goals">
         <NumberSetting
           name="dailyCostBudget"
@@ -114,12 +116,6 @@ function GoalSettings(): ReactNode {
           quantity={DELAY}
         />
         <NumberSetting
-          name="judgeTimeoutMs"
-          label="Judge time-out"
-          hint="How long the auditor may take. The verifier gets three times as long."
-          quantity={DURATION}
-        />
-        <NumberSetting
           name="maxConsecutiveErrors"
           label="Errors in a row"
           hint="Then the goal stops. Rate limits and outages are waited out, and do not count."
@@ -127,6 +123,44 @@ function GoalSettings(): ReactNode {
         />
       </SettingGroup>
     </>
+  );
+}
+
+function NightSettings(): ReactNode {
+  const { fallbackModels } = useSettings();
+  const home = useStore(runtime, (state) => state.host.home);
+  const catalog = useQuery('getCatalog', { connectionId: LOCAL_CONNECTION_ID, directory: home });
+  const task = useTask();
+  return (
+    <SettingGroup title="While you are away">
+      <SwitchSetting
+        name="unattended"
+        label="Unattended"
+        hint="The default for a new goal. It gets past obstacles alone, and never approves anything."
+      />
+      <NumberSetting
+        name="answerWithinMs"
+        label="Wait for my answer"
+        hint="Then an unattended goal declines the request, and keeps it for you."
+        quantity={DURATION}
+      />
+      <NumberSetting
+        name="silentTurnMs"
+        label="Longest silence"
+        hint="Then a turn counts as hung: an unattended goal stops it, any other asks you."
+        quantity={DURATION}
+      />
+      <div className="padded stack">
+        <FallbackList
+          models={catalog.data?.models ?? []}
+          value={fallbackModels}
+          onChange={(chosen) =>
+            task.run(() => send('updateSettings', { fallbackModels: chosen }), chosen.join())
+          }
+        />
+        <Refused failure={task.failure} />
+      </div>
+    </SettingGroup>
   );
 }
 
@@ -150,8 +184,14 @@ function ProofSettings(): ReactNode {
       </div>
       <SwitchSetting
         name="verifier"
-        label="Verify goals that have no checks"
-        hint="A read-only agent tries to refute the claim from the files."
+        label="Verify each completion"
+        hint="A read-only agent inspects the change, and tries to refute that it is done."
+      />
+      <NumberSetting
+        name="judgeTimeoutMs"
+        label="Judge time-out"
+        hint="How long the auditor may take. The verifier gets three times as long."
+        quantity={DURATION}
       />
       <NumberSetting
         name="blockedAfterConsecutiveRounds"

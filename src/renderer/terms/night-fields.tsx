@@ -35,8 +35,29 @@ export function UnattendedSwitch({ terms, onChange }: NightProps): ReactNode {
 
 export function FallbackField({ terms, onChange, models }: NightProps & { models: ModelInfo[] }): ReactNode {
   const settings = useSettings();
-  const chosen = terms.fallbackModels ?? settings.fallbackModels;
-  const set = (fallbackModels: string[]): void => onChange({ fallbackModels });
+  return (
+    <FallbackList
+      models={models}
+      value={terms.fallbackModels ?? settings.fallbackModels}
+      onChange={(fallbackModels) => onChange({ fallbackModels })}
+    >
+      {terms.fallbackModels && settings.fallbackModels.length > 0 && (
+        <Button look="quiet" onClick={() => onChange({ fallbackModels: null })}>
+          As in Settings
+        </Button>
+      )}
+    </FallbackList>
+  );
+}
+
+export function FallbackList(props: {
+  models: ModelInfo[];
+  value: string[];
+  onChange: (models: string[]) => void;
+  /** Stands after the chosen models. */
+  children?: ReactNode;
+}): ReactNode {
+  const { models, value: chosen, onChange: set, children } = props;
   return (
     <div className="stack tight">
       <ModelField
@@ -47,7 +68,7 @@ export function FallbackField({ terms, onChange, models }: NightProps & { models
         value=""
         onChange={(name) => set([...chosen, name])}
       />
-      {chosen.length + settings.fallbackModels.length > 0 && (
+      {(chosen.length > 0 || children) && (
         <div className="row wrap">
           {chosen.map((name, index) => (
             <button
@@ -63,11 +84,7 @@ export function FallbackField({ terms, onChange, models }: NightProps & { models
               <X aria-hidden />
             </button>
           ))}
-          {terms.fallbackModels && settings.fallbackModels.length > 0 && (
-            <Button look="quiet" onClick={() => onChange({ fallbackModels: null })}>
-              As in Settings
-            </Button>
-          )}
+          {children}
         </div>
       )}
     </div>
