@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { commands } from '../shared/commands';
 import type { Handlers } from '../shared/commands/define';
 import { broadcastChanges } from './control/broadcast';
+import { watchDailyBudget } from './control/daily-budget-watch';
 import { changeHandlers } from './control/handlers/changes';
 import { connectionHandlers } from './control/handlers/connections';
 import { goalQueryHandlers } from './control/handlers/goal-queries';
@@ -85,6 +86,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     loop.start();
   }
   const unwatchSettings = settings.watch(clock);
+  const unwatchBudget = watchDailyBudget(services);
   woke.on(() => {
     connections.wake();
     loop.markAll();
@@ -95,6 +97,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     execute,
     async stop() {
       unwatchSettings();
+      unwatchBudget();
       schedules.stop();
       await Promise.all([loop.stop(), connections.stop(), announcements.stop()]);
       clock.stop();

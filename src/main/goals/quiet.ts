@@ -59,7 +59,10 @@ function whileCutIsInDoubt(goal: GoalRecord, seen: Observation): Decision | null
   const why =
     'This session has an unfinished turn that another OpenCode may be running. Approve once that one has stopped.';
   return rest(
-    announce(withHold(goal, { kind: 'approval', why }), `elsewhere:${goal.progress.rounds}:${goal.revision}`),
+    announce(
+      withHold(goal, { kind: 'approval', why }),
+      `approval:elsewhere:${goal.progress.rounds}:${goal.revision}`,
+    ),
   );
 }
 

@@ -65,7 +65,9 @@ export function enter(goal: GoalRecord, phase: Phase): GoalRecord {
     state: { status: 'active', phase, away: state.status === 'active' ? state.away : null },
   } as const;
   // A need that passed before it was announced is no news any more.
-  const hasPassed = goal.notice?.told === false && holdOf(goal) !== null && holdOf(next) === null;
+  const need = holdOf(goal)?.kind;
+  const isOwed = need !== 'wait' && goal.notice?.told === false && goal.notice.key.startsWith(`${need}:`);
+  const hasPassed = isOwed && holdOf(next) === null;
   return hasPassed ? { ...next, notice: null } : next;
 }
 
