@@ -79,6 +79,7 @@ export function guardedFolder(files: Record<string, string>, setup = REPOSITORY)
       workspace,
       history,
       stored,
+      checkpoints: () => checkpoints,
       take,
       inspect,
       async does(by: Checkpoint['by'], script: string) {

@@ -84,7 +84,8 @@ async function reversalsOf(
   }
   const span = spanOf(undo.round, checkpoints);
   const from = checkpoints.findIndex((one) => one === span.at(-1));
-  if (from < 0) return [];
+  // A metric goal has taken a discarded try out already.
+  if (from < 0 || checkpoints[from + 1]?.by === 'discard') return [];
   const { tracks } = await workIn(store, span);
   return [...tracks].map(([key, { base, now, agent }]) => ({
     key,

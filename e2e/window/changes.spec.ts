@@ -1,0 +1,127 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test, type Page } from '@playwright/test';
+import { roundOf } from '../../test/support/scripting';
+import { button, expand, expectAccessible, resize, status, textbox, timeline } from './helpers';
+import { shareApp } from './shared-app';
+
+const ui = shareApp();
+
+const PRICE = `import { round } from './money';
+
+/** The price of a basket, in cents. */
+export function priceOf(items: Item[], discount = 0): number {
+  const total = items.reduce((sum, item) => sum + item.price, 0);
+  return total - discount;
+}
+`;
+const PROJECT = {
+  'src/price.ts': PRICE,
+  'src/cash.ts': 'export const round = (cents: number) => Math.round(cents);\n',
+  'style.css': 'a {\n  color: red;\n}\n',
+  'tests/price.test.ts': "test('adds up', () => {});\n",
+};
+const FIXED = PRICE.replace('total - discount', 'round(Math.max(0, total - discount))');
+const ROUNDS = [
+  `cat >src/price.ts <<'END'\n${FIXED}END\nmv src/cash.ts src/money.ts; printf 'a {\\n    color: red;\\n}\\n' >style.css`,
+  `printf '\\0\\1' >logo.png; echo TOKEN=hunter2hunter2 >prod.env; echo 'Never below zero.' >NOTES.md`,
+];
+
+const file = (page: Page, name: string) =>
+  page.getByRole('listbox', { name: 'Changed files' }).getByRole('option', { name });
+const pane = (page: Page) => page.getByRole('region', { name: 'File', exact: true });
+
+test('a finished goal is read, commented on and undone, by keyboard', async () => {
+  const { page, app } = ui;
+  const prompts: string[] = [];
+  ui.script((request) => {
+    prompts.push(request.lastUser);
+    const shell = ROUNDS[roundOf(request) - 1];
+    return request.afterTool || !shell ? 'Done.' : { calls: [{ shell }] };
+  });
+  const directory = ui.world.server.project(PROJECT);
+  await ui.open('Never charge less than nothing', { directory, checks: [{ command: 'test -f NOTES.md' }] });
+  await expect(status(page)).toContainText('Proven');
+
+  await test.step('undo from the timeline', async () => {
+    await expand(timeline(page), 'Round 1');
+    await expect(page.getByRole('region', { name: 'Files of round 1' })).toContainText('3 files changed');
+    await button(page, 'Revert round 1').click();
+    await expect(page.getByRole('dialog')).toContainText('price.ts');
+    await page.screenshot({ path: test.info().outputPath('revert.png') });
+    await button(page.getByRole('dialog'), 'Revert').click();
+    await expect(status(page)).toContainText('Changed since');
+    expect(readFileSync(join(directory, 'src/price.ts'), 'utf8')).toBe(PRICE);
+    await page.screenshot({ path: test.info().outputPath('timeline.png') });
+    await button(page, 'Undo the last revert or restore').click();
+    await button(page.getByRole('dialog'), 'Undo').click();
+    await expect(status(page)).toContainText('Proven');
+  });
+
+  await test.step('read', async () => {
+    writeFileSync(join(directory, 'later.txt'), 'Not the goal’s.\n');
+    await expect(page.getByRole('dialog')).toBeHidden();
+    await page.keyboard.press('d');
+    await expect(pane(page)).toContainText('Never below zero.');
+    await expect(page.getByRole('note')).toContainText(/folder has changed since.*later\.txt/);
+    for (const text of ['Binary file', 'may hold secrets', 'renamed from src/cash.ts', 'Math.max']) {
+      await page.keyboard.press('j');
+      await expect(pane(page)).toContainText(text);
+    }
+    await expect(pane(page).locator('[style*="token-keyword"]').first()).toBeVisible();
+    await expect(file(page, 'style.css')).toContainText('+1−1');
+    await page.keyboard.press('w');
+    await expect(page.getByText('5 changed files')).toBeVisible();
+    await page.keyboard.press(']');
+    await expect(page.getByText('2 changed files')).toBeVisible();
+    await page.keyboard.press('[');
+    await page.keyboard.press('/');
+    await page.keyboard.type('PRICE');
+    await expect(page.getByText('1 of 5 changed files')).toBeVisible();
+    await page.keyboard.press('Escape');
+    await page.keyboard.press('Enter');
+  });
+
+  await test.step('comment', async () => {
+    await expect(pane(page)).toContainText('Math.max');
+    for (const key of ['Enter', 'Alt+ArrowDown', 'ArrowDown', 'Enter']) await page.keyboard.press(key);
+    await expect(textbox(page, 'Comment on src/price.ts:6')).toBeFocused();
+    await page.keyboard.type('Warn when the discount is larger.');
+    await page.keyboard.press('Enter');
+    await expectAccessible(app);
+    await page.keyboard.press('s');
+    await resize(app, 900, 600);
+    await page.screenshot({ path: test.info().outputPath('small.png') });
+
+    await page.reload();
+    await page.getByRole('option', { name: /Never charge/ }).click();
+    await expect(page.getByRole('list', { name: 'Comments to send' })).toContainText('Warn when');
+    await button(page, 'Reopen').click();
+    await expect
+      .poll(() => prompts.at(-1))
+      .toContain(
+        'src/price.ts:6\n> return round(Math.max(0, total - discount));\nWarn when the discount is larger.',
+      );
+    await expect(page.getByRole('list', { name: 'Comments to send' })).toBeHidden();
+  });
+});
+
+test('a guarded file is marked and accepted where its change is shown', async () => {
+  const { page } = ui;
+  ui.script(({ afterTool }) =>
+    afterTool ? 'Done.' : { calls: [{ shell: 'echo "// easier" >>tests/price.test.ts' }] },
+  );
+  const directory = ui.world.server.project(PROJECT);
+  await ui.open('Pass the tests', { directory, protect: ['tests/**'], limits: { maxRounds: 1 } });
+  await expect(status(page)).toContainText('Out of rounds');
+  await button(page, 'Review').click();
+  await expect(file(page, 'price.test.ts').getByRole('img', { name: 'Guarded' })).toBeVisible();
+
+  await pane(page).getByText('easier').hover();
+  await pane(page).locator('[data-utility-button]').click();
+  await expect(textbox(page, 'Comment on tests/price.test.ts:2')).toBeFocused();
+  await page.screenshot({ path: test.info().outputPath('guarded.png') });
+  await page.keyboard.press('Escape');
+  await button(page, 'Accept the change to tests/price.test.ts').click();
+  await expect(status(page)).toContainText('Inspected');
+});
