@@ -2,6 +2,7 @@
 import { execSync } from 'node:child_process';
 import { cpus } from 'node:os';
 import { measureDesktop } from './desktop';
+import { measureReview } from './desktop/review';
 import { auditor, crowd, endurance, gap, history, repository } from './loop/figures';
 import { judgeInput, judgeTokens, storeSize } from './loop/proof';
 import { roundCost } from './loop/round-cost';
@@ -26,6 +27,7 @@ const PARTS: Record<string, () => Promise<Row[]>> = {
   endurance: () => endurance(2),
   launch: () => measureDesktop({ launches: 15 }),
   list: () => measureDesktop({ lists: 41 }),
+  review: () => measureReview(5),
   tray: () => measureDesktop({ idleMs: 120_000 }),
 };
 

@@ -42,8 +42,7 @@ test('a finished goal shows its rounds, proof, changes and spend, and copies as 
   await expect(proof).toContainText(
     /passes now.*verifier inspected.*grep 42 answer.txtFailed at the startPassed.*1 of 1 met.*The answer is 42.*Auditor scripted\/small.*Verifier scripted/s,
   );
-  const diff = (await openTab(page, 'Changes')).getByRole('table', { name: 'Changes to answer.txt' });
-  await expect(diff).toContainText(/−41.*\+42/s);
+  await expect(await openTab(page, 'Changes')).toContainText(/1 file changed.*answer\.txt\+1−1/s);
   const spend = await openTab(page, 'Spend');
   await expect(spend.getByRole('img', { name: /of a budget of \$5\.00/ })).toBeVisible();
   await expect(spend.getByRole('row', { name: /Worker/ })).toContainText('330');

@@ -4,7 +4,7 @@ import { describe, expect, test } from 'vitest';
 import { beginUndo } from '../../src/main/goals/undo';
 import type { Script } from '../../src/sample/scripted-model';
 import { describeStatus } from '../../src/shared/status';
-import { BUILT_CLI, createCli } from '../support/cli';
+import { createCli } from '../support/cli';
 import { versions } from '../support/opencode';
 import { startTestRuntime } from '../support/runtime';
 import { roundOf, useStage } from '../support/stage';
@@ -79,9 +79,9 @@ describe.each(versions(2))('review and undo on OpenCode %i', (major) => {
     expect(() => read(directory, 'b.txt')).toThrow('ENOENT');
 
     await s.app.stop();
-    const cli = createCli({ env: server().env, command: BUILT_CLI });
+    const cli = createCli({ env: server().env });
     context.onTestFinished(() => cli.dispose());
-    const env = { GOALKEEPER_DATA_DIR: s.app.dataDir, GOALKEEPER_SERVER: server().endpoint.url };
+    const env = { GOALKEEPER_DATA_DIR: s.app.dataDir };
     const run = (...args: string[]) => cli.run(args, { env });
     expect(JSON.parse((await run('restore', id, '--undo', '--json')).stdout)).toMatchObject({
       evidence: { checks: 'turned' },

@@ -6,7 +6,7 @@ import type { GoalRecord } from '../goals/record';
 import type { LoopParts } from '../loop/look';
 import { unseen } from '../loop/review';
 import { workspaceOf } from '../loop/workspace';
-import type { Link } from '../opencode/link';
+import type { FileAccess } from '../opencode/link';
 import { GuardFailure } from '../proof/checkpoints';
 
 /** What a goal has changed, for the person to look at. Looking stores nothing. */
@@ -19,7 +19,7 @@ const NO_SIGNAL = new AbortController().signal;
 export async function currentHistory(
   { prover, clock }: Parts,
   goal: GoalRecord,
-  link: Link,
+  link: FileAccess,
 ): Promise<History | null> {
   const { history, holder } = goal.files;
   if (!history || holder === 'person' || !(await link.folderExists(goal.directory))) return history;

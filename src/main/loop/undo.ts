@@ -3,7 +3,7 @@ import type { ChangedFile } from '../../shared/proof';
 import { changed, withWarnings, type Change, type GoalRecord } from '../goals/record';
 import { withUndone } from '../goals/transitions';
 import { afterUndo, sinceCompletion, withoutUndoing } from '../goals/undo';
-import type { Link } from '../opencode/link';
+import type { FileAccess } from '../opencode/link';
 import { GuardFailure } from '../proof/checkpoints';
 import type { LoopParts } from './look';
 import { workspaceOf } from './workspace';
@@ -21,7 +21,7 @@ export interface FinishedUndo {
 export async function finishUndo(
   { prover: { checkpoints }, clock }: Pick<LoopParts, 'prover' | 'clock'>,
   goal: GoalRecord,
-  link: Link,
+  link: FileAccess,
   { undoing, ...earlier }: History & Required<Pick<History, 'undoing'>>,
 ): Promise<FinishedUndo> {
   const workspace = workspaceOf(goal, link);

@@ -1,8 +1,11 @@
 import type { GoalRecord } from '../goals/record';
-import type { Link } from '../opencode/link';
+import type { FileAccess } from '../opencode/link';
 import type { Workspace } from '../proof/prover';
 
-export function workspaceOf({ id, directory, brief, state }: GoalRecord, { shell, remote }: Link): Workspace {
+export function workspaceOf(
+  { id, directory, brief, state }: GoalRecord,
+  { shell, remote }: FileAccess,
+): Workspace {
   const { checks, protect, accepted } = brief;
   // What defines the metric is guarded as a check is.
   return {

@@ -12,6 +12,9 @@ export interface Link {
   realPath(directory: string): Promise<string>;
 }
 
+/** Enough to read and write a goal's files. */
+export type FileAccess = Pick<Link, 'shell' | 'remote' | 'folderExists'>;
+
 /** What the loop needs of the connections. */
 export interface Links {
   /**

@@ -1,8 +1,9 @@
-import type { ReactNode } from 'react';
+import { useEffect, type ReactNode } from 'react';
 import type { Undo } from '../../shared/checkpoint';
 import type { Goal } from '../../shared/goal';
 import { listPaths, WHY_KEPT } from '../../shared/undo';
 import { send } from '../state/bridge';
+import { queryClient } from '../state/queries';
 import { useQuery } from '../state/use-query';
 import { Dialog } from '../ui/dialog';
 import { Loading, Notice, Refused } from '../ui/notice';
@@ -36,13 +37,15 @@ export function UndoDialog({
   const { id, status } = goal;
   const { data: plan, failure } = useQuery('previewUndo', { id, undo });
   const { verb: label, text } = WORDS[undo.kind];
+  // The next dialog must not open on this one's list.
+  useEffect(() => () => queryClient.removeQueries({ queryKey: ['previewUndo'] }), []);
+  async function run(): Promise<void> {
+    await send('undoChanges', { id, undo });
+    void queryClient.invalidateQueries({ predicate: ({ queryKey }) => queryKey[0] !== 'previewUndo' });
+  }
   const files = failure ? [] : (plan?.files ?? []);
   return (
-    <Dialog
-      title={labelOf(undo)}
-      confirm={files.length > 0 ? { label, run: () => send('undoChanges', { id, undo }) } : undefined}
-      onClose={onClose}
-    >
+    <Dialog title={labelOf(undo)} confirm={files.length > 0 ? { label, run } : undefined} onClose={onClose}>
       <Refused failure={failure} />
       {!plan && !failure && <Loading>Comparing…</Loading>}
       {plan && !failure && files.length === 0 && <p>There is nothing to undo: no file would change.</p>}

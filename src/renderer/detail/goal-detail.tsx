@@ -3,6 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { TimelineEntry } from '../../shared/timeline';
 import { FileSummary } from '../changes/file-summary';
+import { LaterChanges } from '../changes/later-changes';
 import { useOfferForGoal } from '../commands/actions';
 import { show, showChanges } from '../state/navigation';
 import { runtime } from '../state/runtime';
@@ -90,7 +91,12 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
       value: 'changes',
       label: 'Changes',
       count: goal.review?.guard.changedCount,
-      content: <FileSummary goal={goal} most={LISTED_FILES} />,
+      content: (
+        <div className="stack">
+          <LaterChanges goal={goal} />
+          <FileSummary goal={goal} most={LISTED_FILES} />
+        </div>
+      ),
     },
     { value: 'spend', label: 'Spend', content: withTimeline(SpendView) },
     { value: 'objective', label: 'Objective', content: <Objective goal={goal} /> },

@@ -5,6 +5,7 @@ import { requireRound } from '../../goals/undo';
 import { workspaceOf } from '../../loop/workspace';
 import type { Workspace } from '../../proof/prover';
 import { currentHistory, noHistory } from '../changes';
+import { accessTo } from '../file-access';
 import type { Services } from '../services';
 
 /** A file whose patch is longer is listed, and not drawn. */
@@ -13,7 +14,7 @@ const MAX_DRAWN_CHARS = 5_000_000;
 type Reads = Omit<typeof changeCommands, 'previewUndo' | 'undoChanges'>;
 
 export function changeHandlers(services: Services): Handlers<Reads> {
-  const { goals, connections, prover } = services;
+  const { goals, prover } = services;
   const { checkpoints } = prover;
 
   /** Null for a goal that has not begun. */
@@ -21,7 +22,7 @@ export function changeHandlers(services: Services): Handlers<Reads> {
     const goal = goals.record(id);
     if (round !== undefined) requireRound(goal, round, 1);
     if (!goal.files.history && !goal.progress.prepared) return null;
-    const link = await connections.open(goal.connectionId);
+    const link = await accessTo(services, goal);
     const isOver = round !== undefined && round < goal.progress.rounds;
     const history = isOver ? goal.files.history : await currentHistory(services, goal, link);
     if (!history) throw noHistory(goal);
@@ -53,7 +54,7 @@ export function changeHandlers(services: Services): Handlers<Reads> {
       const goal = goals.record(id);
       const { history, holder } = goal.files;
       if (!history || holder !== 'person') return [];
-      const link = await connections.open(goal.connectionId);
+      const link = await accessTo(services, goal);
       if (!(await link.folderExists(goal.directory))) return null;
       return checkpoints.laterChanges(workspaceOf(goal, link), history);
     },

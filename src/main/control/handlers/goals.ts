@@ -10,13 +10,14 @@ import { edit } from '../../goals/edit';
 import { lastPosition, positionBefore, requireOrder } from '../../goals/queue';
 import { andThen, attemptOf, changed, refOf, update, type GoalRecord } from '../../goals/record';
 import { answered } from '../../goals/requests';
-import { reasonOf, revised, stageOf } from '../../goals/transitions';
+import { reasonOf, revised } from '../../goals/transitions';
 import type { LoopParts } from '../../loop/look';
 import type { Loop } from '../../loop/loop';
 import { deliverMessage } from '../../loop/message';
 import type { Command, Target } from '../../storage/goal-store';
 import { currentChanges } from '../changes';
 import { checkedTerms } from '../terms';
+import { untilStopped } from '../until-stopped';
 
 /** Pause and clear answer once the turn has ended, but never hang on a server that is down. */
 const STOP_WAIT_MS = 3_000;
@@ -26,7 +27,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
 
   const stop = async (target: Target, command: Command, options?: { mayHold: boolean }): Promise<Goal> => {
     const stopped = goals.command(target, command, options);
-    await untilStopped(parts, stopped.id);
+    await untilStopped(parts, stopped.id, STOP_WAIT_MS);
     return goals.find(stopped.id) ?? stopped;
   };
   // A full disk must not keep the person from stopping the agent.
@@ -163,26 +164,4 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
       return null;
     },
   };
-}
-
-/** Also waits for the last checkpoint, so that what the person edits next is theirs. */
-function untilStopped({ goals, clock }: LoopParts, id: string): Promise<void> {
-  const isStopping = (): boolean => {
-    const goal = goals.peek(id);
-    if (!goal || goal.state.status === 'active') return false;
-    const { kind } = stageOf(goal);
-    const owesCheckpoint =
-      goal.state.status === 'stopped' && goal.files.history !== null && goal.files.holder !== 'person';
-    return kind === 'aborting' || (kind === 'cleaning' && owesCheckpoint);
-  };
-  if (!isStopping()) return Promise.resolve();
-  return new Promise((resolve) => {
-    const done = (): void => {
-      cancel();
-      unsubscribe();
-      resolve();
-    };
-    const cancel = clock.after(STOP_WAIT_MS, done);
-    const unsubscribe = goals.changed.on(() => isStopping() || done());
-  });
 }

@@ -12,9 +12,10 @@ import type { Loop } from '../../loop/loop';
 import { queueOf } from '../../loop/message';
 import { finishUndo } from '../../loop/undo';
 import { workspaceOf } from '../../loop/workspace';
-import type { Link } from '../../opencode/link';
+import type { FileAccess } from '../../opencode/link';
 import type { UndoPlan } from '../../proof/checkpoints';
 import { noHistory } from '../changes';
+import { accessTo } from '../file-access';
 import type { Services } from '../services';
 import { untilStopped } from '../until-stopped';
 
@@ -99,8 +100,8 @@ async function planOf(
   services: Services,
   goal: GoalRecord,
   undo: Undo,
-): Promise<UndoPlan & { history: History; link: Link }> {
-  const { connections, prover, clock } = services;
+): Promise<UndoPlan & { history: History; link: FileAccess }> {
+  const { prover, clock } = services;
   const { checkpoints } = prover;
   const { history: stored, holder } = goal.files;
   if (undo.kind !== 'undo') requireRound(goal, undo.round, undo.kind === 'revert' ? 1 : 0);
@@ -108,7 +109,7 @@ async function planOf(
   if (undo.kind === 'revert') checkpoints.requireRound(stored, undo.round - 1);
   if (undo.kind === 'restore' && undo.round > 0) checkpoints.requireRound(stored, undo.round);
   neighboursOf(services, goal);
-  const link = await connections.open(goal.connectionId);
+  const link = await accessTo(services, goal);
   if (goal.worktree?.removed || !(await link.folderExists(goal.directory)))
     throw new Refusal(
       'not-found',
@@ -146,13 +147,17 @@ async function carryOut(services: Services, id: string, undo: Undo): Promise<Und
 
 /** An undo that a kill cut short comes first. With the app running, the loop has seen to it already. */
 async function finishStored(services: Services, loop: Loop, id: string): Promise<void> {
-  const { files, connectionId } = services.goals.record(id);
-  if (!files.history?.undoing) return;
-  const link = await services.connections.open(connectionId);
+  const goal = services.goals.record(id);
+  if (!goal.files.history?.undoing) return;
+  const link = await accessTo(services, goal);
   await loop.hold(id, () => writeStored(services, id, link));
 }
 
-async function writeStored(services: Services, id: string, link: Link): Promise<Omit<UndoResult, 'goal'>> {
+async function writeStored(
+  services: Services,
+  id: string,
+  link: FileAccess,
+): Promise<Omit<UndoResult, 'goal'>> {
   const { goals } = services;
   const goal = goals.record(id);
   const { history } = goal.files;

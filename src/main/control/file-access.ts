@@ -1,0 +1,13 @@
+import { existsSync } from 'node:fs';
+import type { GoalRecord } from '../goals/record';
+import type { FileAccess } from '../opencode/link';
+import type { Services } from './services';
+
+/** A goal whose store is in the data folder has its files on this machine, so they need no OpenCode. */
+export async function accessTo(
+  { connections, goals, localShell }: Services,
+  goal: GoalRecord,
+): Promise<FileAccess> {
+  if (!existsSync(goals.pathOf(goal.id, 'guard'))) return connections.open(goal.connectionId);
+  return { shell: localShell, remote: false, folderExists: async (directory) => existsSync(directory) };
+}
