@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import type { GoalRecord } from '../goals/record';
+import { isLocalFolder } from '../opencode/hosting/file-system';
 import type { FileAccess } from '../opencode/link';
 import type { Services } from './services';
 
@@ -9,5 +10,5 @@ export async function accessTo(
   goal: GoalRecord,
 ): Promise<FileAccess> {
   if (!existsSync(goals.pathOf(goal.id, 'guard'))) return connections.open(goal.connectionId);
-  return { shell: localShell, remote: false, folderExists: async (directory) => existsSync(directory) };
+  return { shell: localShell, remote: false, folderExists: isLocalFolder };
 }

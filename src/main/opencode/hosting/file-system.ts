@@ -72,7 +72,7 @@ async function localRealPath(directory: string): Promise<string> {
   return (await isLocalFolder(directory)) ? realpath(directory) : resolve(directory);
 }
 
-async function isLocalFolder(directory: string): Promise<boolean> {
+export async function isLocalFolder(directory: string): Promise<boolean> {
   try {
     return (await stat(directory)).isDirectory();
   } catch (error) {
