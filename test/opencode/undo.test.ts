@@ -64,15 +64,16 @@ describe.each(versions(2))('review and undo on OpenCode %i', (major) => {
 
     // The record as a kill leaves it between the decision and the first file.
     await s.restart(async () => {
-      const { services, stop } = await startTestRuntime({ dataDir: s.app.dataDir, passive: true });
+      const passive = await startTestRuntime({ dataDir: s.app.dataDir, passive: true });
+      const { services } = passive;
       const history = services.goals.record(id).files.history!;
       const target = history.checkpoints.find(({ round }) => round === 1)!.tree;
       services.goals.command({ id }, (goal) =>
         beginUndo(goal, history, { kind: 'revert', round: 2 }, target),
       );
-      await stop();
+      await passive.stop();
     });
-    const undone = await s.app.until(id, ({ evidence }) => evidence?.undone);
+    const undone = await s.app.until(id, () => s.app.services.goals.timeline(id).at(-1)?.type === 'undone');
     expect(undone).toMatchObject({ status: 'complete', proof: 'self-report', evidence: { checks: 'none' } });
     expect(describeStatus(undone).label).toBe('Changed since');
     expect(await s.app.execute('getReport', { id })).not.toContain('Proven');

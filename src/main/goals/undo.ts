@@ -4,7 +4,7 @@ import { Refusal } from '../../shared/errors';
 import type { ChangedFile, Inspection } from '../../shared/proof';
 import { describeUndo } from '../../shared/undo';
 import { changed, update, type Change, type GoalRecord } from './record';
-import { stageOf, withAftermath, withUndone } from './transitions';
+import { withUndone } from './transitions';
 
 /** What a revert or a restore does to the goal's record. */
 
@@ -20,8 +20,7 @@ export function requireRound({ progress: { rounds } }: GoalRecord, round: number
 export function beginUndo(goal: GoalRecord, history: History, undo: Undo, target: string): Change {
   const undoing = { undo, before: history.checkpoints.at(-1)?.tree ?? '', target };
   const begun = update(goal, { files: { history: { ...history, undoing }, holder: 'person' } });
-  const looked = stageOf(goal).kind === 'idle' ? withAftermath(begun, { kind: 'cleaning' }) : begun;
-  return changed({ ...looked, revision: goal.revision + 1 });
+  return changed({ ...begun, revision: goal.revision + 1 });
 }
 
 export function withoutUndoing(goal: GoalRecord): GoalRecord {

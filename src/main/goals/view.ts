@@ -45,7 +45,7 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
     actions: actionsOf(goal, spent?.reason ?? null),
     rounds: progress.rounds,
     roundsAtResume: progress.roundsAtResume,
-    note: isRaised ? progress.note : noteOf(goal),
+    note: isUndone(goal) ? '' : isRaised ? progress.note : noteOf(goal),
     ...proofOf(goal),
     baseline: proving.firstRuns
       .filter(({ round }) => round === 0)
@@ -96,10 +96,19 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
   };
 }
 
-function proofOf({ state }: GoalRecord): Pick<Goal, 'proof' | 'evidence'> {
+/** The files of a complete goal are not, or may no longer be, those that were judged. */
+function isUndone({ state, files }: GoalRecord): boolean {
+  return state.status === 'complete' && Boolean(state.evidence.undone ?? files.history?.undoing);
+}
+
+function proofOf(goal: GoalRecord): Pick<Goal, 'proof' | 'evidence'> {
+  const { state } = goal;
   if (state.status !== 'complete') return { proof: null, evidence: null };
-  if (!state.evidence.undone) return { proof: state.proof, evidence: state.evidence };
-  return { proof: 'self-report', evidence: { ...state.evidence, checks: 'none', inspected: false } };
+  if (!isUndone(goal)) return { proof: state.proof, evidence: state.evidence };
+  return {
+    proof: 'self-report',
+    evidence: { ...state.evidence, checks: 'none', inspected: false, undone: true },
+  };
 }
 
 const SUMMARY_FIELDS = goalSummarySchema.keyof().options;

@@ -52,6 +52,7 @@ export async function runLook(look: Look): Promise<number | null> {
   if (history?.undoing) {
     const done = await finishUndo(look.parts, look.goal, link, { ...history, undoing: history.undoing });
     look.commit(done.book(look.goal));
+    return 0;
   }
 
   let earlier: Observation | undefined;

@@ -17,8 +17,11 @@ import { repairGoal } from './repair-goal';
 
 const clearedSchema = z.object({ day: z.string(), costs: z.record(z.string(), z.number()) });
 
-const isArchived = ({ state, notice }: GoalRecord): boolean =>
-  state.status === 'complete' && state.aftermath.kind === 'idle' && notice?.told !== false;
+const isArchived = ({ state, notice, files }: GoalRecord): boolean =>
+  state.status === 'complete' &&
+  state.aftermath.kind === 'idle' &&
+  notice?.told !== false &&
+  !files.history?.undoing;
 
 /** `before` is null for a new goal, `after` for one that is removed. */
 export interface GoalChange {

@@ -2,6 +2,7 @@ import { ArrowLeft } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { Goal, GoalAction } from '../../shared/goal';
 import { describeStatus } from '../../shared/status';
+import { useOfferForGoal, type Action } from '../commands/actions';
 import { useControls } from '../detail/controls';
 import { GoalDialogs, type GoalDialog } from '../detail/goal-dialogs';
 import { showGoal } from '../state/navigation';
@@ -13,13 +14,14 @@ import { StatusIcon } from '../ui/status-icon';
 /** These are carried out in a form on the goal's own screen. */
 const ELSEWHERE: GoalAction[] = ['answer', 'raise'];
 
-/** The way back, how the goal stands, and its main button. */
-export function ChangesHeader({ goal }: { goal: Goal }): ReactNode {
+/** The way back, how the goal stands, and its main button, which is offered beside the view's own `actions`. */
+export function ChangesHeader({ goal, actions }: { goal: Goal; actions: Action[] }): ReactNode {
   const task = useTask();
   const [dialog, setDialog] = useState<GoalDialog | null>(null);
   const controls = useControls(goal, task, setDialog);
   const { label, tone, sentence, group } = describeStatus(goal);
   const main = ELSEWHERE.includes(goal.actions.main) ? undefined : controls[goal.actions.main];
+  useOfferForGoal(goal.id, main ? [...actions, main] : actions);
   return (
     <>
       <header className="page-header changes-header">

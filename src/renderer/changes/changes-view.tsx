@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import type { Undo } from '../../shared/checkpoint';
 import type { Goal } from '../../shared/goal';
 import { openFindings } from '../../shared/review';
-import { runInBackground, useOfferForGoal, type Action } from '../commands/actions';
+import { runInBackground, type Action } from '../commands/actions';
 import { Composer } from '../detail/composer';
 import { send } from '../state/bridge';
 import { showChanges, showGoal, type ChangesPlace } from '../state/navigation';
@@ -93,14 +93,10 @@ function Changes({ goal, place: { round, path } }: { goal: Goal; place: ChangesP
         runInBackground(send('acceptChanges', { id, revision, findings: toAccept.map((one) => one.id) })),
     },
   ];
-  useOfferForGoal(
-    id,
-    actions.filter((action) => action !== false),
-  );
 
   return (
     <>
-      <ChangesHeader goal={goal} />
+      <ChangesHeader goal={goal} actions={actions.filter((action) => action !== false)} />
       <div className="changes-tools">
         <select
           aria-label="Changes of"

@@ -1,7 +1,7 @@
 import type { History, Undo } from '../../../shared/checkpoint';
 import type { changeCommands, UndoResult } from '../../../shared/commands/changes';
 import type { Handlers } from '../../../shared/commands/define';
-import { Refusal } from '../../../shared/errors';
+import { messageOf, Refusal } from '../../../shared/errors';
 import { listPaths } from '../../../shared/undo';
 import { withCheckpoint } from '../../goals/checkpoints';
 import { pause } from '../../goals/commands';
@@ -162,7 +162,14 @@ async function writeStored(
   const goal = goals.record(id);
   const { history } = goal.files;
   if (!history?.undoing) return { files: [], kept: [] };
-  const done = await finishUndo(services, goal, link, { ...history, undoing: history.undoing });
+  const done = await finishUndo(services, goal, link, { ...history, undoing: history.undoing }).catch(
+    (error: unknown) => {
+      throw new Refusal(
+        'unavailable',
+        `${messageOf(error)} The files are put back once they can be reached.`,
+      );
+    },
+  );
   goals.command({ id }, (latest) => done.book(latest), { mayHold: true });
   if (done.failure === null) return done;
   const written = listPaths(done.files.map(({ path }) => path));
