@@ -1,8 +1,8 @@
 import { Refusal } from '../../shared/errors';
+import { counted } from '../../shared/format';
 import type { Deferred, Goal } from '../../shared/goal';
 import type { Answer, PendingRequest, Question } from '../../shared/request';
 import { activityOf } from '../../shared/status';
-import { counted } from '../views/style';
 
 export interface AnswerFlags {
   allow?: boolean;
@@ -23,7 +23,7 @@ export function requestOf(goal: Goal, flags: AnswerFlags): PendingRequest | Defe
   if (!request)
     throw new Refusal(
       'not-found',
-      `Goal ${goal.id} has no such request waiting. To write to the agent, use "goalkeeper message".`,
+      `Goal ${goal.id} has no such request waiting. To write to the agent, use "goalkeeper ${goal.status === 'complete' ? 'reopen' : 'message'}".`,
     );
   if (others.length === 0) return request;
   throw new Refusal(

@@ -16,7 +16,7 @@ export function warning(
   return { topic, state: 'warning', detail, remedy, command };
 }
 
-/** Goals cannot run until it is mended. */
+/** Goals cannot run until it is fixed. */
 export function problem(
   topic: Topic,
   detail: string,

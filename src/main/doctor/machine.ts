@@ -57,7 +57,7 @@ export async function diagnoseNotifications({
 
 export async function diagnoseDataFolder({ folder }: Pick<Services, 'folder'>): Promise<Diagnosis> {
   const { root, disk, problems } = folder;
-  const remedy = 'Free some space, mend its permissions, or move it with GOALKEEPER_DATA_DIR.';
+  const remedy = 'Free some space, fix its permissions, or move it with GOALKEEPER_DATA_DIR.';
   let freeMb: number;
   try {
     disk.write(folder.path('write-test'), 'test');

@@ -10,7 +10,7 @@ import { ok, problem, warning } from './finding';
 
 type Parts = Pick<Services, 'settings' | 'prover'>;
 
-const NO_PROVIDER = warning('auditor', 'Unknown, as no provider is available.', 'Mend the providers first.');
+const NO_PROVIDER = warning('auditor', 'Unknown, as no provider is available.', 'Fix the providers first.');
 
 /** The providers and the auditor's model. No model is called. */
 export async function diagnoseModels(
@@ -20,7 +20,7 @@ export async function diagnoseModels(
 ): Promise<Diagnosis[]> {
   if (!link)
     return [
-      warning('providers', 'Unknown, as there is no connection.', 'Mend the connection first.'),
+      warning('providers', 'Unknown, as there is no connection.', 'Fix the connection first.'),
       NO_PROVIDER,
     ];
   let catalog: Catalog;

@@ -38,7 +38,7 @@ export async function diagnoseServer(
       local ? await findBinary(env) : binaryFinding('url'),
       unsupported
         ? problem('version', error.message, 'Use OpenCode 1.x or 2.x, or update Goalkeeper.')
-        : warning('version', 'Unknown, as there is no connection.', 'Mend the connection first.'),
+        : warning('version', 'Unknown, as there is no connection.', 'Fix the connection first.'),
       problem(
         'connection',
         messageOf(error),

@@ -41,6 +41,10 @@ export interface Moment {
   daily: DailyBudget;
 }
 
+function statusWords(goal: GoalRecord): string {
+  return statusOf(goal) === 'budgetLimited' ? 'out of budget' : statusOf(goal);
+}
+
 export function requireRevision(goal: Pick<GoalRecord, 'revision'>, revision: number): void {
   if (goal.revision === revision) return;
   throw new Refusal(
@@ -55,7 +59,7 @@ export function pause(goal: GoalRecord, reason: 'user' | 'restart', now: number)
   if (stageOf(goal).kind === 'answering')
     return changed(withAftermath(revised(goal), { kind: 'aborting', since: now }));
   if (statusOf(goal) === 'paused') return changed(goal);
-  throw new Refusal('conflict', `Only an active goal can be paused; this one is ${statusOf(goal)}.`);
+  throw new Refusal('conflict', `Only an active goal can be paused; this one is ${statusWords(goal)}.`);
 }
 
 /** For a stop that the agent makes at the person's request. Aborting would cut off its answer to them. */
@@ -120,7 +124,7 @@ export function reopen(
   if (goal.state.status !== 'complete')
     throw new Refusal(
       'conflict',
-      `Only a complete goal can be reopened; this one is ${statusOf(goal)}. Send it a message.`,
+      `Only a complete goal can be reopened; this one is ${statusWords(goal)}. Send it a message.`,
     );
   if (goal.worktree?.removed)
     throw new Refusal('conflict', "The goal's worktree has been removed. Start a new goal in the project.");
@@ -230,7 +234,7 @@ export function answerDeferred(goal: GoalRecord, id: string, text: string | null
 /** The agent's word that it is done, or stuck. It is judged when the turn ends, and leaves the revision as it is. */
 export function noteClaim(goal: GoalRecord, { kind, text }: Claim, messageId: string): Change {
   if (goal.state.status !== 'active')
-    throw new Refusal('conflict', `The goal is ${statusOf(goal)}, so it takes no claim.`);
+    throw new Refusal('conflict', `The goal is ${statusWords(goal)}, so it takes no claim.`);
   if (text === '')
     throw new Refusal(
       'invalid',

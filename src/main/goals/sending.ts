@@ -1,3 +1,4 @@
+import { counted } from '../../shared/format';
 import { isWithin, onBestWorker } from './attempts';
 import type { Send } from './bookkeeping';
 import { withHold } from './cutting';
@@ -28,7 +29,11 @@ export function promptWhenReady(goal: GoalRecord, due: Due, seen: Observation): 
   if (due.cause !== 'recover' && (due.fresh || !send?.seen) && rounds - roundsAtResume >= maxRounds)
     return act(
       'again',
-      stop(goal, { reason: 'round-limit', note: note ? '' : `Used all ${maxRounds} rounds.` }, now),
+      stop(
+        goal,
+        { reason: 'round-limit', note: note ? '' : `Reached the limit of ${counted(maxRounds, 'round')}.` },
+        now,
+      ),
     );
   if (due.wait && isWithin(due.wait, now)) {
     const { until, why, forProvider } = due.wait;

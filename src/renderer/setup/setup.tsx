@@ -59,7 +59,7 @@ export default function Setup(): ReactNode {
           </Button>
         </div>
         <p className="hint">
-          The sample needs no key and costs nothing: a scripted model mends a small repository.
+          The sample needs no key and costs nothing: a scripted model fixes a small repository.
         </p>
         <Refused failure={sample.failure} />
       </div>

@@ -120,6 +120,6 @@ export class LocalSource implements Source {
 function unusable(pid: number, cause: string): OpenCodeError {
   return new OpenCodeError(
     'unreachable',
-    `Your OpenCode service (pid ${pid}) runs but cannot be used; "opencode service restart" may mend it. ${cause}`,
+    `Your OpenCode service (pid ${pid}) runs but cannot be used; "opencode service restart" may fix it. ${cause}`,
   );
 }
