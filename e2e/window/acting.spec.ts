@@ -160,9 +160,9 @@ test('a daily budget is saved only if it lets the goal go on, and then holds no 
   const { page, app } = ui;
   ui.script((request) => ({
     text: 'Done.',
-    usage: { input: roundOf(request) === 1 ? 900_000 : 10, output: 0 },
+    usage: { input: roundOf(request) === 1 ? 90_000 : 10, output: 0 },
   }));
-  const dailyCostBudget = (await app.execute('getOverview', {})).costToday + 0.5;
+  const dailyCostBudget = (await app.execute('getOverview', {})).costToday + 0.1;
   await app.execute('updateSettings', { dailyCostBudget });
   try {
     await app.until((await ui.start('Spender')).id, { reason: 'daily-cost' });

@@ -41,7 +41,7 @@ import { describeRejection } from './request';
 import { focusAnswer } from './use-focus-need';
 
 export type Control = Action & { icon: LucideIcon };
-type ControlName = GoalAction | 'allow' | 'reject' | 'earlier' | 'later' | 'again' | 'terminal' | 'folder';
+type ControlName = GoalAction | 'allow' | 'reject' | 'earlier' | 'later' | 'kept' | 'again' | 'terminal' | 'folder';
 export type Controls = Partial<Record<ControlName, Control>>;
 
 export function controlsNamed(controls: Controls, names: ControlName[]): Control[] {
@@ -133,6 +133,9 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
   const offered = (Object.keys(byAction) as GoalAction[]).filter((name) => actions.offered.includes(name));
   return {
     ...Object.fromEntries(offered.flatMap((name) => Object.entries(byAction[name]))),
+    ...(goal.deferred.length > 0 && {
+      kept: local('Answer the kept question', MessageSquare, [], () => focusAnswer('message')),
+    }),
     again: command('Run again', Repeat, [], async () => (await import('../new-goal/run-again')).runAgain(id)),
     terminal: local('Open in terminal', SquareTerminal, ['t'], () => open('terminal')),
     ...(!remote && {
