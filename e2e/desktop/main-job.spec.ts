@@ -6,20 +6,21 @@ import { offlineEnv } from '../../src/sample/offline-opencode';
 import { startScriptedModel } from '../../src/sample/scripted-model';
 import { opencodeBinary } from '../../test/support/binaries';
 import { createProject, VERSIONS } from '../../test/support/opencode';
+import { roundOf } from '../../test/support/scripting';
 import { App, isJudge, LINUX_ONLY, verdict } from '../support/fixtures';
 import { notifications } from '../support/linux-desktop';
 
 test.skip(process.platform !== 'linux', LINUX_ONLY);
 
-/** Claims success at once. Once it has seen the check fail, it mends the file, but not before `release`. */
+/** Claims success at once. Once it has seen the check fail, it fixes the file, but not before `release`. */
 async function startBoastfulModel() {
   let release!: () => void;
   const hold = new Promise<void>((resolve) => (release = resolve));
   const model = await startScriptedModel((request) => {
     if (isJudge(request)) return verdict('complete', 'The answer is right.');
     if (request.afterTool) return 'I corrected the answer.';
-    if (!request.lastUser.includes('< 41')) return 'All done: the answer is right.';
-    return { text: 'Mending it.', hold, calls: [{ shell: 'echo 42 > answer.txt' }] };
+    if (roundOf(request) === 1 || !request.lastUser.includes('< 41')) return 'All done: the answer is right.';
+    return { text: 'Fixing it.', hold, calls: [{ shell: 'echo 42 > answer.txt' }] };
   });
   const prompts = () => model.requests.filter((request) => !isJudge(request) && !request.afterTool);
   return { ...model, release, prompts };

@@ -93,7 +93,7 @@ const REASONS: Record<Reason, StatusWords> = {
   'daily-cost': spent("Today's budget across all goals is spent. Raise it, or resume tomorrow."),
 };
 
-const OTHER_MODEL = 'resume with another model (resume --model)';
+const OTHER_MODEL = 'resume with another model';
 
 const CAUSES: Record<Cause, StatusWords> = {
   'sign-in': failed('Not signed in', 'The provider refused the key. Run "opencode auth login", then resume.'),
@@ -109,7 +109,7 @@ const CAUSES: Record<Cause, StatusWords> = {
   'free-tier': failed('Free tier', `OpenCode's free tier refused the request. Sign in, or ${OTHER_MODEL}.`),
   'session-refused': failed(
     'Session refused',
-    'The provider refuses every request of this session. Resume in a fresh one (resume --fresh).',
+    'The provider refuses every request of this session. Resume in a fresh one.',
   ),
   'usage-limit': failed(
     'Usage limit',

@@ -204,7 +204,7 @@ describe.each(versions(1))('recovery on OpenCode %i', (major) => {
     const stopped = await s.wound(id);
     expect([stopped.cause, describeStatus(stopped).sentence]).toEqual([
       'model-missing',
-      expect.stringContaining('resume --model'),
+      expect.stringContaining('resume with another model'),
     ]);
 
     await s.app.execute('resumeGoal', { ...s.app.at(id), edit: { model: MODELS.worker } });

@@ -41,7 +41,16 @@ import { describeRejection } from './request';
 import { focusAnswer } from './use-focus-need';
 
 export type Control = Action & { icon: LucideIcon };
-type ControlName = GoalAction | 'allow' | 'reject' | 'earlier' | 'later' | 'kept' | 'again' | 'terminal' | 'folder';
+type ControlName =
+  | GoalAction
+  | 'allow'
+  | 'reject'
+  | 'earlier'
+  | 'later'
+  | 'kept'
+  | 'again'
+  | 'terminal'
+  | 'folder';
 export type Controls = Partial<Record<ControlName, Control>>;
 
 export function controlsNamed(controls: Controls, names: ControlName[]): Control[] {
