@@ -24,7 +24,7 @@ export const NIGHT_CONFIG = {
 };
 
 const SHORT_SILENCE_MS = 4_000;
-const PATIENCE_MS = 200_000;
+const PATIENCE_MS = 360_000;
 
 export interface Outcome {
   goal: Goal;

@@ -3,7 +3,6 @@ import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
 import { providerReply } from '../../night/scripts';
 import { dueOf } from '../../src/main/goals/transitions';
-import { OpenCodeError } from '../../src/main/opencode/api';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { describeStatus } from '../../src/shared/status';
 import { byHand } from '../support/by-hand';
@@ -153,16 +152,23 @@ describe.each(versions(1))('recovery on OpenCode %i', (major) => {
   });
 
   test.concurrent('a session that can no longer be read blocks the goal, and its turn is aborted', async (context) => {
-    const s = await scene(context, { worker: () => ({ hold: true }) });
-    const { id, connectionId } = await s.start();
+    let isBroken = false;
+    const proxy = await startProxy(server().endpoint, ({ method, url }) =>
+      isBroken && method === 'GET' && url!.includes('/message') ? 'fail' : null,
+    );
+    context.onTestFinished(proxy.stop);
+    const s = await scene(context, { server: proxy.endpoint, worker: () => ({ hold: true }) });
+    const { id } = await s.start();
     await context.expect.poll(() => s.worked).toHaveLength(1);
-    const { opencode } = await s.app.services.connections.open(connectionId);
-    vi.spyOn(opencode, 'read').mockRejectedValue(new OpenCodeError('refused', 'A message is malformed.'));
-    // Each waking looks at once, which spares the test the minute of back-off.
-    await context.expect.poll(() => (s.app.services.woke.emit(), s.worked[0]!.signal.aborted)).toBe(true);
+    isBroken = true;
+    const { settings } = s.app.services;
+    // News of the settings causes a look at once, which spares the test a minute of back-off.
+    await context.expect
+      .poll(() => (settings.changed.emit(settings.get()), s.worked[0]!.signal.aborted))
+      .toBe(true);
     expect(await s.app.settled(id)).toMatchObject({
       cause: 'internal',
-      note: expect.stringContaining('malformed'),
+      note: expect.stringContaining('500'),
     });
   });
 

@@ -10,11 +10,12 @@ import type { Endpoint } from '../../src/main/opencode/api';
  */
 export async function startProxy(
   target: Endpoint,
-  fault: (incoming: IncomingMessage) => 'refuse' | 'mute' | 'withhold' | null,
+  fault: (incoming: IncomingMessage) => 'refuse' | 'fail' | 'mute' | 'withhold' | null,
 ) {
   const proxy = createServer((incoming, response) => {
     const kind = fault(incoming);
     if (kind === 'refuse') return void response.writeHead(503).end();
+    if (kind === 'fail') return void response.writeHead(500).end();
     if (kind === 'withhold') return;
     const onward = request(
       new URL(incoming.url!, target.url),

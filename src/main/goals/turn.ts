@@ -17,7 +17,7 @@ export function closeTurn(goal: GoalRecord, seen: Observation): GoalRecord {
 export function afterFailure(goal: GoalRecord, error: ProviderError, seen: Observation): Change {
   const { now } = seen;
   // Work got done since the last wait, so this is a new outage.
-  const worked = succeededCalls(newMessages(goal, seen)).length > 0;
+  const worked = didNewWork(goal, seen);
   const closed = update(closeTurn(goal, seen), { obstacles: worked ? { trouble: null } : {} });
   if (error.kind !== 'other') return afterProviderError(closed, error, seen);
 
@@ -30,6 +30,15 @@ export function afterFailure(goal: GoalRecord, error: ProviderError, seen: Obser
     forProvider: true,
   };
   return noteWait(owePrompt(struck, 'recover', { wait }), wait);
+}
+
+/** A prompt after an error uses no round, so a turn that only repeats the one before must not renew the patience. */
+function didNewWork(goal: GoalRecord, seen: Observation): boolean {
+  const latest = newMessages(goal, seen);
+  const earlier = succeededCalls(seen.messages.filter((message) => !latest.includes(message)));
+  return succeededCalls(latest).some(
+    ({ fingerprint }) => !earlier.some((call) => call.fingerprint === fingerprint),
+  );
 }
 
 export function afterCut(goal: GoalRecord, seen: Observation): Change {
