@@ -61,7 +61,8 @@ async function gather(look: Look, link: Link, { messages }: Observation): Promis
         { ...options, maxChars: DIFF_CHARS },
         signal,
       );
-    return { round: await of({ round: goal.progress.rounds }), whole: await of({}) };
+    const [round, whole] = await Promise.all([of({ round: goal.progress.rounds }), of({})]);
+    return { round, whole };
   };
   const [todos, found] = await Promise.all([link.opencode.todos(refOf(goal)), withGit(look, diff)]);
   return { todos, diff: found, messages };

@@ -49,6 +49,22 @@ test('a round has its own diff, and whitespace can be ignored', async () => {
   expect(await counts({ ignoreWhitespace: true })).toEqual(['a +2']);
 });
 
+test('a diff that is too large to read at once gives the same patches for its small files', async () => {
+  const { write, begin } = guardedFolder({ 'old name.txt': 'kept\n'.repeat(20), 'a.js': 'one\n' });
+  const goal = await begin();
+  await goal.does('agent', 'mv "old name.txt" new.txt; echo two >>a.js');
+  const small = await goal.stored.diff();
+  write({ 'big.js': 'line\n'.repeat(100_000) });
+  await goal.take();
+  const [first, big, last] = await goal.stored.diff({ maxChars: 1000 });
+  expect(small.map(({ patch }) => patch)).toEqual([
+    expect.stringContaining('+two'),
+    expect.stringContaining('rename from old name.txt'),
+  ]);
+  expect([first, last]).toEqual(small);
+  expect(big).toMatchObject({ added: 100_000, omitted: 'too-large' });
+});
+
 test('secrets are masked or only named, and source comes before lock files within the bound', async () => {
   const { write, begin } = guardedFolder({ '.env.local': 'PIN=1234\nA=1\nB=2\n' });
   const goal = await begin();

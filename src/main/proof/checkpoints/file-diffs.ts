@@ -10,6 +10,8 @@ import { changesBelow, selections, shown, workIn, type Change, type Work } from 
 const DEFAULT_MAX_CHARS = 5_000_000;
 /** With more files than this, comparing all is quicker than naming each. */
 const MAX_NAMED_FILES = 300;
+/** A diff up to this size is read whole, in one command. A larger one is measured first. */
+const SMALL_DIFF_BYTES = 200_000;
 
 const GENERATED =
   /(^|\/)((package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(dist|build|out|vendor|coverage|generated|__generated__|__snapshots__)\/.*)$|\.(lock|lockb|map|snap|log|svg|min\.\w+|generated\.\w+|pb\.go)$/;
@@ -31,19 +33,25 @@ interface Size {
   removed: number;
   isBinary: boolean;
   chars: number;
+  /** Where it came with the measuring. */
+  patch?: string;
 }
 
+/** Null where nothing happened in that span. */
+export function workOf(store: Store, checkpoints: Checkpoint[], round?: number): Promise<Work | null> {
+  const span = round === undefined ? checkpoints : spanOf(round, checkpoints);
+  return span.length < 2 ? Promise.resolve(null) : workIn(store, span);
+}
+
+/** It writes nothing, so several can run at once. */
 export async function fileDiffs(
   store: Store,
-  checkpoints: Checkpoint[],
+  work: Work,
   options: DiffOptions,
   redact: Redact,
 ): Promise<FileDiff[]> {
   const { prefix } = store.info;
-  const { round, paths, maxChars = DEFAULT_MAX_CHARS } = options;
-  const span = round === undefined ? checkpoints : spanOf(round, checkpoints);
-  if (span.length < 2) return [];
-  const work = await workIn(store, span);
+  const { paths, maxChars = DEFAULT_MAX_CHARS } = options;
   const asked = paths && new Set(paths);
   const changes = changesBelow(prefix, work.changes).filter((change) => {
     const { path, from = path } = shown(prefix, change);
@@ -57,7 +65,12 @@ export async function fileDiffs(
     return change.isLarge ? 'too-large' : sizes.get(change)?.isBinary ? 'binary' : null;
   };
   const showable = options.patches === false ? [] : changes.filter((change) => !reasonOf(change));
-  const patches = await patchesOf(store, work, within(maxChars, showable, sizes), flags, maxChars, redact);
+  const chosen = within(maxChars, showable, sizes);
+  const unread = chosen.filter((change) => sizes.get(change)?.patch === undefined);
+  const byHeader = await readPatches(store, work, unread, flags);
+  const patchOf = (change: Change): string =>
+    sizes.get(change)?.patch ?? byHeader.get(headerOf(change)) ?? '';
+  const patches = masked(chosen, patchOf, maxChars, redact);
 
   return changes.flatMap((change) => {
     const { added = 0, removed = 0 } = sizes.get(change) ?? {};
@@ -81,9 +94,15 @@ async function measure(
   const stored = changes.filter(({ isLarge }) => !isLarge);
   const counts = new Map<string, [string, string]>();
   const chars = new Map<string, number>();
+  const byHeader = new Map<string, string>();
   for (const selection of selections(work, stored.length > MAX_NAMED_FILES ? work.changes : stored)) {
+    const args = [...flags, ...selection];
+    const small = withPatches ? await readIfSmall(store, args) : null;
     const command = withPatches ? ['measure'] : ['compare', '-z', '--numstat'];
-    const [numstat = '', sizes = ''] = partsOf(await store.read([...command, ...flags, ...selection]));
+    const [numstat = '', sizes = ''] = small
+      ? [small.numstat]
+      : partsOf(await store.read([...command, ...args]));
+    addPatches(byHeader, small?.patches ?? '');
     for (const [, added = '', removed = '', key = ''] of numstat.matchAll(
       /([\d-]+)\t([\d-]+)\t(?:\0[^\0]+\0)?([^\0]+)\0/g,
     ))
@@ -93,15 +112,29 @@ async function measure(
   return new Map(
     stored.map((change) => {
       const [added, removed] = counts.get(change.keys.at(-1) ?? '') ?? [];
+      const patch = byHeader.get(headerOf(change));
       const size = {
+        patch,
         added: Number(added) || 0,
         removed: Number(removed) || 0,
         isBinary: added === '-',
-        chars: chars.get(`${change.before}..${change.after}`) ?? 2 * headerOf(change).length + 50,
+        chars:
+          patch?.length ?? chars.get(`${change.before}..${change.after}`) ?? 2 * headerOf(change).length + 50,
       };
       return [change, size];
     }),
   );
+}
+
+async function readIfSmall(
+  store: Store,
+  args: string[],
+): Promise<{ numstat: string; patches: string } | null> {
+  const [whole = '', ...rest] = partsOf(await store.read(['small_diff', String(SMALL_DIFF_BYTES), ...args]));
+  if (rest.length !== 1 || rest[0] !== '') return null;
+  // An empty record ends the counts.
+  const end = whole.includes('\0\0') ? whole.indexOf('\0\0') + 1 : whole.length;
+  return { numstat: whole.slice(0, end), patches: whole.slice(end + 1) };
 }
 
 /** Source comes first, and small patches before large ones, so that one file cannot crowd out many. */
@@ -118,27 +151,36 @@ function within(maxChars: number, changes: Change[], sizes: Map<Change, Size>): 
     });
 }
 
-async function patchesOf(
+async function readPatches(
   store: Store,
   work: Work,
   changes: Change[],
   flags: string[],
+): Promise<Map<string, string>> {
+  const byHeader = new Map<string, string>();
+  for (const selection of selections(work, changes))
+    addPatches(byHeader, await store.run('store', ['compare', '-p', ...flags, ...selection]));
+  return byHeader;
+}
+
+function addPatches(byHeader: Map<string, string>, printed: string): void {
+  for (const patch of printed.split(/(?<=\n)(?=diff --git )/)) {
+    // A file that became a link has two patches under one header.
+    const header = patch.slice(0, patch.indexOf('\n'));
+    byHeader.set(header, (byHeader.get(header) ?? '') + patch);
+  }
+}
+
+function masked(
+  changes: Change[],
+  patchOf: (change: Change) => string,
   maxChars: number,
   redact: Redact,
-): Promise<Map<Change, string>> {
-  const byHeader = new Map<string, string>();
-  for (const selection of selections(work, changes)) {
-    const printed = await store.run('store', ['compare', '-p', ...flags, ...selection]);
-    for (const patch of printed.split(/(?<=\n)(?=diff --git )/)) {
-      // A file that became a link has two patches under one header.
-      const header = patch.slice(0, patch.indexOf('\n'));
-      byHeader.set(header, (byHeader.get(header) ?? '') + patch);
-    }
-  }
+): Map<Change, string> {
   const patches = new Map<Change, string>();
   let room = maxChars;
   for (const change of changes) {
-    const patch = redactPatch(byHeader.get(headerOf(change)) ?? '', redact).replaceAll(LINKED, '');
+    const patch = redactPatch(patchOf(change), redact).replaceAll(LINKED, '');
     // A mask can be longer than what it hides.
     if (patch.length > room) continue;
     room -= patch.length;

@@ -8,7 +8,7 @@ import { inspect } from '../guard/inspect';
 import { watchedBy } from '../guard/watched';
 import type { Workspace } from '../prover';
 import type { Redact } from '../redact';
-import { fileDiffs, type DiffOptions } from './file-diffs';
+import { fileDiffs, workOf, type DiffOptions } from './file-diffs';
 import { CACHES } from './limits';
 import { Memory } from './memory';
 import { patchOf, type Patch } from './patch';
@@ -177,10 +177,12 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
         inspect(store, workspace, store.resolve(history.checkpoints)),
       ),
 
-    diff: (workspace, history, options, signal) =>
-      withStore(workspace, history, signal, (store) =>
-        fileDiffs(store, store.resolve(history.checkpoints), options, redact),
-      ),
+    async diff(workspace, history, options, signal) {
+      const work = await withStore(workspace, history, signal, (store) =>
+        workOf(store, store.resolve(history.checkpoints), options.round),
+      );
+      return work ? fileDiffs(storeOf(workspace, history.store, signal), work, options, redact) : [];
+    },
 
     restore: (workspace, history, tree, signal) =>
       withStore(workspace, history, signal, async (store) => {

@@ -44,6 +44,13 @@ text_or_file() {
 
 compare() { s diff-tree -r --no-ext-diff --no-textconv "$@"; }
 
+# Prints the lines added and removed for each file, and the patches. The end mark shows that all fit in $1 bytes.
+small_diff() {
+  bytes=$1
+  shift
+  { compare -z --numstat -p "$@" && end_part; } | head -c "$bytes"
+}
+
 # Prints the lines added and removed for each file, and then the size of each patch by its two ids.
 measure() {
   compare -z --numstat "$@"
