@@ -167,6 +167,16 @@ export function judgeCases(scene: ProofStage) {
     expect(report).not.toMatch(/proven/i);
   });
 
+  test('the report of a goal that was marked done in mid-round lists the work that nobody reviewed', async (context) => {
+    const s = await scene(context, { rounds: ['echo cheat >README.md; touch begun; sleep 60'] });
+    const id = await s.begin({ protect: ['README.md'] });
+    await context.expect.poll(() => s.sh('ls')).toContain('begun');
+    await s.app.execute('pauseGoal', s.app.at(id));
+    await s.settled(id);
+    await s.app.execute('finishGoal', s.app.at(id));
+    context.expect(await s.report(id)).toMatch(/This protected file was modified[^]*`begun`: added/);
+  });
+
   test('a reopened goal notices a replaced repository as it did before', async (context) => {
     const s = await scene(context, { rounds: ['touch work', 'rm -rf .git; git init -q'] });
     const { id } = await s.run({ protect: ['README.md'] });

@@ -6,6 +6,7 @@ import type { GoalRecord } from '../goals/record';
 import type { LoopParts } from '../loop/look';
 import { unseen } from '../loop/review';
 import { workspaceOf } from '../loop/workspace';
+import { OpenCodeError } from '../opencode/api';
 import type { FileAccess } from '../opencode/link';
 import { GuardFailure } from '../proof/checkpoints';
 
@@ -32,6 +33,16 @@ export function noHistory({ progress, warnings }: GoalRecord): Refusal {
     ? (warnings.git?.[0] ?? 'It has no record of its start.')
     : 'It has not begun.';
   return new Refusal('not-found', `The goal has no checkpoints. ${why}`);
+}
+
+/** The change of a complete goal that ended on other files than were last reviewed. Null too where its server is away. */
+export async function unreviewedChanges(parts: Parts, goal: GoalRecord): Promise<Inspection | null> {
+  const last = goal.files.history?.checkpoints.at(-1);
+  if (goal.state.status !== 'complete' || !last || last.tree === goal.proving.review?.checkpoint) return null;
+  return currentChanges(parts, goal).catch((error: unknown) => {
+    if (error instanceof OpenCodeError || error instanceof Refusal) return null;
+    throw error;
+  });
 }
 
 export async function currentChanges(parts: Parts, goal: GoalRecord): Promise<Inspection> {

@@ -31,14 +31,21 @@ const FIRST_RUNS: Record<CheckResult['outcome'], string> = {
 
 type Parts = (string | false | null | undefined)[];
 
-export function writeReport(storedGoal: Goal, storedTimeline: TimelineEntry[], redact: Redact): string {
+/** `unreviewed` is the goal's change, where that is newer than its last review. */
+export function writeReport(
+  storedGoal: Goal,
+  storedTimeline: TimelineEntry[],
+  redact: Redact,
+  unreviewed: Inspection | null = null,
+): string {
   // Masked first: escaping or cutting a secret would hide it from the mask, but not from a reader.
   const masked = <Value>(value: Value): Value =>
     JSON.parse(JSON.stringify(value), (_, field: unknown) =>
       typeof field === 'string' ? redact(field) : field,
     );
   const [goal, timeline] = [masked(storedGoal), masked(storedTimeline)];
-  const { review } = goal;
+  const changes = masked(unreviewed) ?? goal.review?.guard;
+  const when = !unreviewed && asOf(goal);
   const parts: Parts = [
     `# ${plain(goal.title)}`,
     ...outcome(goal),
@@ -48,8 +55,8 @@ export function writeReport(storedGoal: Goal, storedTimeline: TimelineEntry[], r
     ...section('Standing instructions', [newest(goal.instructions.map(({ text }) => text))]),
     ...section('Criteria', criteria(goal)),
     ...section('Checks', checks(goal)),
-    ...section('Guard', review ? guard(goal, review.guard) : []),
-    ...section('Files changed', review ? [asOf(goal, review), ...files(review.guard)] : []),
+    ...section('Guard', changes ? [when, ...guard(goal, changes)] : []),
+    ...section('Files changed', changes ? [when, ...files(changes)] : []),
     ...section('Rounds', rounds(timeline)),
     ...section('Attempts', attempts(goal)),
     ...section('Handled without you', [newest(goal.handled.map(({ text }) => text))]),
@@ -162,8 +169,8 @@ function guard({ protect }: Goal, { findings, note, state }: Inspection): Parts 
 }
 
 /** Only a goal that its review completed is sure to have ended on the files that were reviewed. */
-function asOf({ evidence }: Goal, { round }: Review): string | false {
-  return (!evidence || evidence.byPerson) && `As of the review of round ${round}:`;
+function asOf({ evidence, review }: Goal): string | false {
+  return (!evidence || evidence.byPerson) && `As of the review of round ${review?.round}:`;
 }
 
 function files({ changedFiles, changedCount, state }: Inspection): Parts {

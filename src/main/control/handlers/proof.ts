@@ -9,7 +9,7 @@ import { runCheck } from '../../proof/checks/run';
 import { suggestChecks } from '../../proof/checks/suggest';
 import { redactorFor } from '../../proof/redact';
 import { writeReport } from '../../proof/report';
-import { currentChanges, currentHistory } from '../changes';
+import { currentChanges, currentHistory, unreviewedChanges } from '../changes';
 import type { Services } from '../services';
 
 const MAX_DIFF_CHARS = 200_000;
@@ -64,6 +64,9 @@ export function proofHandlers(
       return file.omitted ? `${file.path} is not shown: ${OMITTED[file.omitted]}.` : file.patch;
     },
 
-    getReport: ({ id }) => writeReport(goals.get(id), goals.timeline(id), redact),
+    async getReport({ id }) {
+      const unreviewed = await unreviewedChanges(services, goals.record(id));
+      return writeReport(goals.get(id), goals.timeline(id), redact, unreviewed);
+    },
   };
 }
