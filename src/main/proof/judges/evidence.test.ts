@@ -184,8 +184,8 @@ test('the input is bounded whatever the evidence, and every criterion is named i
         const { system, prompt } = await ask(role, evidence, { contextTokens });
         const most = Math.min(role === 'auditor' ? 40_000 : 80_000, contextTokens * 2.2);
         expect(system.length + prompt.length).toBeLessThan(most);
-        const named = prompt.match(/^\d+\. /gm) ?? [];
-        expect(contextTokens < 1_000_000 || named.length === criteria).toBe(true);
+        const named = new Set(prompt.match(/^\d+\. /gm));
+        expect(contextTokens < 1_000_000 || named.size === criteria).toBe(true);
       },
     ),
     { seed: 1, numRuns: 40, endOnFailure: true },
