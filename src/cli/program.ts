@@ -4,6 +4,7 @@ import { addConfigCommands } from './commands/config';
 import { addConnectionCommands } from './commands/connections';
 import { addControlCommands } from './commands/control';
 import { addInspectCommands, addReportCommand } from './commands/inspect';
+import { addLandCommand } from './commands/land';
 import { addListCommand } from './commands/list';
 import { addOpenCommand } from './commands/open';
 import { addOpenCodeCommand } from './commands/opencode';
@@ -26,7 +27,7 @@ export function createProgram(context: Context, write: (text: string) => void): 
     'Talk to the agent:': [addReplyCommands],
     'Stop, change or go on with a goal:': [addControlCommands],
     'Review the work:': [addDiffCommand, addReportCommand, addUndoCommands],
-    'Merge the work:': [addWorktreeCommands],
+    'Merge the work:': [addLandCommand, addWorktreeCommands],
     'Look up in OpenCode:': [addLookUpCommands],
     'Run Goalkeeper:': [addOpenCommand, addServeCommand],
     'Set up:': [addProjectCommands, addConfigCommands, addConnectionCommands, addSetupCommands],

@@ -7,6 +7,7 @@ import { changeHandlers } from './control/handlers/changes';
 import { connectionHandlers } from './control/handlers/connections';
 import { goalQueryHandlers } from './control/handlers/goal-queries';
 import { goalHandlers } from './control/handlers/goals';
+import { startLandings } from './control/handlers/landing';
 import { pluginHandlers } from './control/handlers/plugin';
 import { projectHandlers } from './control/handlers/project';
 import { proofHandlers } from './control/handlers/proof';
@@ -66,6 +67,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
   const loop = new Loop(services, broadcastChanges(services));
   const announcements = startAnnouncements(services, options.notifier, { passive });
   const schedules = startSchedules(services, { passive });
+  const landings = startLandings(services);
   const handlers: Handlers<typeof commands> = {
     ...startHandlers(services),
     ...goalQueryHandlers(services, loop),
@@ -78,6 +80,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
     ...sourceHandlers(services),
     ...projectHandlers(services),
     ...pluginHandlers(services),
+    ...landings.handlers,
     ...schedules.handlers,
     ...announcements.handlers,
   };
@@ -99,7 +102,7 @@ export async function startRuntime(options: RuntimeOptions): Promise<Runtime> {
       unwatchSettings();
       unwatchBudget();
       schedules.stop();
-      await Promise.all([loop.stop(), connections.stop(), announcements.stop()]);
+      await Promise.all([loop.stop(), landings.stop(), connections.stop(), announcements.stop()]);
       clock.stop();
     },
   };

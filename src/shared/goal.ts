@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { landedSchema, landingSchema } from './landing';
 import { LIMITS } from './limits';
 import { goalMetricSchema, metricStandingSchema } from './metric';
 import { checkResultSchema, checkSchema, goalCriterionSchema, reviewSchema } from './proof';
@@ -59,7 +60,7 @@ export type Budget = z.infer<typeof budgetSchema>;
 export const goalActionSchema = z.enum([
   ...(['pause', 'resume', 'resumeFresh', 'changeModel', 'raise', 'takeOver', 'reconnect'] as const),
   ...(['answer', 'approve', 'accept', 'message', 'edit', 'move'] as const),
-  ...(['finish', 'reopen', 'report', 'clear'] as const),
+  ...(['finish', 'land', 'reopen', 'report', 'clear'] as const),
 ]);
 export type GoalAction = z.infer<typeof goalActionSchema>;
 
@@ -136,6 +137,10 @@ export const worktreeSchema = z.object({
   /** Run once in the worktree, before round 1. */
   setup: z.string().nullable(),
   removed: z.boolean(),
+  /** Git pathspecs for the uncommitted and ignored files that were copied into it. */
+  carried: z.array(z.string()).optional(),
+  /** The goal whose result it began from. */
+  follows: z.string().optional(),
 });
 export type Worktree = z.infer<typeof worktreeSchema>;
 
@@ -208,6 +213,9 @@ export const goalSchema = z.object({
   position: z.number(),
   shareFolder: z.boolean(),
   worktree: worktreeSchema.nullable(),
+  landing: landingSchema.nullable(),
+  /** Where the work went. Null again once the goal has been reopened. */
+  landed: landedSchema.nullable(),
   scheduleId: z.string().nullable(),
   unread: z.boolean(),
   createdAt: z.number(),
@@ -245,6 +253,8 @@ export const goalSummarySchema = goalSchema.pick({
   limits: true,
   position: true,
   worktree: true,
+  landing: true,
+  landed: true,
   unread: true,
   createdAt: true,
   updatedAt: true,

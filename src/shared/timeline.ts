@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { undoSchema } from './checkpoint';
 import { causeSchema, evidenceSchema, reasonSchema, statusSchema } from './goal';
+import { landedSchema } from './landing';
 import { reviewSchema } from './proof';
 import { spendSchema } from './usage';
 
@@ -32,6 +33,7 @@ const timelineEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('handled'), text: z.string() }),
   /** The goal goes on with another model, or in another session. */
   z.object({ type: z.literal('attempted'), sessionId: z.string(), model: z.string(), why: z.string() }),
+  landedSchema.omit({ at: true }).extend({ type: z.literal('landed') }),
   z.object({ type: z.literal('reopened'), feedback: z.string() }),
   /** `paths` are the first of the `count` files that it changed. */
   z.object({ type: z.literal('undone'), undo: undoSchema, paths: z.array(z.string()), count: z.number() }),

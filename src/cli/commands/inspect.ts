@@ -51,10 +51,11 @@ export function addReportCommand(program: Command, context: Context): void {
   program
     .command('report <id>')
     .description('print Markdown fit for a pull request')
-    .action((id: string) =>
+    .option('--pr', 'only what changed and why, how it was proven, and what is open')
+    .action((id: string, { pr }: { pr?: boolean }) =>
       withHost(context, 'passive', async ({ execute }) => {
         const goal = await findGoal(execute, id);
-        const report = await execute('getReport', { id: goal.id });
+        const report = await execute(pr ? 'getPullRequestReport' : 'getReport', { id: goal.id });
         context.output.result({ ...goal, report }, (plain) => plain.report.trimEnd());
       }),
     );

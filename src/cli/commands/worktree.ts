@@ -21,7 +21,7 @@ export function addWorktreeCommands(program: Command, context: Context): void {
   worktree
     .command('remove <id>')
     .description('remove it, unless it holds unmerged work')
-    .option('--force', 'remove it even then')
+    .option('--force', 'remove it even then; unmerged commits keep a branch')
     .action((typed: string, { force }: { force?: boolean }) =>
       withHost(context, 'passive', async ({ execute }) => {
         const { id } = await findGoal(execute, typed);
@@ -34,11 +34,12 @@ export function addWorktreeCommands(program: Command, context: Context): void {
 }
 
 function statusView(status: WorktreeStatus, style: Style): string {
-  const heading = `${style.bold(status.branch)}  ${style.dim(shortPath(status.path))}`;
+  const heading = `${style.bold(status.detached ? 'On no branch' : status.branch)}  ${style.dim(shortPath(status.path))}`;
   if (status.removed) return lines(heading, 'The worktree has been removed.');
   const unmerged = `${counted(status.unmergedCommits, 'unmerged commit')}, ${counted(status.uncommittedFiles, 'uncommitted file')}.`;
   return paragraphs(
     lines(heading, unmerged),
-    status.mergeCommands.length > 0 && lines('To merge it:', indent(lines(...status.mergeCommands))),
+    status.mergeCommands.length > 0 &&
+      lines('"goalkeeper land" merges it. By hand:', indent(lines(...status.mergeCommands))),
   );
 }

@@ -11,6 +11,7 @@ import { describeChecklist, describeStatus } from '../../shared/status';
 import { criteriaLines } from './checklist';
 import { costOf } from './cost';
 import { instructionLines } from './instructions';
+import { landedLines } from './landing';
 import { handledLines } from './morning';
 import { deferredLines, nextSteps, requestLines, stepLine } from './next-steps';
 import { baselineLines, evidenceLines, warningLines } from './review';
@@ -68,7 +69,7 @@ export function goalDetail(goal: Goal, style: Style): string {
   return paragraphs(
     lines(
       goalBrief(goal, style),
-      indent(lines(goal.note, requestLines(goal, style), nextSteps(goal, style))),
+      indent(lines(goal.note, landedLines(goal, style), requestLines(goal, style), nextSteps(goal, style))),
     ),
     warningLines(goal.warnings, style),
     part('Kept for you', deferredLines(goal, style)),

@@ -37,6 +37,7 @@ function stepsOf(goal: GoalSummary): Record<GoalAction, Step> {
     edit: ['edit ID --objective TEXT', 'change the goal'],
     move: ['move ID --before GOAL', 'start it sooner'],
     finish: ['finish ID', 'mark it as done yourself'],
+    land: ['land ID', goal.status === 'complete' ? 'put the work on your branch' : 'take the work as it is'],
     reopen: ['reopen ID "your feedback"', 'have it go on'],
     report: ['report ID', 'read what was done'],
     clear: ['clear ID', 'delete the goal'],
@@ -50,8 +51,9 @@ export function nextSteps(goal: GoalSummary, style: Style): string {
   const shown = [main, ...offered.filter((action) => action !== main && !ROUTINE.includes(action))].map(
     (action) => steps[action],
   );
-  if (main === 'report' && goal.worktree?.removed === false)
-    shown.push(['worktree status ID', 'see how to merge it']);
+  if (main === 'land') shown.push(steps.report);
+  if (goal.landing?.failure && goal.landing.failure.kind !== 'other')
+    shown.unshift(['land ID --resolve', 'have the agent resolve it']);
   return lines(
     ...table(shown.map(([command, purpose]) => [stepLine(goal, command, style), style.dim(`# ${purpose}`)])),
   );

@@ -1,3 +1,4 @@
+import { describeLanded } from '../../shared/landing';
 import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { ToolCall } from '../../shared/session';
@@ -59,6 +60,8 @@ function happening(entry: Exclude<TimelineEntry, { type: 'prompted' }>, style: S
       return style.dim(`Going on with ${entry.model}. ${entry.why}`);
     case 'undone':
       return style.dim(`You ${describeUndo(entry.undo)}.`);
+    case 'landed':
+      return describeLanded(entry);
     case 'reopened':
       return said('Reopened:', entry.feedback);
     // These show as the goal's state.

@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { GoalRecord } from '../goals/record';
 import { isLocalFolder } from '../opencode/hosting/file-system';
-import type { FileAccess } from '../opencode/link';
+import type { FileAccess, Links } from '../opencode/link';
 import type { Services } from './services';
 
 /** A goal whose store is in the data folder has its files on this machine, so they need no OpenCode. */
 export async function accessTo(
-  { connections, goals, localShell }: Services,
+  { connections, goals, localShell }: Pick<Services, 'goals' | 'localShell'> & { connections: Links },
   goal: GoalRecord,
 ): Promise<FileAccess> {
   if (!existsSync(goals.pathOf(goal.id, 'guard'))) return connections.open(goal.connectionId);

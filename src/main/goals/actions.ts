@@ -1,5 +1,6 @@
 import type { Actions, Budget, Cause, GoalAction, GoalSummary, Reason } from '../../shared/goal';
 import { vetoingFindings } from '../../shared/review';
+import { canLand } from './landing';
 import type { GoalRecord } from './record';
 import { holdOf, stageOf } from './transitions';
 
@@ -21,8 +22,8 @@ export function actionsOf(goal: GoalRecord, spent: Budget | null): Actions {
   const { state, proving } = goal;
   if (state.status === 'complete' || state.status === 'cleared')
     return {
-      offered: goal.worktree?.removed ? ['report', 'clear'] : ['reopen', 'report', 'clear'],
-      main: 'report',
+      offered: some(canLand(goal) && 'land', 'reopen', 'report', 'clear'),
+      main: canLand(goal) ? 'land' : 'report',
       heldBy: spent,
     };
 
@@ -49,7 +50,8 @@ export function actionsOf(goal: GoalRecord, spent: Budget | null): Actions {
         'resumeFresh',
         'changeModel',
       );
-  const offered = [...running, ...onward, ...some(running.length === 0 && 'finish'), ...always];
+  const ending = running.length === 0 ? some('finish', canLand(goal) && 'land') : [];
+  const offered = [...running, ...onward, ...ending, ...always];
   const usual =
     state.reason === 'stalled' && isVetoed ? 'accept' : (MAIN[state.cause ?? state.reason] ?? 'resume');
   return { offered, main: running[0] ?? (spent ? 'raise' : usual), heldBy: spent };

@@ -126,8 +126,6 @@ export function reopen(
       'conflict',
       `Only a complete goal can be reopened; this one is ${statusWords(goal)}. Send it a message.`,
     );
-  if (goal.worktree?.removed)
-    throw new Refusal('conflict', "The goal's worktree has been removed. Start a new goal in the project.");
   const { objective, criteria } = goal.brief;
   const reopened = update(goal, {
     brief: {

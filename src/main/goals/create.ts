@@ -127,6 +127,8 @@ export function createGoal(given: NewGoal, settings: Settings, now: number): Cha
     obstacles: { trouble: null, outages: [], freshSessions: 0, deferred: [], handled: [] },
     measured: null,
     warnings: given.warnings ?? {},
+    landing: null,
+    landed: null,
     objectiveFileStale: true,
     unread: false,
     notice: null,

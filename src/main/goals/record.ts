@@ -12,6 +12,7 @@ import {
 } from './bookkeeping';
 import { briefSchema } from './brief';
 import { measuredSchema } from './metric-record';
+import { storedLandedSchema, storedLandingSchema } from './landing';
 import { stateSchema } from './state';
 
 const storedAttemptSchema = attemptSchema.extend({ priced: z.boolean() });
@@ -42,6 +43,9 @@ export const goalRecordSchema = z.object({
   progress: progressSchema,
   proving: provingSchema,
   obstacles: obstaclesSchema,
+  landing: storedLandingSchema.nullable(),
+  /** The last landing that succeeded. */
+  landed: storedLandedSchema.nullable(),
   /** Null unless the goal has a metric, and its baseline is measured. */
   measured: measuredSchema.nullable(),
   /** By subject, so that each goes when its cause does. */

@@ -2,6 +2,7 @@ import { goalSummarySchema, type Goal, type GoalSummary } from '../../shared/goa
 import { actionsOf } from './actions';
 import { activityIn } from './activity';
 import type { Moment } from './commands';
+import { landedOf, landingShown } from './landing';
 import { spentBudget, usageOf } from './ledger';
 import { metricViewOf, standingOf } from './metric-standing';
 import { attemptOf, type GoalRecord } from './record';
@@ -88,6 +89,8 @@ export function viewOf(goal: GoalRecord, { daily, now }: Moment, unsaved: string
     position: goal.position,
     shareFolder: brief.shareFolder,
     worktree: goal.worktree,
+    landing: landingShown(goal),
+    landed: landedOf(goal),
     scheduleId: goal.scheduleId,
     unread: goal.unread,
     createdAt: goal.createdAt,

@@ -15,12 +15,14 @@ export function warningsOf(goal: GoalRecord, daily: DailyBudget): string[] {
   ];
 }
 
-function aboutChecks({ brief, proving }: GoalRecord): string[] {
+function aboutChecks({ brief, proving, worktree }: GoalRecord): string[] {
+  const where = worktree ? ' in the worktree' : '';
+  const remedy = worktree ? ' A set-up command can install what it needs.' : '';
   return brief.checks.flatMap(({ command }) => {
     const first = proving.firstRuns.find((run) => run.command === command);
     const name = `The check "${clip(command, 100)}"`;
     if (first?.outcome === 'cannot-start')
-      return `${name} could not start in its first run, so its passing will prove nothing.`;
+      return `${name} could not start${where} in its first run, so its passing will prove nothing.${remedy}`;
     // Beside a metric, that is what a check is for.
     const isBaseline = first?.outcome === 'passed' && first.round === 0 && !brief.metric;
     return isBaseline ? `${name} passed before any work, so it can show only that nothing broke.` : [];

@@ -1,12 +1,14 @@
-import { DEFAULT_CHECK_TIMEOUT_MS } from '../../shared/proof';
+import { Refusal } from '../../shared/errors';
 import { withGitWorking } from '../goals/checkpoints';
 import type { Observation } from '../goals/observation';
 import { describeFailedChecks } from '../goals/prompt';
 import { update, withWarnings, type GoalRecord } from '../goals/record';
 import type { Phase } from '../goals/state';
 import { dueOf, enter, stop } from '../goals/transitions';
-import { describeFailure } from '../goals/verdict';
+import { startFromResult } from '../landing/follow';
 import type { Link } from '../opencode/link';
+import { GuardFailure } from '../proof/checkpoints';
+import { runSetup } from '../sources/worktree';
 import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
 import type { Look } from './look';
 import { withMetricBaseline } from './measure';
@@ -36,18 +38,21 @@ export async function prepare(look: Look, link: Link, seen: Observation): Promis
   look.commit(enter(ready, { kind: 'working', hold: null, due: dueOf(ready) }));
 }
 
-async function setUp(look: Look, { shell }: Link): Promise<string | null> {
-  const { worktree, directory } = look.goal;
-  if (!worktree?.setup) return null;
-  const options = {
-    cwd: directory,
-    timeoutMs: DEFAULT_CHECK_TIMEOUT_MS,
-    maxOutputChars: 400,
-    signal: look.signal,
-  };
-  const { exitCode, timedOut, output } = await shell.run(worktree.setup, options);
-  if (exitCode === 0) return null;
-  return `The set-up command ${describeFailure({ outcome: timedOut ? 'timed-out' : 'failed', exitCode })}: ${output.trim()}`;
+/** Null where the worktree is ready, and otherwise why it is not. */
+async function setUp(look: Look, link: Link): Promise<string | null> {
+  const { worktree, directory, brief } = look.goal;
+  if (!worktree) return null;
+  if (brief.after !== null && worktree.follows === undefined) {
+    const first = look.parts.goals.record(brief.after);
+    try {
+      const moved = await startFromResult(look.parts, worktree, first, link);
+      look.commit({ ...look.goal, worktree: moved });
+    } catch (error) {
+      if (!(error instanceof Refusal || error instanceof GuardFailure)) throw error;
+      return `The worktree cannot start from the work of "${first.brief.title}". ${error.message}`;
+    }
+  }
+  return worktree.setup && runSetup(link, worktree.setup, directory, look.signal);
 }
 
 async function recordStart(look: Look, link: Link, seen: Observation): Promise<void> {

@@ -5,6 +5,7 @@ import {
   CircleGauge,
   Copy,
   FolderOpen,
+  GitMerge,
   Hand,
   MessageSquare,
   MessageSquarePlus,
@@ -106,6 +107,11 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
     takeOver: { takeOver: local('Take over', Hand, ['r'], () => open('takeOver')) },
     edit: { edit: local('Edit', Pencil, ['e'], () => open('edit')) },
     message: { message: local('Write a message', MessageSquare, ['m'], write) },
+    land: {
+      land: local(goal.status === 'complete' ? 'Land' : 'Land unfinished work', GitMerge, ['l'], () =>
+        open('land'),
+      ),
+    },
     reopen: { reopen: local('Reopen with feedback', MessageSquarePlus, ['m'], write) },
     approve: {
       approve: command(`Approve round ${goal.rounds + 1}`, Check, ['a'], () =>

@@ -1,6 +1,7 @@
 import { useState, type ReactNode } from 'react';
 import { clip } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
+import { LandDialog } from '../landing/land-dialog';
 import { send } from '../state/bridge';
 import { useQuery } from '../state/use-query';
 import { CommandLine } from '../ui/copy';
@@ -19,6 +20,7 @@ const DIALOGS = {
   edit: EditGoal,
   changeModel: ChangeModel,
   finish: MarkAsDone,
+  land: LandDialog,
   clear: DeleteGoal,
   terminal: OpenInTerminal,
   takeOver: TakeOver,

@@ -8,7 +8,7 @@ import { controlsNamed, type Controls } from './controls';
 export function HeaderControls({ goal, controls }: { goal: Goal; controls: Controls }): ReactNode {
   const buttons = controlsNamed(controls, ['pause', 'resume', 'edit']);
   const menu = controlsNamed(controls, [
-    ...(['resumeFresh', 'changeModel', 'finish'] as const),
+    ...(['resumeFresh', 'changeModel', 'finish', 'land'] as const),
     ...(['again', 'report', 'terminal', 'folder', 'earlier', 'later', 'clear'] as const),
   ]);
   return (

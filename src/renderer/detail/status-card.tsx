@@ -3,6 +3,7 @@ import { formatClockTime } from '../../shared/format';
 import type { Goal, GoalAction } from '../../shared/goal';
 import { vetoingFindings } from '../../shared/review';
 import { activityOf, describeStatus } from '../../shared/status';
+import { LandingStatus } from '../landing/landing-status';
 import { useNow } from '../state/use-now';
 import type { Task } from '../state/use-task';
 import { Button } from '../ui/button';
@@ -65,7 +66,7 @@ export function StatusCard({
         </div>
         {primary && (
           <Button
-            look={group === 'needs-you' || main === 'resume' ? 'primary' : 'plain'}
+            look={group === 'needs-you' || main === 'resume' || main === 'land' ? 'primary' : 'plain'}
             icon={primary.icon}
             busy={task.busy}
             onClick={primary.run}
@@ -75,6 +76,7 @@ export function StatusCard({
         )}
       </div>
       <Refused failure={task.failure} retry={<Button onClick={task.dismiss}>Dismiss</Button>} />
+      <LandingStatus goal={goal} />
       {requests.map((request) => (
         <Request key={request.id} goal={goal} request={request} />
       ))}

@@ -1,3 +1,4 @@
+import { describeLanded } from '../../shared/landing';
 import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { Review } from '../../shared/proof';
@@ -160,6 +161,8 @@ export function describeIncident(entry: Incident): { text: string; detail?: stri
         text: `You ${describeUndo(entry.undo)}`,
         detail: entry.count > 3 ? plural(entry.count, 'file') : entry.paths.join(', '),
       };
+    case 'landed':
+      return { text: describeLanded(entry).replace(/\.$/, ''), detail: entry.notes.join(' ') };
     case 'reopened':
       return { text: 'You reopened the goal', detail: entry.feedback };
     case 'settled':

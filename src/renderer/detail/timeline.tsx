@@ -5,6 +5,7 @@ import {
   CircleX,
   Clock,
   Flag,
+  GitMerge,
   FoldVertical,
   MessageSquare,
   Moon,
@@ -65,6 +66,7 @@ const ICONS: Record<Incident['type'], LucideIcon> = {
   handled: Moon,
   attempted: Shuffle,
   reopened: Play,
+  landed: GitMerge,
   undone: Undo2,
   settled: Flag,
 };

@@ -24,9 +24,7 @@ export function WorktreeCard({
     <>
       <GitBranch className="muted" aria-hidden />
       <code className="grow truncate">{branch}</code>
-      <span className="small muted fixed">
-        {removed ? 'Worktree removed' : goal.status === 'complete' ? 'How to merge' : 'Worktree'}
-      </span>
+      <span className="small muted fixed">{removed ? 'Worktree removed' : 'Worktree'}</span>
     </>
   );
   return (
@@ -73,7 +71,7 @@ function Merging({ goal }: { goal: Goal }): ReactNode {
           <div className="row">
             <p className="grow">
               {describeWork(worktree)
-                ? `It holds ${describeWork(worktree)}. To merge:`
+                ? `It holds ${describeWork(worktree)}. To merge it by hand:`
                 : 'It holds no unmerged work.'}
             </p>
             {goal.status !== 'active' && (
@@ -92,7 +90,8 @@ function Merging({ goal }: { goal: Goal }): ReactNode {
               onClose={() => setAtStake(null)}
             >
               <p>
-                <code>{worktree.branch}</code> holds {atStake}. Removing the worktree cannot be undone.
+                <code>{worktree.branch}</code> holds {atStake}. Uncommitted files go with the worktree, and
+                commits keep a branch.
               </p>
             </Dialog>
           )}

@@ -10,10 +10,11 @@ import { LIMIT_FIELDS, meansNoLimit, writeLimit } from '../terms/quantity';
 import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
 import { LIMIT_NAMES, linesOf, type TermsForm } from '../terms/terms';
 import { Disclosure } from '../ui/disclosure';
-import { CheckField, SelectField, TextField } from '../ui/fields';
+import { CheckField, SelectField } from '../ui/fields';
 import { plural } from '../ui/words';
 import { canChooseSession, folderOf, usesWorktree, type FormProps } from './form';
 import { SessionField } from './session-field';
+import { SetupField } from './setup-field';
 
 /** A group of choices that says what they are while it is closed. */
 function Option(props: { title: string; summary: string; children: ReactNode }): ReactNode {
@@ -187,14 +188,7 @@ function PlaceFields({ form, onChange, onChoose }: FormProps): ReactNode {
         />
       )}
       {usesWorktree(form) && (
-        <TextField
-          label="Set-up command"
-          hint="Runs once in the worktree, before round 1."
-          className="code"
-          placeholder="npm ci"
-          value={choices.setup}
-          onChange={(setup) => onChoose({ setup })}
-        />
+        <SetupField folder={folderOf(form)} value={choices.setup} onChange={(setup) => onChoose({ setup })} />
       )}
     </>
   );

@@ -5,6 +5,7 @@ import { changeCommands } from './changes';
 import { connectionCommands } from './connections';
 import type { Audience, ResultOf } from './define';
 import { goalCommands, goalQueries, settingsCommands, startCommands } from './goals';
+import { landingCommands } from './landing';
 import { pluginCommands } from './plugin';
 import { projectCommands } from './project';
 import { proofCommands } from './proof';
@@ -23,6 +24,7 @@ export const commands = {
   ...proofCommands,
   ...changeCommands,
   ...sourceCommands,
+  ...landingCommands,
   ...projectCommands,
   ...scheduleCommands,
   ...pluginCommands,

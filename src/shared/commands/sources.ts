@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { modelNameSchema, objectiveSchema, type Goal } from '../goal';
 import { command } from './define';
 import { byId, inFolder } from './goals';
+import type { SuggestedCheck } from './proof';
 
 export interface SessionAnswer {
   messageId: string;
@@ -20,7 +21,10 @@ export interface Draft {
 }
 
 export interface WorktreeStatus {
+  /** The one that it is on, which the agent may have changed. */
   branch: string;
+  /** It is on no branch, and `branch` is the goal's own. */
+  detached?: boolean;
   path: string;
   removed: boolean;
   uncommittedFiles: number;
@@ -37,7 +41,9 @@ export const sourceCommands = {
   draftGoal: command<Draft>('person')(
     inFolder.extend({ idea: objectiveSchema, model: modelNameSchema.optional() }),
   ),
+  /** The set-up command that the folder's lock files suggest for a worktree. */
+  suggestSetup: command<SuggestedCheck | null>('person')(inFolder),
   getWorktree: command<WorktreeStatus>('person')(byId),
-  /** Refused as `conflict` while it holds unmerged work, unless `force`. */
+  /** Refused as `conflict` while it holds unmerged work, unless `force`. Unmerged commits always keep a branch. */
   removeWorktree: command<Goal>('person')(byId.extend({ force: z.boolean().default(false) })),
 };

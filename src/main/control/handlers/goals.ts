@@ -11,6 +11,7 @@ import { lastPosition, positionBefore, requireOrder } from '../../goals/queue';
 import { andThen, attemptOf, changed, refOf, update, type GoalRecord } from '../../goals/record';
 import { answered } from '../../goals/requests';
 import { reasonOf, revised } from '../../goals/transitions';
+import { inItsWorktree } from '../../landing/revive';
 import type { LoopParts } from '../../loop/look';
 import type { Loop } from '../../loop/loop';
 import { deliverMessage } from '../../loop/message';
@@ -33,11 +34,13 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
   // A full disk must not keep the person from stopping the agent.
   const pauseGoal = (target: Target): Promise<Goal> =>
     stop(target, (goal, { now }) => commands.pause(goal, 'user', now), { mayHold: true });
-  const resumeWith = (target: Target, terms: Terms = {}, fresh = false, dailyLimit?: number | null): Goal =>
-    goals.command(target, (goal, { now, daily }) => {
+  const resuming =
+    (terms: Terms = {}, fresh = false, dailyLimit?: number | null): Command =>
+    (goal, { now, daily }) => {
       const moment = { now, daily: dailyLimit === undefined ? daily : { ...daily, limit: dailyLimit } };
       return andThen(edit(goal, terms, now), (edited) => commands.resume(edited, moment, fresh));
-    });
+    };
+  const resumeWith = (target: Target): Goal => goals.command(target, resuming());
   /** A session holds one unfinished goal at most. */
   const requireFreeSession = (goal: GoalRecord): void => {
     const { sessionId } = attemptOf(goal);
@@ -50,6 +53,12 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
         `Its session has another goal now, ${rival.id}. Finish or delete that first.`,
       );
   };
+  /** For a command that may reopen a goal, whose worktree may be gone by now. */
+  const goOn = (target: Target, command: Command): Promise<Goal> =>
+    inItsWorktree(parts, loop, target, (goal, moment) => {
+      requireFreeSession(goal);
+      return command(goal, moment);
+    });
 
   return {
     pauseGoal,
@@ -62,7 +71,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
       ),
     async resumeGoal({ dailyCostBudget, ...input }) {
       const terms = await checkedTerms(parts, goals.at(input), input.edit ?? {});
-      const resumed = resumeWith(input, terms, input.fresh, dailyCostBudget);
+      const resumed = await inItsWorktree(parts, loop, input, resuming(terms, input.fresh, dailyCostBudget));
       if (dailyCostBudget !== undefined) parts.settings.update({ dailyCostBudget });
       return resumed;
     },
@@ -145,19 +154,17 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
         });
       });
     },
-    answerDeferred: ({ deferredId, text, ...target }) =>
-      goals.command(target, (goal, moment) => {
-        if (text !== null) requireFreeSession(goal);
-        return commands.answerDeferred(goal, deferredId, text, moment);
-      }),
+    answerDeferred({ deferredId, text, ...target }) {
+      const answer: Command = (goal, moment) => commands.answerDeferred(goal, deferredId, text, moment);
+      return text === null ? goals.command(target, answer) : goOn(target, answer);
+    },
     removeInstruction: (input) =>
       goals.command(input, (goal) => commands.removeInstruction(goal, input.instructionId)),
     finishGoal: (input) => goals.command(input, (goal, { now }) => commands.finish(goal, now)),
     reopenGoal: ({ feedback, limits, ...target }) =>
-      goals.command(target, (goal, moment) => {
-        requireFreeSession(goal);
-        return commands.reopen(goal, `feedback-${goal.revision}`, feedback, moment, limits);
-      }),
+      goOn(target, (goal, moment) =>
+        commands.reopen(goal, `feedback-${goal.revision}`, feedback, moment, limits),
+      ),
     markRead({ ids }) {
       for (const id of ids.filter((each) => goals.summary(each)?.unread))
         goals.command({ id }, (goal) => changed({ ...goal, unread: false }));

@@ -5,6 +5,7 @@ import type { Goal, Worktree } from '../../../shared/goal';
 import { changed } from '../../goals/record';
 import { answersIn, locateSession, recentMessages } from '../../sources/answers';
 import { draftGoal } from '../../sources/draft';
+import { suggestSetup } from '../../sources/setup-command';
 import { discardWorktree, worktreeStatus } from '../../sources/worktree';
 import type { Services } from '../services';
 import { checkedFolder } from './start';
@@ -31,6 +32,9 @@ export function sourceHandlers(services: Services): Handlers<typeof sourceComman
       return draftGoal(link.opencode, request, log);
     },
 
+    suggestSetup: async ({ connectionId, directory }) =>
+      suggestSetup(await connections.open(connectionId), directory),
+
     async getWorktree({ id }) {
       const goal = goals.get(id);
       return worktreeStatus(worktreeOf(goal), await connections.open(goal.connectionId));
@@ -46,15 +50,15 @@ async function removeWorktree({ connections, goals }: Services, id: string, forc
   if (worktree.removed) return goal;
 
   const link = await connections.open(goal.connectionId);
-  const { uncommittedFiles, unmergedCommits } = await worktreeStatus(worktree, link);
+  const { branch, uncommittedFiles, unmergedCommits } = await worktreeStatus(worktree, link);
   const inside = (directory: string): boolean => `${directory}/`.startsWith(`${worktree.path}/`);
   const user = goals.unfinished().find(({ status, directory }) => status === 'active' && inside(directory));
   if (user) throw new Refusal('forbidden', `Goal ${user.id} is working in this worktree. Pause it first.`);
   if (!force && uncommittedFiles + unmergedCommits > 0) {
     throw new Refusal(
       'conflict',
-      `${worktree.branch} holds work that is not merged (uncommitted files: ${uncommittedFiles}, ` +
-        `commits: ${unmergedCommits}). Merge it first, or force the removal and lose it.`,
+      `${branch} holds work that is not merged (uncommitted files: ${uncommittedFiles}, ` +
+        `commits: ${unmergedCommits}). Land it first, or force the removal and lose the uncommitted files.`,
     );
   }
 

@@ -76,7 +76,8 @@ export async function startGoal(parts: Parts, asked: StartGoal, options: StartOp
       goalId: id,
       title,
       directory: home,
-      setup: input.worktree.setup ?? null,
+      objective,
+      ...input.worktree,
       link,
       folder,
     }));
@@ -96,7 +97,11 @@ export async function startGoal(parts: Parts, asked: StartGoal, options: StartOp
       position,
       realDirectory,
       ...models,
-      warnings: { ...models.warnings, ...(warnings.length > 0 && { project: warnings }) },
+      warnings: {
+        ...models.warnings,
+        ...(tree?.warnings.length && { worktree: tree.warnings }),
+        ...(warnings.length > 0 && { project: warnings }),
+      },
       attachments: attachments.map(({ url: _url, ...about }) => about),
       forked: Boolean(input.fork),
       worktree: tree?.worktree,

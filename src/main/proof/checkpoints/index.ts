@@ -67,6 +67,12 @@ export interface Checkpoints {
   hasUndoInEffect(workspace: Workspace, history: History, count: number): Promise<boolean>;
   /** Takes the goal's marker out of the repository. The next checkpoint of a reopened goal puts it back. */
   unmark(workspace: Workspace, history: History): Promise<void>;
+  /** For whatever else only reads the store. */
+  read<Result>(
+    workspace: Workspace,
+    history: History,
+    use: (store: Store) => Promise<Result>,
+  ): Promise<Result>;
   /** Deletes the store. A failure of git is only logged. */
   release(workspace: Workspace, history: History): Promise<void>;
 }
@@ -231,6 +237,8 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
       inTurn(workspace, async () => {
         await storeOf(workspace, history.store).run('setup', ['unmark']);
       }),
+
+    read: (workspace, history, use) => withStore(workspace, history, undefined, use),
 
     release: (workspace, history) =>
       inTurn(workspace, async () => {

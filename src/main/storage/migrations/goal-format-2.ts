@@ -99,6 +99,8 @@ export function goalToFormat2(stored: Json): Json {
     warnings: isUnguarded
       ? { git: ['The goal has no record of its start, so the guard sees no changes.'] }
       : {},
+    landing: null,
+    landed: null,
     objectiveFileStale: loop.fileStale,
     notice:
       notice?.key === `approval:${goal.rounds}`

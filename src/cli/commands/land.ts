@@ -1,0 +1,90 @@
+import { Option, type Command } from 'commander';
+import { Refusal } from '../../shared/errors';
+import { counted } from '../../shared/format';
+import type { Goal } from '../../shared/goal';
+import { LANDING_STEPS, type LandingStep } from '../../shared/landing';
+import type { LandingPreview } from '../../shared/commands/landing';
+import { changeGoal, changingCommand, findTarget, type RevisionFlag } from '../change-goal';
+import type { Context } from '../context';
+import { readText } from '../input/text';
+import { withHost, type Host } from '../reach';
+import { landedLines } from '../views/landing';
+import { warningLines } from '../views/review';
+import { indent, lines, paragraphs, type Style } from '../views/style';
+
+interface LandFlags extends RevisionFlag {
+  message?: string;
+  pr?: boolean;
+  keep?: boolean;
+  withMyEdits?: boolean;
+  checks?: boolean;
+  dryRun?: boolean;
+  resolve?: boolean;
+}
+
+export function addLandCommand(program: Command, context: Context): void {
+  const resolve = new Option('--resolve', 'have the agent resolve what the last landing failed on');
+  changingCommand(program, 'land', "commit a goal's work, and check and merge its worktree")
+    .option('-m, --message <text>', 'the commit message, or - to read it from stdin')
+    .option('--pr', 'push and open a pull request with gh, instead of merging')
+    .option('--keep', 'keep the worktree')
+    .option('--with-my-edits', "also commit your own edits to the goal's files")
+    .option('--no-checks', 'do not run the checks on the merged result')
+    .option('--dry-run', 'print the message and the files, and change nothing')
+    .addOption(resolve.conflicts(['message', 'pr', 'keep', 'withMyEdits', 'dryRun']))
+    .action((id: string, flags: LandFlags) =>
+      flags.resolve
+        ? changeGoal(context, { id, revision: flags.revision, otherwise: 'refuse' }, ({ execute, at }) =>
+            execute('resolveLanding', at),
+          )
+        : withHost(context, 'passive', (host) => land(context, host, id, flags)),
+    );
+}
+
+async function land({ output }: Context, host: Host, id: string, flags: LandFlags): Promise<void> {
+  const message = flags.message === '-' ? await readText('-') : flags.message;
+  const { execute, goal, at } = await findTarget(host.execute, id, flags);
+  const preview = await execute('previewLanding', { id: goal.id });
+  if (flags.dryRun) return output.result({ ...preview, message: message ?? preview.message }, previewView);
+  if (!preview.problem) output.progress(preview.warnings, warningLines);
+
+  let shown: LandingStep | undefined;
+  await host.subscribe((event) => {
+    const landing = event.type === 'goals' ? event.changed.find((one) => one.id === goal.id)?.landing : null;
+    if (!landing || landing.failure || landing.step === shown) return;
+    shown = landing.step;
+    output.note(`${LANDING_STEPS[shown]}…`);
+  });
+  const { pr, keep, withMyEdits, checks } = flags;
+  try {
+    const landed = await execute('landGoal', { ...at, message, pr, keep, withMyEdits, checks });
+    output.result(landed, (plain, style) => landedLines(plain, style, preview.warnings));
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.code !== 'conflict') throw error;
+    throw new Refusal(error.code, lines(error.message, wayOn(await execute('getGoal', at), error)));
+  }
+}
+
+function wayOn({ id, landing }: Goal, { message }: Refusal): string | false {
+  const failure = landing?.failure;
+  if (!failure || failure.kind === 'other' || !message.startsWith(failure.why)) return false;
+  return `Your branch is as it was. To have the agent resolve this: goalkeeper land ${id} --resolve`;
+}
+
+function previewView(preview: LandingPreview, style: Style): string {
+  const { files, fileCount, commits, into, mixed, problem } = preview;
+  if (problem) return problem;
+  const kept = commits > 0 ? `, after ${counted(commits, 'commit')} in the worktree` : '';
+  const mark = (path: string): string => (mixed.includes(path) ? '  (holds your edits too)' : '');
+  return paragraphs(
+    indent(preview.message),
+    lines(
+      style.bold(`${counted(fileCount, 'file')} to commit for ${into}${kept}`),
+      indent(
+        lines(...files.map(({ change, path }) => `${style.dim(change.padEnd(8))} ${path}${mark(path)}`)),
+      ),
+      fileCount > files.length && indent(`and ${fileCount - files.length} more`),
+    ),
+    warningLines(preview.warnings, style),
+  );
+}

@@ -1,0 +1,106 @@
+import { GitMerge, GitPullRequest, MessageSquarePlus } from 'lucide-react';
+import type { ReactNode } from 'react';
+import type { Goal } from '../../shared/goal';
+import { LANDING_STEPS, type Landed, type LandingFailure } from '../../shared/landing';
+import { send } from '../state/bridge';
+import { useTask, type Task } from '../state/use-task';
+import { Button } from '../ui/button';
+import { Loading, Notice, Refused } from '../ui/notice';
+import { Output } from '../ui/output';
+
+/** The dialog and the card share it, and it outlives both. */
+export const useLandingTask = (id: string): Task => useTask(`land:${id}`);
+
+export const canResolve = ({ kind }: LandingFailure): boolean => kind !== 'other';
+
+/** Where a goal's work went, or how its landing stands. */
+export function LandingStatus({ goal }: { goal: Goal }): ReactNode {
+  const { landed, landing } = goal;
+  const task = useLandingTask(goal.id);
+  if (landed) return <LandedLine landed={landed} />;
+  if (!landing) return null;
+  const { step, failure } = landing;
+  if (failure)
+    return (
+      <LandingFailed
+        failure={failure}
+        action={canResolve(failure) && <ResolveButton goal={goal} look="plain" />}
+      />
+    );
+  if (task.busy) return <Loading>{LANDING_STEPS[step]}…</Loading>;
+  return (
+    <Notice tone="quiet">
+      A landing has begun and not ended. Its last step: {LANDING_STEPS[step].toLowerCase()}. If it was cut
+      off, land again.
+    </Notice>
+  );
+}
+
+function LandedLine({ landed: { commit, branch, pullRequest, notes } }: { landed: Landed }): ReactNode {
+  const Icon = pullRequest ? GitPullRequest : GitMerge;
+  return (
+    <div className="landed" role="status" aria-label="Landed">
+      <Icon aria-hidden />
+      <div className="grow stack tight">
+        <p>
+          {pullRequest ? 'Pushed to' : 'Landed on'} <code>{branch}</code> as <code>{commit.slice(0, 7)}</code>
+          {pullRequest && (
+            <>
+              {' · '}
+              <a
+                href={pullRequest}
+                onClick={(event) => {
+                  event.preventDefault();
+                  void window.goalkeeper.openLink({ url: pullRequest });
+                }}
+              >
+                {pullRequest.replace(/^https?:\/\//, '')}
+              </a>
+            </>
+          )}
+        </p>
+        {notes.map((note) => (
+          <p key={note} className="small muted">
+            {note}
+          </p>
+        ))}
+      </div>
+    </div>
+  );
+}
+
+export function LandingFailed({
+  failure,
+  action,
+}: {
+  failure: LandingFailure;
+  action?: ReactNode;
+}): ReactNode {
+  return (
+    <div className="stack tight">
+      <Notice tone="failed" action={action}>
+        {failure.why}
+        {canResolve(failure) && ' Your branch is as it was.'}
+      </Notice>
+      {failure.output.trim() !== '' && <Output text={failure.output} />}
+    </div>
+  );
+}
+
+export function ResolveButton({ goal, look }: { goal: Goal; look: 'plain' | 'primary' }): ReactNode {
+  const { id, revision, status } = goal;
+  const task = useTask();
+  return (
+    <>
+      <Refused failure={task.failure} />
+      <Button
+        look={look}
+        icon={MessageSquarePlus}
+        busy={task.busy}
+        onClick={() => task.run(() => send('resolveLanding', { id, revision }))}
+      >
+        {status === 'complete' ? 'Reopen to resolve' : 'Resume to resolve'}
+      </Button>
+    </>
+  );
+}
