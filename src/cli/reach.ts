@@ -28,6 +28,8 @@ export interface Need {
 
 export const NOT_RUNNING =
   'Goalkeeper is not running. Open it with "goalkeeper", or start it with no window with "goalkeeper serve".';
+const OLDER_RUNTIME =
+  'The running Goalkeeper is older than this command, which may fail or have flags ignored. Restart it; its goals go on.';
 const ATTEMPTS = 20;
 const SLOW_ANSWER_MS = 5_000;
 
@@ -55,7 +57,8 @@ export async function reachRunning({ dataDir, output }: Context): Promise<Host |
   const slow = `Waiting for Goalkeeper (process ${client.address.pid}). If Ctrl-Z suspended it, "fg" wakes it.`;
   const timer = setTimeout(() => output.note(slow), SLOW_ANSWER_MS);
   try {
-    await client.execute('getSettings', {});
+    // 0.1.0 does not say which version it is, but lacks this setting.
+    if (!Object.hasOwn(await client.execute('getSettings', {}), 'unattended')) output.note(OLDER_RUNTIME);
   } catch (error) {
     if (error instanceof HostGone) return null;
     throw error;

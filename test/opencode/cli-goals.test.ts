@@ -93,7 +93,6 @@ describe.for(versions(2))('the command line on OpenCode %i', (major) => {
     expect(reopening.model).toBe('unpriced');
     // That model states no input but text. The person is told exactly when the picture is kept from it.
     expect(/cannot read logo/.test(second.warnings.join())).toBe(reopening.pictures.length === 0);
-    console.log(major, second.warnings, reopening.pictures.length);
     for (const { lastUser } of [opening, reopening]) expect(lastUser).toContain('The logo is 赤.');
     expect((await cli.run(['show', first.id])).stdout).toMatch(
       /Attempts.*scripted\/worker.*scripted\/unpriced.*Spend by model.*Attached +notes\.txt, logo/s,

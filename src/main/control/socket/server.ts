@@ -16,6 +16,7 @@ import {
   type Reply,
   type Request,
 } from './protocol';
+import { releasedEntries } from './released-clients';
 
 export interface Served {
   /** Requests that come while it starts wait for it. */
@@ -35,6 +36,7 @@ const requestSchema = z.object({
   input: z.unknown().optional(),
 });
 const partSchema = z.object({ part: z.string(), last: z.boolean() });
+const subscribeSchema = z.object({ allEntries: z.literal(true) });
 const openWindowSchema = z.object({ goalId: goalIdSchema.optional() });
 
 /** Answers one client until it hangs up. */
@@ -77,6 +79,7 @@ async function* joinParts(lines: AsyncIterable<string>): AsyncGenerator<string> 
 
 class Client {
   private subscribed = false;
+  private takesAllEntries = true;
 
   constructor(
     private readonly socket: Socket,
@@ -101,7 +104,9 @@ class Client {
 
   private async carryOut({ command, input = {} }: Request): Promise<unknown> {
     const runtime = await this.served.runtime;
-    if (command === 'subscribe') return this.subscribe(runtime);
+    if (command === 'subscribe') return this.subscribe(runtime, input);
+    if (command === 'getTimeline' && !this.takesAllEntries)
+      return releasedEntries(await runtime.execute(command, input as never));
     if (command === 'openWindow') return this.openWindow(input);
     if (!SERVED.has(command))
       throw new Refusal(
@@ -111,7 +116,8 @@ class Client {
     return runtime.execute(command as CommandName, input as never);
   }
 
-  private subscribe(runtime: Runtime): void {
+  private subscribe(runtime: Runtime, input: unknown): void {
+    this.takesAllEntries = subscribeSchema.safeParse(input).success;
     if (this.subscribed || this.socket.destroyed) return;
     this.subscribed = true;
     const unsubscribe = runtime.services.events.on((event) => {
