@@ -33,7 +33,7 @@ export function betweenTries(goal: GoalRecord, due: Due, seen: Observation): Dec
     return act('restore', busy('The files are being put back to the best state.'));
 
   const isStalled = progress.streaks.stalled >= ROUNDS_WITHOUT_GAIN && !due.fresh && !hasKeptMessage(goal);
-  const isDone = hasReachedTarget(goal) && !hasKeptMessage(goal);
+  const isDone = hasReachedTarget(goal);
   const isStale = lastTreeOf(goal) !== measured.best.tree || termsOf(goal) !== measured.best.terms;
   // While it waits for approval, the person may be far from done with the files.
   const movesOn = isOutOfRounds || isStalled || isDone || brief.autoContinue || due.approved;
@@ -55,10 +55,10 @@ export function betweenTries(goal: GoalRecord, due: Due, seen: Observation): Dec
   );
 }
 
-/** A reopened goal had reached it before, and needs a new gain. */
-function hasReachedTarget(goal: GoalRecord): boolean {
+/** A reopened goal had reached it before, and needs a new gain. Nothing ends while the agent has yet to hear from the person. */
+export function hasReachedTarget(goal: GoalRecord): boolean {
   const { brief, measured, progress } = goal;
-  if (!brief.metric?.target || !measured || measured.best.byPerson) return false;
+  if (!brief.metric?.target || !measured || measured.best.byPerson || hasKeptMessage(goal)) return false;
   return hasSucceeded(goal) && (brief.feedback.length === 0 || measured.best.round > progress.roundsAtResume);
 }
 

@@ -3,7 +3,7 @@ import { formatValue } from '../../shared/metric-words';
 import type { Measured } from './metric-record';
 import { targetValueOf } from './metric-sample';
 import type { GoalRecord } from './record';
-import { stageOf, statusOf } from './transitions';
+import { dueOf, stageOf, statusOf } from './transitions';
 
 /** Where a metric goal stands: the questions that the rules and the clients ask of it. */
 
@@ -19,6 +19,13 @@ export const termsOf = ({ brief }: GoalRecord): string =>
 
 export function hasOpenTry({ measured, progress }: GoalRecord): boolean {
   return measured !== null && progress.rounds > measured.decidedThrough;
+}
+
+/** The last try is dealt with, and the next prompt has not left. What changes in the files now is the person's. */
+export function isBetweenTries(goal: GoalRecord): boolean {
+  const { measured, cursor, files } = goal;
+  const isIdle = dueOf(goal) !== null && cursor.send === null && files.holder !== 'check';
+  return measured !== null && !measured.restoring && !hasOpenTry(goal) && isIdle;
 }
 
 /** Who has changed the files since they were in the best state. */

@@ -8,6 +8,7 @@ import { standingClaim } from './claim';
 import { abridge, findingsOf } from './conclude';
 import { NO_STREAKS } from './create';
 import { bestOf, gistOf } from './metric-best';
+import { hasReachedTarget } from './metric-course';
 import type { Measured } from './metric-record';
 import { gainOf, isGain, medianOf } from './metric-sample';
 import { authorsSinceBest, standingOf, withMeasured } from './metric-standing';
@@ -83,7 +84,7 @@ export function concludeTry(goal: GoalRecord, seen: Observation): Change {
     round: goal.progress.rounds,
     checkpoint: steps.tree,
     ...findings,
-    verdict: isBlocked ? 'blocked' : 'continue',
+    verdict: isBlocked ? 'blocked' : hasReachedTarget(decided) ? 'complete' : 'continue',
     note: decided.progress.note,
   };
   const { streaks } = goal.progress;

@@ -4,11 +4,12 @@ import { withCheckpoint } from '../goals/checkpoints';
 import { baselineProblem, cannotMeasure, withBaseline, withFilesAsFound } from '../goals/metric-best';
 import type { Sample } from '../goals/metric-record';
 import { BASELINE_RUNS, needsAnotherRun, readingOf } from '../goals/metric-sample';
-import { authorsSinceBest, hasOpenTry, lastTreeOf } from '../goals/metric-standing';
+import { authorsSinceBest, isBetweenTries, lastTreeOf } from '../goals/metric-standing';
 import { hasTurnRunning, type Observation } from '../goals/observation';
+import { awaitsPlace } from '../goals/queue';
 import { update, type GoalRecord } from '../goals/record';
 import { withSteps } from '../goals/steps';
-import { dueOf, enter, phaseOf } from '../goals/transitions';
+import { dueOf, enter } from '../goals/transitions';
 import type { Link } from '../opencode/link';
 import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
 import { Superseded, type Look } from './look';
@@ -113,10 +114,8 @@ export async function measureAgain(look: Look, link: Link, seen: Observation): P
 /** What changes while a metric goal waits between rounds is the person's, and must not go with the next discarded try. */
 export async function noteEditsBetweenTries(look: Look, link: Link, { session }: Observation): Promise<void> {
   const { goal } = look;
-  const isBetween = goal.measured && !goal.measured.restoring && !hasOpenTry(goal) && !goal.cursor.send;
   const isStill = !hasTurnRunning(session) && session.turn.id === goal.files.turnId;
-  if (!isBetween || !isStill || phaseOf(goal)?.kind !== 'prompting') return;
+  if (!isStill || !isBetweenTries(goal) || awaitsPlace(goal)) return;
   const tree = await takeTree(look, link);
-  const by = goal.files.holder === 'check' ? 'check' : 'person';
-  if (tree !== null) look.commit(withCheckpoint(look.goal, tree, by, look.parts.clock.now()));
+  if (tree !== null) look.commit(withCheckpoint(look.goal, tree, 'person', look.parts.clock.now()));
 }
