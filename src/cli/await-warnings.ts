@@ -12,7 +12,8 @@ const LOOK_INTERVAL_MS = 50;
  * and the person who typed it is about to walk away.
  */
 export async function awaitWarnings(execute: Execute, started: Goal, mayBeBusy = false): Promise<Goal> {
-  if (started.checks.length === 0 && started.protect.length === 0 && !started.worktree) return started;
+  if (started.checks.length === 0 && !started.metric && started.protect.length === 0 && !started.worktree)
+    return started;
   const since = performance.now();
   let goal = started;
   while (performance.now() - since < waitMsFor(goal, mayBeBusy)) {

@@ -80,7 +80,8 @@ class Follower {
         throw gone ? new Refusal('not-found', `Goal ${id} was cleared before it ended.`) : error;
       });
       await narrator.tell(host.execute, goal);
-      if (goal.status !== 'active') return goal;
+      // A metric goal is not over until its files hold the best state.
+      if (goal.status !== 'active' && (!goal.metric?.restoring || this.signal)) return goal;
       if (this.signal === 'SIGINT' && this.following.pauseOnInterrupt) {
         this.context.output.note('\nPausing the goal…');
         return host.execute('pauseGoal', { id, revision: (await host.execute('getGoal', { id })).revision });

@@ -1,7 +1,14 @@
 import type { Execute } from '../shared/commands';
 import type { Goal } from '../shared/goal';
 import type { Output } from './output';
-import { activityLines, baselineProgress, checklistLines, entryLines, toolLine } from './views/progress';
+import {
+  activityLines,
+  baselineProgress,
+  checklistLines,
+  entryLines,
+  metricBaselineLine,
+  toolLine,
+} from './views/progress';
 import { warningLines } from './views/review';
 
 /** Reading the session costs OpenCode a request, so tool calls are fetched no more often than this. */
@@ -13,6 +20,7 @@ export class Narrator {
   private stage = '';
   private activity = '';
   private checklist = 'null';
+  private metricBaseline: number | undefined;
   private isBaselineTold = false;
   private readonly warningsTold = new Set<string>();
   private toolsTold = new Set<string>();
@@ -33,6 +41,9 @@ export class Narrator {
     if (!this.isBaselineTold) this.output.progress(goal, baselineProgress);
     this.isBaselineTold ||= goal.baseline.length > 0;
 
+    if (goal.gain?.baseline !== this.metricBaseline) this.output.progress(goal, metricBaselineLine);
+    this.metricBaseline = goal.gain?.baseline;
+
     const warnings = goal.warnings.filter((warning) => !this.warningsTold.has(warning));
     this.output.progress(warnings, warningLines);
     for (const warning of warnings) this.warningsTold.add(warning);
@@ -43,6 +54,7 @@ export class Narrator {
       goal.rounds,
       goal.activity?.kind,
       goal.review?.at,
+      goal.metric?.values.length,
       goal.handled.at(-1)?.at,
     ].join();
     if (stage !== this.stage) await this.tellTimeline(execute, goal);

@@ -29,9 +29,12 @@ export const SOURCE = {
 `,
 };
 
-const FILES = {
+const COMMON_FILES = {
   'README.md': "# Goalkeeper's sample\n\nA scripted model works here. You may delete this folder.\n",
   'package.json': '{ "name": "sample", "private": true, "type": "module" }\n',
+};
+
+const DURATION_FILES = {
   [SOURCE_FILE]: SOURCE.broken,
   [TEST_FILE]: `import assert from 'node:assert/strict';
 import { test } from 'node:test';
@@ -43,15 +46,20 @@ test('hours and minutes together', () => assert.equal(parseDuration('1h30m'), 54
 `,
 };
 
-/** A new git repository below `root`, with two failing tests. */
-export async function createSampleProject(root: string, shell: Shell): Promise<string> {
+/** A new git repository below `root`, by default with two failing tests. */
+export async function createSampleProject(
+  root: string,
+  shell: Shell,
+  files: Record<string, string> = DURATION_FILES,
+): Promise<string> {
   mkdirSync(root, { recursive: true, mode: 0o700 });
   const directory = realpathSync(mkdtempSync(join(root, 'sample-')));
-  for (const [name, text] of Object.entries(FILES)) writeFileSync(join(directory, name), text);
+  for (const [name, text] of Object.entries({ ...COMMON_FILES, ...files }))
+    writeFileSync(join(directory, name), text);
   // The person's own settings could ask for a signature or run hooks.
   const env = { GIT_CONFIG_GLOBAL: join(root, 'no-settings'), GIT_CONFIG_NOSYSTEM: '1' };
   const identity = ['-c', 'user.name=Goalkeeper', '-c', 'user.email=sample@example.invalid'];
-  for (const args of [['init'], ['add', '--all'], ['commit', '--message=Add parseDuration']]) {
+  for (const args of [['init'], ['add', '--all'], ['commit', '--message=Add the sample']]) {
     const options = { cwd: directory, env, timeoutMs: 30_000, maxOutputChars: 1_000 };
     const { exitCode, stderr } = await shell.exec('git', [...identity, ...args], options);
     if (exitCode !== 0)
@@ -61,10 +69,10 @@ export async function createSampleProject(root: string, shell: Shell): Promise<s
 }
 
 /**
- * The command that runs the sample's tests. On a machine without Node it names a launcher for Goalkeeper's own
+ * The command that runs Node. On a machine without it, that is a launcher for Goalkeeper's own
  * runtime, written anew on each start, since a packaged app's path can change.
  */
-export function prepareTestCommand(root: string, env: NodeJS.ProcessEnv): string {
+export function prepareNode(root: string, env: NodeJS.ProcessEnv): string {
   const windows = process.platform === 'win32';
   const launcher = join(root, windows ? 'node.cmd' : 'node');
   const script = windows
@@ -74,5 +82,9 @@ export function prepareTestCommand(root: string, env: NodeJS.ProcessEnv): string
   writeFileSync(launcher, script);
   chmodSync(launcher, 0o700);
   const hasNode = which.sync('node', { path: env.PATH, nothrow: true }) !== null;
-  return `${hasNode ? 'node' : join('..', 'node')} --test`;
+  return hasNode ? 'node' : join('..', 'node');
+}
+
+export function prepareTestCommand(root: string, env: NodeJS.ProcessEnv): string {
+  return `${prepareNode(root, env)} --test`;
 }

@@ -1,4 +1,5 @@
 import { AUDITOR_ROLE, VERIFIER_ROLE } from '../main/proof/roles';
+import { metricTurn } from './metric-sample';
 import { SOURCE, SOURCE_FILE, TEST_FILE } from './sample-project';
 import type { ModelAnswer, ModelRequest, Script } from './scripted-model';
 
@@ -34,6 +35,8 @@ const carefulTurn = (testCommand: string): ModelAnswer[] => [
  */
 export function sampleScript(testCommand: string): Script {
   return (request) => {
+    const forMetric = metricTurn(request);
+    if (forMetric) return nextStep(forMetric, request);
     // This judge believes whatever it is told, which leaves the check to find the truth.
     if (request.system.includes(AUDITOR_ROLE))
       return JSON.stringify({ verdict: 'complete', note: 'The agent reports that all the tests pass.' });
@@ -41,11 +44,14 @@ export function sampleScript(testCommand: string): Script {
       return JSON.stringify({ verdict: 'complete', note: 'parseDuration adds up every part.' });
     // Round 1 is shown a failing check too, from before the work. Only a later round follows a false claim.
     const refuted = request.messages.some(({ role, text }) => role === 'user' && LATER_ROUND.test(text));
-    const turn = refuted ? carefulTurn(testCommand) : HASTY_TURN;
-    const step = Math.min(stepsTaken(request), turn.length - 1);
-    const usage = { input: Math.round(request.bytes / 4), output: 40 };
-    return { ...turn[step], usage, wordDelayMs: WORD_DELAY_MS };
+    return nextStep(refuted ? carefulTurn(testCommand) : HASTY_TURN, request);
   };
+}
+
+function nextStep(turn: ModelAnswer[], request: ModelRequest): ModelAnswer {
+  const step = Math.min(stepsTaken(request), turn.length - 1);
+  const usage = { input: Math.round(request.bytes / 4), output: 40 };
+  return { ...turn[step], usage, wordDelayMs: WORD_DELAY_MS };
 }
 
 function stepsTaken({ messages }: ModelRequest): number {

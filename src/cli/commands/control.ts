@@ -6,6 +6,7 @@ import { changeGoal, changingCommand, findTarget, type RevisionFlag, type Target
 import type { Context } from '../context';
 import { findGoal } from '../find-goal';
 import { followGoal } from '../follow';
+import { metricOf } from '../input/metric';
 import { addServerFlag, serverOf, type PlaceFlags } from '../input/place';
 import {
   addAfterFlag,
@@ -122,7 +123,12 @@ async function editOf(
   flags: EditFlags,
   objective: string | undefined,
 ): Promise<GoalEdit> {
-  return { ...termsOf(flags, goal.checks), objective, after: await afterOf(execute, flags) };
+  return {
+    ...termsOf(flags, goal.checks),
+    metric: metricOf(flags, goal.metric),
+    objective,
+    after: await afterOf(execute, flags),
+  };
 }
 
 async function edit(context: Context, id: string, flags: EditFlags): Promise<void> {

@@ -138,7 +138,12 @@ async function editOf(
   const retimed = [flags.once, flags.daily, flags.weekly, flags.cron].some((flag) => flag !== undefined);
   const worktree = flags.worktree ?? Boolean(goal.worktree);
   const setup = flags.setup ?? (worktree ? goal.worktree?.setup : undefined);
-  const given = await newGoalOf(typed, { ...flags, worktree, setup, checkTimeout: undefined }, true);
+  const given = await newGoalOf(
+    typed,
+    { ...flags, worktree, setup, checkTimeout: undefined },
+    true,
+    goal.metric,
+  );
   const place = await placeOf(host, flags);
   const named = Object.entries({
     ...given,

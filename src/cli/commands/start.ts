@@ -56,7 +56,8 @@ export function addStartCommands(program: Command, context: Context): void {
   program
     .command('demo')
     .description('run a sample goal with a scripted model; needs no key and no network')
-    .action(() => demo(context));
+    .option('--metric', 'a sample that improves a number, and undoes the tries that fail')
+    .action(({ metric }: { metric?: boolean }) => demo(context, metric));
 }
 
 function addStartFlags(command: Command): Command {
@@ -128,7 +129,7 @@ function announce({ output }: Context, goal: Goal): Goal {
 }
 
 /** In a data folder of its own, so that it neither wakes the person's goals nor stays among them. */
-async function demo(context: Context): Promise<void> {
+async function demo(context: Context, metric?: boolean): Promise<void> {
   const sandbox = { ...context, dataDir: mkdtempSync(join(tmpdir(), 'goalkeeper-demo-')) };
   context.output.progress(null, (_, style) =>
     lines(
@@ -138,7 +139,7 @@ async function demo(context: Context): Promise<void> {
   );
   try {
     const begin = async ({ execute }: Host): Promise<Goal> =>
-      announce(context, await execute('startSampleGoal', {}));
+      announce(context, await execute('startSampleGoal', { metric }));
     await followGoal(sandbox, { begin, pauseOnInterrupt: true, throwaway: true });
     context.exitCode = sandbox.exitCode;
   } finally {

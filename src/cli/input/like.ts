@@ -3,6 +3,7 @@ import type { InputOf } from '../../shared/commands';
 import { Refusal } from '../../shared/errors';
 import { findGoal } from '../find-goal';
 import type { Host } from '../reach';
+import { metricOf } from './metric';
 import type { NewGoal, NewGoalFlags } from './new-goal';
 import { placeOf } from './place';
 import { termsOf } from './terms';
@@ -29,9 +30,11 @@ export async function placedGoalOf(
   const { terms, objective, connectionId, directory } = await host.execute('getTemplate', { id });
   if (flags.setup !== undefined && !(flags.worktree ?? terms.worktree))
     throw new Refusal('invalid', '--setup prepares a worktree. Add --worktree.');
-  const named = Object.entries({ ...given, checks: termsOf(flags, terms.checks).checks }).filter(
-    ([, value]) => value !== undefined,
-  );
+  const named = Object.entries({
+    ...given,
+    checks: termsOf(flags, terms.checks).checks,
+    metric: metricOf(flags, terms.metric),
+  }).filter(([, value]) => value !== undefined);
   const again = given.objective === '' && given.command === undefined && !hasOtherSource;
   const isPlaced = [flags.dir, flags.connection, flags.server].some((flag) => flag !== undefined);
   return {

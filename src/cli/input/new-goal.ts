@@ -2,6 +2,8 @@ import type { Command } from 'commander';
 import type { InputOf } from '../../shared/commands';
 import { parseInput, Refusal } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
+import type { Metric } from '../../shared/metric';
+import { metricOf } from './metric';
 import { addPlaceFlags, fullPath, type PlaceFlags } from './place';
 import { addTermFlags, termsOf, type TermFlags } from './terms';
 import { givenText } from './text';
@@ -52,10 +54,12 @@ export async function newGoalOf(
   typed: string | undefined,
   flags: NewGoalFlags,
   hasOtherSource = false,
+  presentMetric?: Metric | null,
 ): Promise<NewGoal> {
-  // The goal that it is like may have the checks to time, the worktree and the objective.
+  // The goal that it is like may have the checks to time, the metric, the worktree and the objective.
   const isLike = flags.like !== undefined;
   const terms = termsOf(isLike ? { ...flags, checkTimeout: undefined } : flags);
+  const metric = isLike ? undefined : metricOf(flags, presentMetric);
   if (flags.setup !== undefined && !flags.worktree && !isLike)
     throw new Refusal('invalid', '--setup prepares a worktree. Add --worktree.');
   const objective = await givenText(typed, flags.file);
@@ -70,5 +74,14 @@ export async function newGoalOf(
   const { agent, command, baseline, allowDir } = flags;
   const worktree = flags.worktree ? { setup: flags.setup } : undefined;
   const allowedDirectories = allowDir === false ? [] : allowDir?.map((dir) => fullPath('--allow-dir', dir));
-  return { ...terms, objective: objective ?? '', agent, command, worktree, baseline, allowedDirectories };
+  return {
+    ...terms,
+    metric,
+    objective: objective ?? '',
+    agent,
+    command,
+    worktree,
+    baseline,
+    allowedDirectories,
+  };
 }

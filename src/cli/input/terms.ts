@@ -5,10 +5,11 @@ import { Refusal } from '../../shared/errors';
 import { DEFAULT_CHECK_TIMEOUT_MS, type Check } from '../../shared/proof';
 import { parseCost, parseCount, parseDuration, parseTokens } from '../../shared/quantities';
 import { findGoal } from '../find-goal';
+import { addMetricFlags, type MetricFlags } from './metric';
 import { collect, optional, orNone, parseAuditor, parseModels } from './values';
 
 /** What a goal is held to. The same flags start, edit, resume and schedule one. */
-export interface TermFlags {
+export interface TermFlags extends MetricFlags {
   check?: string[];
   /** False with --no-checks. */
   checks?: boolean;
@@ -35,7 +36,7 @@ export function addTermFlags(command: Command): Command {
     .option('--check-timeout <time>', 'how long each check may take (default: 10m)')
     .option('--protect <glob>', 'files that the agent must not change; repeat it for more', collect)
     .option('--auditor <provider/model>', 'the model that judges each round, "auto" or "off"');
-  return addLimitFlags(command)
+  return addLimitFlags(addMetricFlags(command))
     .optionsGroup('While you are away:')
     .option('--unattended', 'get past questions, hangs and stalls alone; it never approves anything')
     .option('--no-unattended', 'stop and wait for you at each obstacle')

@@ -12,6 +12,7 @@ import { criteriaLines } from './checklist';
 import { costOf } from './cost';
 import { instructionLines } from './instructions';
 import { landedLines } from './landing';
+import { metricLines } from './metric';
 import { handledLines } from './morning';
 import { deferredLines, nextSteps, requestLines, stepLine } from './next-steps';
 import { baselineLines, evidenceLines, warningLines } from './review';
@@ -60,6 +61,7 @@ export function goalOutcome(goal: Goal, style: Style, withSteps: boolean): strin
   return lines(
     statusLine(goal, style),
     indent(lines(goal.note, style.dim(spent.join(' · ')), withSteps && nextSteps(goal, style))),
+    section('Metric', metricLines(goal, style), style),
     section('Kept for you', deferredLines(goal, style), style),
   );
 }
@@ -75,6 +77,7 @@ export function goalDetail(goal: Goal, style: Style): string {
     part('Kept for you', deferredLines(goal, style)),
     goal.objective.trim() !== goal.title && part('Objective', clip(goal.objective.trim(), OBJECTIVE_CHARS)),
     goal.checklist && part(`Checklist: ${describeChecklist(goal.checklist)}`, criteriaLines(goal, style)),
+    part('Metric', metricLines(goal, style)),
     part('Your instructions', instructionLines(goal, style)),
     part('Before round 1', baselineLines(goal, style)),
     goal.review &&

@@ -2,6 +2,7 @@ import { win32 } from 'node:path';
 import type { Overview } from '../../shared/commands/goals';
 import { clip, counted, formatCost, formatTokens } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
+import { describeGain } from '../../shared/metric-words';
 import { describeChecklist, describeStatus, GROUPS, type Group } from '../../shared/status';
 import { costOf } from './cost';
 import { morningSummary } from './morning';
@@ -48,7 +49,11 @@ function row(goal: GoalSummary, style: Style): string[] {
     `  ${goal.id}`,
     style.marked(tone, label),
     style.dim(
-      [counted(goal.rounds, 'round'), goal.checklist && describeChecklist(goal.checklist)]
+      [
+        counted(goal.rounds, 'round'),
+        goal.checklist && describeChecklist(goal.checklist),
+        goal.gain && describeGain(goal.gain),
+      ]
         .filter(Boolean)
         .join(', '),
     ),

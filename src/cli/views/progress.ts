@@ -1,6 +1,7 @@
 import { describeLanded } from '../../shared/landing';
 import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
+import { formatValue } from '../../shared/metric-words';
 import type { ToolCall } from '../../shared/session';
 import type { PromptCause, TimelineEntry } from '../../shared/timeline';
 import { describeUndo } from '../../shared/undo';
@@ -76,6 +77,8 @@ function happening(entry: Exclude<TimelineEntry, { type: 'prompted' }>, style: S
 /** Only the states that would otherwise look like a hang. */
 export function activityLines(goal: Goal, style: Style): string {
   const { activity } = goal;
+  if (activity?.why && (activity.kind === 'checking' || activity.preparing === 'metric'))
+    return indent(style.dim(activity.why), MARGIN);
   if (activity?.kind === 'checking' && goal.checks.length > 0)
     return indent(style.dim('Running the checks…'), MARGIN);
   if (activity?.preparing === 'baseline')
@@ -92,6 +95,12 @@ export function toolLine({ tool, summary }: ToolCall, style: Style): string {
 
 export function baselineProgress(goal: Goal, style: Style): string {
   return indent(baselineLines(goal, style), MARGIN);
+}
+
+export function metricBaselineLine({ gain }: Goal, style: Style): string {
+  if (!gain) return '';
+  const target = gain.targetValue === null ? '' : `, target ${formatValue(gain.targetValue)}`;
+  return indent(`${style.dim('Baseline:')} ${formatValue(gain.baseline)}${target}`, MARGIN);
 }
 
 export function checklistLines(goal: Goal, style: Style): string {

@@ -1,5 +1,6 @@
 import type { ConnectionInfo } from '../../shared/connection';
 import { formatCost, formatDuration, formatTokens } from '../../shared/format';
+import { describeMetric } from '../../shared/metric-words';
 import { formatRunTime } from '../../shared/run-time';
 import type { Recurrence, Schedule } from '../../shared/schedule';
 import { DAYS } from '../input/recurrence';
@@ -26,6 +27,7 @@ export function wholeScheduleView(schedule: Schedule, servers: ConnectionInfo[],
     ['Agent', goal.agent ?? ''],
     ['Auditor', goal.auditor ?? ''],
     ...(goal.checks ?? []).map(({ command }) => ['Check', command]),
+    ['Metric', goal.metric ? describeMetric(goal.metric) : ''],
     ['Baseline', goal.baseline === false ? 'skipped' : ''],
     ['Protects', goal.protect?.join(', ') ?? ''],
     ['Rounds', limit(maxRounds)],

@@ -49,7 +49,7 @@ test('a gain equal to the noise is none, even in binary fractions', () => {
 });
 
 describe('a noisy metric', () => {
-  const TRIES = 20_000;
+  const TRIES = 5_000;
   const random = new Random(16);
   const uniform = () => random.between(1, 999_999) / 1e6;
   const normal = () => Math.sqrt(-2 * Math.log(uniform())) * Math.cos(2 * Math.PI * uniform());

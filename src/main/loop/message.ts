@@ -3,6 +3,7 @@ import { withCheckpoint } from '../goals/checkpoints';
 import { keepMessage } from '../goals/commands';
 import { heard } from '../goals/instructions';
 import { spentBudget } from '../goals/ledger';
+import { isBetweenTries } from '../goals/metric-standing';
 import { hasTurnRunning } from '../goals/observation';
 import { whyQueued, type Queue } from '../goals/queue';
 import { changed, modelChoiceOf, isSameChoice, refOf, type GoalRecord } from '../goals/record';
@@ -79,7 +80,7 @@ function mustWait(parts: LoopParts, goal: GoalRecord): boolean {
 async function notePersonsEdits({ goals, prover, clock }: LoopParts, id: string, link: Link): Promise<void> {
   const goal = goals.record(id);
   const { history, holder } = goal.files;
-  if (!history || holder !== 'person') return;
+  if (!history || (holder !== 'person' && !isBetweenTries(goal))) return;
   // The loop takes the next checkpoint, and reports a failure of git then.
   const tree = await prover.checkpoints
     .take(workspaceOf(goal, link), history, new AbortController().signal)

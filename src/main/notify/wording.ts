@@ -1,5 +1,6 @@
 import { formatCost, formatTokens } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
+import { describeGain } from '../../shared/metric-words';
 import { activityOf, countOutcomes, describeChecklist, describeStatus, outcomeOf } from '../../shared/status';
 import type { Notice } from './notifier';
 import type { Outgoing } from './outgoing';
@@ -13,9 +14,13 @@ export function headline(goal: GoalSummary, line: Outgoing, maxChars = TITLE_CHA
   return line(`${describeStatus(goal).label}${progress}: ${goal.title}`, maxChars);
 }
 
-function spending({ rounds, usage, unpriced }: GoalSummary): string {
+function spending({ rounds, usage, unpriced, gain }: GoalSummary): string {
   const parts = [`${rounds} ${rounds === 1 ? 'round' : 'rounds'}`, `${formatTokens(usage.tokens)} tokens`];
-  return [...parts, ...(unpriced ? [] : [formatCost(usage.cost)])].join(' · ');
+  return [
+    ...(gain ? [describeGain(gain)] : []),
+    ...parts,
+    ...(unpriced ? [] : [formatCost(usage.cost)]),
+  ].join(' · ');
 }
 
 function aboutOne(goal: GoalSummary, line: Outgoing): Notice {

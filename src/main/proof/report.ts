@@ -6,6 +6,7 @@ import type { TimelineEntry } from '../../shared/timeline';
 import type { Usage } from '../../shared/usage';
 import { describeOutcome } from './checks/run';
 import { block, code, folded, plain, table } from './markdown';
+import { metricReport } from './metric-report';
 import type { Redact } from './redact';
 
 /** With these, a usual report stays below the 65,536 characters of a pull request on GitHub. */
@@ -54,6 +55,7 @@ export function writeReport(
     ...section('Objective', objective(goal, timeline)),
     ...section('Standing instructions', [newest(goal.instructions.map(({ text }) => text))]),
     ...section('Criteria', criteria(goal)),
+    ...section('Metric', metricReport(goal)),
     ...section('Checks', checks(goal)),
     ...section('Guard', changes ? [when, ...guard(goal, changes)] : []),
     ...section('Files changed', changes ? [when, ...files(changes)] : []),

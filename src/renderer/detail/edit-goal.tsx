@@ -4,6 +4,7 @@ import { asFailure, send } from '../state/bridge';
 import { useQuery } from '../state/use-query';
 import { AfterField } from '../terms/after-field';
 import { ChecksEditor } from '../terms/checks-editor';
+import { MetricField } from '../terms/metric-field';
 import { FallbackList } from '../terms/night-fields';
 import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
 import { useKeptEdit } from '../terms/use-kept-edit';
@@ -48,6 +49,12 @@ export function EditGoal({ goal, onClose }: { goal: Goal; onClose: () => void })
         <p className="label">Checks</p>
         <ChecksEditor {...fields} folder={folder} />
       </div>
+      {opened.metric && (
+        <div className="field">
+          <p className="label">Metric</p>
+          <MetricField {...fields} folder={folder} />
+        </div>
+      )}
       <LimitFields {...fields} />
       <ProtectField {...fields} />
       <div className="columns">

@@ -23,6 +23,7 @@ import { GoalDialogs, type GoalDialog } from './goal-dialogs';
 import { GoalFigures } from './goal-figures';
 import { HeaderControls } from './header-controls';
 import { Session } from './live';
+import { MetricCard } from './metric-card';
 import { Objective } from './objective';
 import { Proof } from './proof';
 import { ProposedChecks } from './proposed-checks';
@@ -134,6 +135,7 @@ function Detail({ goal, timeline }: { goal: Goal; timeline: Query<TimelineEntry[
           <Warnings warnings={goal.warnings} />
           {goal.proposedChecks.length > 0 && controls.edit && <ProposedChecks goal={goal} />}
         </div>
+        <MetricCard goal={goal} />
         {goal.worktree && <WorktreeCard goal={goal} worktree={goal.worktree} />}
         <GoalFigures goal={goal} />
       </div>

@@ -1,4 +1,5 @@
 import { memo, type ReactNode } from 'react';
+import { describeGain } from '../../shared/metric-words';
 import { LOCAL_CONNECTION_ID } from '../state/connections';
 import type { GoalSummary } from '../../shared/goal';
 import { describeChecklist, describeStatus } from '../../shared/status';
@@ -31,6 +32,7 @@ export const GoalRow = memo(function GoalRow({ goal, now }: { goal: GoalSummary;
             {label}
           </span>
           {goal.checklist && ` · ${describeChecklist(goal.checklist)}`}
+          {goal.gain && ` · ${describeGain(goal.gain)}`}
           {` · ${projectName(projectFolder(goal))}`}
           {server && ` on ${server}`}
         </span>

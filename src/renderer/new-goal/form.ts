@@ -4,6 +4,7 @@ import type { Draft } from '../../shared/commands/sources';
 import type { Attachment } from '../../shared/goal';
 import { BLANK_TIMING, type TimingForm } from '../schedules/timing';
 import { LOCAL_CONNECTION_ID, type Folder } from '../state/connections';
+import { metricTextOf } from '../terms/metric-text';
 import { nightTermsOf, readNightTerms, type NightTerms } from '../terms/night-terms';
 import { DURATION, LIMIT_FIELDS, writeLimit } from '../terms/quantity';
 import { BLANK_TERMS, LIMIT_NAMES, readTerms, type TermsForm } from '../terms/terms';
@@ -72,6 +73,7 @@ export function choicesFrom(terms: GoalTerms): Choices {
       command,
       timeout: DURATION.write(timeoutMs),
     })),
+    metric: metricTextOf(terms.metric),
     protect: terms.protect?.join('\n') ?? '',
     limits,
     auditor: terms.auditor ?? '',

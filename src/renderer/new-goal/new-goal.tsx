@@ -8,6 +8,7 @@ import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
 import { useTask, type Task } from '../state/use-task';
 import { ChecksEditor } from '../terms/checks-editor';
+import { MetricField } from '../terms/metric-field';
 import { ModelNotice } from '../terms/model-notice';
 import { Button } from '../ui/button';
 import { onSubmitKey, Segments } from '../ui/fields';
@@ -92,6 +93,12 @@ export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNod
         aside={<span className="small muted">Run after each round. One failure vetoes completion.</span>}
       >
         <ChecksEditor terms={form.choices} onChange={choose} folder={folder} />
+      </Section>
+      <Section
+        title="Metric"
+        aside={<span className="small muted">Optional. A number to improve, one try a round.</span>}
+      >
+        <MetricField terms={form.choices} onChange={choose} folder={folder} />
       </Section>
       <TakeOverOffer {...props} task={task} />
       <ModelNotice

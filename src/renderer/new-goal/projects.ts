@@ -1,6 +1,7 @@
 import type { Folder } from '../state/connections';
 import { draftStore } from '../state/drafts';
 import type { Store } from '../state/store';
+import { BLANK_METRIC } from '../terms/metric-text';
 import { withChecks } from '../terms/terms';
 import { BLANK_CHOICES, type Choices, type GoalDraft } from './form';
 
@@ -31,6 +32,8 @@ export function rememberProject({ connectionId, directory, choices }: GoalDraft,
     ...choices,
     checks: withChecks(choices.checks, [choices.nextCheck]),
     nextCheck: '',
+    // A metric left over from the last goal would undo the next one's work.
+    metric: BLANK_METRIC,
   });
   const goalIds = [...(goalId ? [goalId] : []), ...recent.get().goalIds].slice(0, MAX_GOAL_IDS);
   recent.set({ folders: recentProjects([folder], []), goalIds });

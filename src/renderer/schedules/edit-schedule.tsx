@@ -4,6 +4,7 @@ import { send } from '../state/bridge';
 import { homeOn } from '../state/home';
 import { useQuery } from '../state/use-query';
 import { ChecksEditor } from '../terms/checks-editor';
+import { MetricField } from '../terms/metric-field';
 import { ModelNotice } from '../terms/model-notice';
 import { AllowedFoldersField, BaselineField, FallbackField, UnattendedSwitch } from '../terms/night-fields';
 import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
@@ -44,6 +45,10 @@ export function EditSchedule({ schedule, onClose }: { schedule: Schedule; onClos
       <div className="field">
         <p className="label">Checks</p>
         <ChecksEditor {...fields} folder={folder} />
+      </div>
+      <div className="field">
+        <p className="label">Metric</p>
+        <MetricField {...fields} folder={folder} />
       </div>
       <div className="columns">
         <ModelField

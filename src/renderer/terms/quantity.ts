@@ -44,7 +44,11 @@ export function writeLimit(value: number | null, quantity: Quantity): string {
 }
 
 /** A complaint about the text starts with the field's name. */
-export function readField(label: string, text: string, quantity: Quantity): number {
+export function readField<Value>(
+  label: string,
+  text: string,
+  quantity: { parse: (text: string) => Value },
+): Value {
   try {
     return quantity.parse(text);
   } catch (error) {

@@ -1,5 +1,7 @@
 import type { InputOf } from '../../shared/commands';
 import type { Goal, Limits } from '../../shared/goal';
+import type { Metric } from '../../shared/metric';
+import { BLANK_METRIC, metricTextOf, readMetric, type MetricText } from './metric-text';
 import { DURATION, LIMIT_FIELDS, meansNoLimit, readField, writeLimit } from './quantity';
 
 export interface CheckText {
@@ -13,6 +15,7 @@ export interface TermsForm {
   checks: CheckText[];
   /** Typed but not yet added. It counts all the same. */
   nextCheck: string;
+  metric: MetricText;
   protect: string;
   limits: Record<keyof Limits, string>;
   /** Empty for the app's setting. */
@@ -33,6 +36,7 @@ export const LIMIT_NAMES = Object.keys(LIMIT_FIELDS) as (keyof Limits)[];
 export const BLANK_TERMS: TermsForm = {
   checks: [],
   nextCheck: '',
+  metric: BLANK_METRIC,
   protect: '',
   limits: { maxRounds: '', tokens: '', cost: '', timeMs: '' },
   auditor: '',
@@ -83,6 +87,7 @@ export function readTerms(form: TermsForm, before: TermsForm = BLANK_TERMS): Ter
   return {
     ...(differs(readChecks) && { checks: readChecks(form) }),
     ...(differs(({ protect }) => linesOf(protect)) && { protect: linesOf(form.protect) }),
+    ...(differs(({ metric }) => readMetric(metric)) && { metric: readMetric(form.metric) }),
     ...(Object.keys(limits).length > 0 && { limits }),
     ...(form.auditor !== before.auditor && { auditor: form.auditor || null }),
     ...(form.autoContinue !== before.autoContinue && { autoContinue: form.autoContinue ?? undefined }),
@@ -90,7 +95,7 @@ export function readTerms(form: TermsForm, before: TermsForm = BLANK_TERMS): Ter
 }
 
 export function termsOf(
-  goal: Pick<Goal, 'checks' | 'protect' | 'limits' | 'auditor' | 'autoContinue'>,
+  goal: Pick<Goal, 'checks' | 'protect' | 'limits' | 'auditor' | 'autoContinue'> & { metric?: Metric | null },
 ): TermsForm {
   const limits = LIMIT_NAMES.map((name) => [
     name,
@@ -102,6 +107,7 @@ export function termsOf(
       timeout: DURATION.write(timeoutMs),
     })),
     nextCheck: '',
+    metric: metricTextOf(goal.metric),
     protect: goal.protect.join('\n'),
     limits: Object.fromEntries(limits) as TermsForm['limits'],
     auditor: goal.auditor ?? '',

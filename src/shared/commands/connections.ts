@@ -37,5 +37,5 @@ export const connectionCommands = {
     }),
   ),
   /** Runs the sample repository through a private OpenCode and a scripted model. */
-  startSampleGoal: command<Goal>('person')(nothing),
+  startSampleGoal: command<Goal>('person')(z.object({ metric: z.boolean().optional() })),
 };

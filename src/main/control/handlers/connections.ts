@@ -80,6 +80,6 @@ export function connectionHandlers(services: Services): Handlers<typeof connecti
 
     tryModels: (trial) => tryModels(services, trial),
 
-    startSampleGoal: () => startSampleGoal(services),
+    startSampleGoal: ({ metric }) => startSampleGoal(services, metric),
   };
 }

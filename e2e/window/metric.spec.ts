@@ -1,0 +1,52 @@
+import { expect, test } from '@playwright/test';
+import { BENCH_FILES, sizeJudge, trying } from '../../test/support/metric';
+import { button, expand, expectAccessible, rows, select, status, textbox } from './helpers';
+import { shareApp } from './shared-app';
+
+const ui = shareApp();
+
+test('Try shows the number that was read, and the goal charts its tries', async () => {
+  const { page } = ui;
+  ui.script(trying('echo 65 >size', 'echo 40 >cost; echo no >works', 'echo 77 >cost'), sizeJudge);
+  await button(page, 'New goal').first().click();
+  await ui.pick(ui.world.server.project(BENCH_FILES));
+  await button(page, 'Choose…').click();
+  await textbox(page, 'Objective').fill('Make the benchmark 20% faster');
+  await textbox(page, 'Add a check').fill('sh check.sh');
+
+  const field = page.getByRole('group', { name: 'Metric' });
+  await textbox(field, 'Metric command').fill('echo fast');
+  await button(field, 'Try').click();
+  await expect(field).toContainText('The metric printed no number.');
+  await textbox(field, 'Metric command').fill('sh bench.sh');
+  await button(field, 'Try').click();
+  await expect(field).toContainText('Read 97, the last number');
+  await textbox(field, 'Target').fill('20%');
+  await button(page, 'Start goal').click();
+  await expect(page.getByText('Choose whether a lower or a higher number is better.')).toBeVisible();
+  await select(field, 'Better is').selectOption('lower');
+  await field.scrollIntoViewIfNeeded();
+  await page.screenshot({ path: test.info().outputPath('form.png') });
+  await button(page, 'Start goal').click();
+
+  await expect(status(page)).toContainText('Proven', { timeout: 90_000 });
+  await expect(rows(page)).toContainText('97 → 77');
+  const card = page.getByRole('region', { name: 'Metric' });
+  const chart = card.getByRole('img');
+  await expect(chart).toHaveAccessibleName(
+    'Value by round. Best 77, from 97 (-20.6%). Target 77.6. 1 kept, 2 discarded.',
+  );
+  await expect(chart).toContainText(/Baseline 97.*Target 77\.6/);
+  const topOf = async (title: string) => (await chart.getByTitle(title).boundingBox())!.y;
+  const tops = await Promise.all(['Baseline', 'Round 3', 'Round 1', 'Round 2'].map(topOf));
+  expect(tops).toEqual([...new Set(tops)].sort((a, b) => a - b));
+  await expand(card, 'Values by round');
+  await expect(card.getByRole('row')).toHaveText([
+    /Round/,
+    /97.*Baseline/,
+    /63.*Discarded.*shrunk/,
+    /40.*Discarded.*check/,
+    /77-20\.6%Kept/,
+  ]);
+  await expectAccessible(ui.app);
+});
