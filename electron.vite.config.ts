@@ -4,6 +4,7 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import type { Plugin } from 'vite';
 import { trimDiffs } from './scripts/trim-diffs';
+import { LANGUAGES } from './src/renderer/changes/languages';
 import { commandsOn } from './src/shared/commands';
 
 /** The notices of the libraries that are bundled. */
@@ -45,8 +46,9 @@ export default defineConfig({
     build: { externalizeDeps: false, rolldownOptions: { output: { format: 'cjs' } } },
   },
   renderer: {
-    plugins: [react(), trimDiffs()],
-    worker: { format: 'es', plugins: () => [trimDiffs()] },
+    plugins: [react(), trimDiffs(LANGUAGES)],
+    // The page hands the worker its grammars.
+    worker: { format: 'es', plugins: () => [trimDiffs([])] },
     build: { minify: true, license },
   },
 });

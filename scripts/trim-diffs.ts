@@ -1,5 +1,4 @@
 import type { Plugin } from 'vite';
-import { LANGUAGES } from '../src/renderer/changes/languages';
 
 const PREFIX = '\0trimmed:';
 
@@ -12,8 +11,8 @@ const UNUSED = [
 ];
 const OTHER_HIGHLIGHTER = /^\.\/(backends\/highlights|highlights-\w+)\.js$/;
 
-/** Left alone, the diff library brings over 10 MB of grammars and themes into the app. */
-export function trimDiffs(): Plugin {
+/** Left alone, the diff library brings over 10 MB of grammars and themes into the app. Only `languages` stay. */
+export function trimDiffs(languages: string[]): Plugin {
   return {
     name: 'trim-diffs',
     enforce: 'pre',
@@ -23,7 +22,7 @@ export function trimDiffs(): Plugin {
     },
     load(id) {
       if (!id.startsWith(PREFIX)) return null;
-      const loaders = LANGUAGES.map((name) => `${name}: () => import('@shikijs/langs/${name}')`);
+      const loaders = languages.map((name) => `${name}: () => import('@shikijs/langs/${name}')`);
       return id.endsWith('shiki/langs')
         ? `export const bundledLanguages = { ${loaders.join()} };`
         : 'export {};';

@@ -1,7 +1,8 @@
 import { execFileSync } from 'node:child_process';
+import { dirname } from 'node:path';
 import { findElectron } from '../../scripts/electron.js';
 import { startVirtualDesktop } from '../../scripts/virtual-desktop.js';
-import { isJudge, launchWorld, verdict, type World } from '../../e2e/support/fixtures';
+import { isJudge, startWorld, verdict, type World } from '../../e2e/support/fixtures';
 import { median, type Row } from '../row';
 import { GOALKEEPER } from './process';
 
@@ -33,7 +34,7 @@ const TIME_FIRST_FILE = `new Promise((resolve) => {
   look();
 })`;
 
-/** Each run is in a new launch, so that neither the window nor the store remembers anything. */
+/** Each run is the first review after a launch, opened from the goal's screen. */
 async function measure(world: World, name: keyof typeof CHANGES, runs: number): Promise<Row> {
   const { app, model, server } = world;
   const { files, shell } = CHANGES[name];
@@ -62,9 +63,13 @@ async function measure(world: World, name: keyof typeof CHANGES, runs: number): 
 export async function measureReview(runs: number): Promise<Row[]> {
   const ELECTRON_EXEC_PATH = await findElectron({ root: GOALKEEPER, env: process.env, say: console.error });
   const desktop = await startVirtualDesktop();
-  Object.assign(process.env, desktop.env, { ELECTRON_EXEC_PATH });
-  const world = await launchWorld({ major: 2 });
+  Object.assign(process.env, desktop.env, {
+    ELECTRON_EXEC_PATH,
+    ELECTRON_OVERRIDE_DIST_PATH: dirname(ELECTRON_EXEC_PATH),
+  });
+  const world = await startWorld({ major: 2 });
   try {
+    await world.app.launch();
     return [await measure(world, '2,000 files', runs), await measure(world, 'a file of 20,000 lines', runs)];
   } finally {
     await world.stop();

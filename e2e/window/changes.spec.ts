@@ -50,6 +50,7 @@ test('a finished goal is read, commented on and undone, by keyboard', async () =
     await expect(page.getByRole('dialog')).toContainText('price.ts');
     await page.screenshot({ path: test.info().outputPath('revert.png') });
     await button(page.getByRole('dialog'), 'Revert').click();
+    await expect(timeline(page)).toContainText('You reverted round 1');
     await expect(status(page)).toContainText('Changed since');
     expect(readFileSync(join(directory, 'src/price.ts'), 'utf8')).toBe(PRICE);
     await page.screenshot({ path: test.info().outputPath('timeline.png') });
@@ -118,7 +119,7 @@ test('a guarded file is marked and accepted where its change is shown', async ()
   await expect(file(page, 'price.test.ts').getByRole('img', { name: 'Guarded' })).toBeVisible();
 
   await pane(page).getByText('easier').hover();
-  await pane(page).locator('[data-utility-button]').click();
+  await button(page, 'Comment on this line').click();
   await expect(textbox(page, 'Comment on tests/price.test.ts:2')).toBeFocused();
   await page.screenshot({ path: test.info().outputPath('guarded.png') });
   await page.keyboard.press('Escape');

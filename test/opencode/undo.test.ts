@@ -30,6 +30,7 @@ describe.each(versions(2))('review and undo on OpenCode %i', (major) => {
     });
     const { id } = await s.start(NEEDS_B);
     await context.expect.poll(() => s.worked).toHaveLength(4);
+    await s.app.until(id, ({ rounds }) => rounds === 2);
     const undo = { kind: 'restore', round: 0 } as const;
     await expect(s.app.execute('undoChanges', { id, undo: { ...undo, round: 3 } })).rejects.toThrow(
       'from 0 to 2',

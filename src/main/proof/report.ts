@@ -3,6 +3,7 @@ import type { Goal } from '../../shared/goal';
 import type { CheckResult, Finding, Inspection, Judgement, Review } from '../../shared/proof';
 import { describeChecklist, describeStatus } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
+import { describeUndo } from '../../shared/undo';
 import type { Usage } from '../../shared/usage';
 import { describeOutcome } from './checks/run';
 import { block, code, folded, plain, table } from './markdown';
@@ -108,6 +109,7 @@ function objective(goal: Goal, timeline: TimelineEntry[]): Parts {
   const otherEdits = timeline.flatMap((entry) => {
     if (entry.type === 'reopened')
       return `Reopened after round ${entry.round}: ${plain(clip(entry.feedback, MAX.itemChars))}`;
+    if (entry.type === 'undone') return `After round ${entry.round}, you ${describeUndo(entry.undo)}`;
     const fields = entry.type === 'edited' ? entry.fields.filter((field) => field !== 'objective') : [];
     return fields.length > 0 ? `Edited in round ${entry.round}: ${plain(fields.join(', '))}` : [];
   });

@@ -42,9 +42,6 @@ function Changes({ goal, place: { round, path } }: { goal: Goal; place: ChangesP
   const [undo, setUndo] = useState<Undo | null>(null);
   const comments = useComments(id);
   const listed = useQuery('listChangedFiles', { id, round, ignoreWhitespace });
-  // Only once the files are listed, since the store answers one question at a time.
-  const guard = useQuery('getChanges', listed.data && goal.status !== 'complete' ? { id } : null).data;
-  const { findings } = guard ?? goal.review?.guard ?? { findings: [] };
 
   const wanted = filter.trim().toLowerCase();
   const files = (listed.data ?? []).filter((one) =>
@@ -55,6 +52,12 @@ function Changes({ goal, place: { round, path } }: { goal: Goal; place: ChangesP
     files.findIndex((one) => one.path === path),
   );
   const file = files[index];
+  const diff = useQuery('getFileDiff', file ? { id, round, ignoreWhitespace, path: file.path } : null);
+  // The store answers one question at a time, so the first file goes ahead of all else.
+  const [hasBegun, setBegun] = useState(false);
+  if (!hasBegun && (diff.data !== undefined || diff.failure || listed.data?.length === 0)) setBegun(true);
+  const guard = useQuery('getChanges', hasBegun && goal.status !== 'complete' ? { id } : null).data;
+  const { findings } = guard ?? goal.review?.guard ?? { findings: [] };
   const ofFile = findings.filter((finding) => finding.path === file?.path || finding.path === file?.from);
   const toAccept = goal.status === 'complete' ? [] : openFindings({ findings: ofFile });
 
@@ -123,7 +126,7 @@ function Changes({ goal, place: { round, path } }: { goal: Goal; place: ChangesP
           onChange={(value) => prefer({ layout: value })}
         />
       </div>
-      <div className="stack pane-notices">{listed.data && <LaterChanges goal={goal} />}</div>
+      <div className="stack pane-notices">{hasBegun && <LaterChanges goal={goal} />}</div>
       <div className="changes-body">
         <Loaded query={listed} waiting="Comparing…">
           {(all) =>
@@ -174,7 +177,8 @@ function Changes({ goal, place: { round, path } }: { goal: Goal; place: ChangesP
                     file={file}
                     round={round ?? null}
                     findings={ofFile}
-                    preferences={preferences}
+                    diff={diff}
+                    layout={layout}
                     comments={comments}
                   />
                 ) : (

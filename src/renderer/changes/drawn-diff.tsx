@@ -4,14 +4,14 @@ import {
   registerCustomCSSVariableTheme,
   type CodeViewItem,
   type FileDiffMetadata,
-  type SelectedLineRange,
 } from '@pierre/diffs';
 import { CodeView, WorkerPoolContext, type CodeViewHandle } from '@pierre/diffs/react';
 import { getOrCreateWorkerPoolSingleton } from '@pierre/diffs/worker';
+import { Plus } from 'lucide-react';
 import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { FileDiff } from '../../shared/checkpoint';
 import { CommentBox } from './comment-box';
-import { keyOf, type Comment, type Comments } from './comments';
+import { keyOf, type Comment, type Comments, type Line } from './comments';
 import { LANGUAGES } from './languages';
 import { indexOfLine, linesOf } from './patch-lines';
 
@@ -57,6 +57,8 @@ export default function DrawnDiff({
   const lines = useMemo(() => linesOf(patch), [patch]);
   const fileDiff = useMemo(() => parse(path, patch), [path, patch]);
   const [cursor, setCursor] = useState(-1);
+  // The button for a comment stays at a marked line, so the mark goes while the mouse is in use.
+  const [byKeyboard, setByKeyboard] = useState(false);
   const line = lines[cursor];
 
   // A comment on a line that has changed since is no longer drawn here, but stays among those to send.
@@ -80,6 +82,7 @@ export default function DrawnDiff({
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target instanceof HTMLElement && event.target.closest('.comment-box')) return;
     const { key, altKey } = event;
+    setByKeyboard(true);
     const next = {
       ArrowDown: altKey ? lines.findIndex((one, at) => one.beginsChange && at > cursor) : cursor + 1,
       ArrowUp: altKey ? lines.findLastIndex((one, at) => one.beginsChange && at < cursor) : cursor - 1,
@@ -104,9 +107,6 @@ export default function DrawnDiff({
     event.preventDefault();
   }
 
-  const indexOf = ({ end, side, endSide = side }: SelectedLineRange): number =>
-    indexOfLine(lines, { side: endSide ?? 'additions', number: end });
-
   return (
     <div
       ref={pane}
@@ -116,6 +116,9 @@ export default function DrawnDiff({
       aria-label={`Changes to ${path}`}
       tabIndex={0}
       onKeyDown={onKeyDown}
+      onPointerMove={({ movementX, movementY }) =>
+        (movementX !== 0 || movementY !== 0) && setByKeyboard(false)
+      }
     >
       <WorkerPoolContext value={workers}>
         <CodeView<string>
@@ -132,14 +135,28 @@ export default function DrawnDiff({
             hunkSeparators: 'line-info-basic',
             tokenizeMaxLength: MAX_COLOURED_LINES,
             layout: { paddingTop: 0, paddingBottom: 16, gap: 0 },
-            enableLineSelection: true,
             enableGutterUtility: true,
-            onGutterUtilityClick: (range) => commentOn(indexOf(range)),
           }}
           selectedLines={
-            line ? { id: 'file', range: { start: line.number, end: line.number, side: line.side } } : null
+            line && byKeyboard
+              ? { id: 'file', range: { start: line.number, end: line.number, side: line.side } }
+              : null
           }
-          onSelectedLinesChange={(selection) => setCursor(selection ? indexOf(selection.range) : -1)}
+          renderGutterUtility={(...[hovered]) => (
+            <button
+              type="button"
+              className="add-comment"
+              aria-label="Comment on this line"
+              tabIndex={-1}
+              onClick={() => {
+                const at = hovered();
+                if (at && 'side' in at)
+                  commentOn(indexOfLine(lines, { side: at.side as Line['side'], number: at.lineNumber }));
+              }}
+            >
+              <Plus aria-hidden />
+            </button>
+          )}
           renderAnnotation={(...[{ metadata }]) => {
             const comment = shown.find((one) => keyOf(one) === metadata);
             return (

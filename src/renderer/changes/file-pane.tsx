@@ -1,22 +1,25 @@
-import { lazy, Suspense, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import type { FileDiff } from '../../shared/checkpoint';
 import type { FileStat } from '../../shared/commands/changes';
+import type { Failure } from '../../shared/errors';
 import type { Goal } from '../../shared/goal';
 import type { Finding } from '../../shared/proof';
 import { isVetoing } from '../../shared/review';
-import { send } from '../state/bridge';
-import { useQuery } from '../state/use-query';
+import { asFailure, send } from '../state/bridge';
+import { createStore, useStore } from '../state/store';
+import type { Query } from '../state/use-query';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
 import { Empty, Notice, Refused } from '../ui/notice';
 import type { Comments } from './comments';
+import type DrawnDiff from './drawn-diff';
 import { ChangeIcon, Counts, FilePath } from './file-row';
 import type { Preferences } from './preferences';
 
-// Asked for with the view, so that it loads while git compares.
-const drawing = import('./drawn-diff');
-const DrawnDiff = lazy(() => drawing);
+// It loads while git compares. Suspense would hold the first file back for 300 ms.
+const drawing = createStore<{ default?: typeof DrawnDiff; failure?: Failure }>({});
+import('./drawn-diff').then(drawing.set, (error: unknown) => drawing.set({ failure: asFailure(error) }));
 
 const NOT_DRAWN: Record<NonNullable<FileDiff['omitted']>, [title: string, text: string]> = {
   binary: ['Binary file', 'It has no lines to compare.'],
@@ -29,14 +32,14 @@ interface FilePaneProps {
   file: FileStat;
   round: number | null;
   findings: Finding[];
-  preferences: Preferences;
+  diff: Query<FileDiff | null>;
+  layout: Preferences['layout'];
   comments: Comments;
 }
 
-export function FilePane({ goal, file, round, findings, preferences, comments }: FilePaneProps): ReactNode {
+export function FilePane({ goal, file, round, findings, diff, layout, comments }: FilePaneProps): ReactNode {
   const { path, from } = file;
-  const { ignoreWhitespace, layout } = preferences;
-  const diff = useQuery('getFileDiff', { id: goal.id, round: round ?? undefined, ignoreWhitespace, path });
+  const { default: Drawn, failure = null } = useStore(drawing, (state) => state);
   return (
     <section className="file-pane" aria-label="File">
       <header className="file-head">
@@ -46,12 +49,11 @@ export function FilePane({ goal, file, round, findings, preferences, comments }:
         <Counts files={[file]} />
       </header>
       <Guarded goal={goal} findings={findings} />
+      <Refused failure={failure} />
       <Loaded query={diff} waiting="Comparing…">
         {(found) =>
           found && /^@@ /m.test(found.patch) ? (
-            <Suspense>
-              <DrawnDiff file={found} round={round} layout={layout} comments={comments} />
-            </Suspense>
+            Drawn && <Drawn file={found} round={round} layout={layout} comments={comments} />
           ) : (
             <NotDrawn file={found} />
           )

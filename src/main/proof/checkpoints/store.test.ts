@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { COMMIT, guardedFolder, REPOSITORY } from '../../../../test/support/guarded-folder';
-import { GuardFailure, historyFromFormat1 } from '.';
+import { GuardFailure, closedAtLastLook, historyFromFormat1 } from '.';
 
 const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'tests/x.js': 'x\n' };
 const kilobytes = (printed: string) => parseInt(printed);
@@ -186,6 +186,21 @@ describe('a snapshot of format 1', () => {
     expect(sh('cat tests/x.js b.txt api/t')).toBe('x\nb\ndirty\nx\n');
     await goal.release();
     expect([existsSync(join(home, 'old')), sh('git for-each-ref refs/goalkeeper')]).toEqual([false, '']);
+  });
+
+  test('that was complete shows and restores its own work alone, and no single round', async () => {
+    const { home, root, sh, follow } = guardedFolder(FILES);
+    sh(`(${oldStore('echo work >>a.txt').replace('git add -f .env;', '')}); echo later >>b.txt`);
+    const headTree = sh('git rev-parse "HEAD^{tree}"').trim();
+    const place = { top: root, prefix: '', gitDir: join(root, '.git'), inRepository: true };
+    const old = historyFromFormat1({ ...place, store: join(home, 'old'), headTree, leftOut: '' }, 0);
+    const { workspace, history, stored, take, checkpoints } = follow(closedAtLastLook(old!, 3));
+    expect(await checkpoints().laterChanges(workspace, history)).toMatchObject([{ path: 'b.txt' }]);
+    await take('person');
+    expect(await stored.diff()).toMatchObject([{ path: 'a.txt' }]);
+    const plan = await checkpoints().planUndo(workspace, history, { kind: 'restore', round: 0 });
+    expect(plan.files).toEqual([{ path: 'a.txt', change: 'modified' }]);
+    expect(() => checkpoints().requireRound(history, 2)).toThrow('earlier version');
   });
 
   test('is none where the guard was off', () => {
