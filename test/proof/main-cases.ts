@@ -139,7 +139,7 @@ export function mainCases(scene: ProofStage) {
     expect(await s.run()).toMatchObject({ evidence: { inspected: true } });
 
     const seen = JSON.stringify(s.judged.map(({ messages }) => messages));
-    expect(seen).toMatch(/\.env.{0,20}may hold secrets.*\+key = '\[redacted\]'.*plain notes/);
+    expect(seen).toMatch(/\.env[^#]*may hold secrets.*\+key = '\[redacted\]'.*plain notes/);
     expect(seen).not.toContain('swordfish');
   });
 }
