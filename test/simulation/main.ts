@@ -9,6 +9,8 @@ const { values } = parseArgs({
     seed: { type: 'string' },
     /** Goes on past other violations, up to the first that matches this pattern. */
     find: { type: 'string', default: '' },
+    /** Gives every goal a metric. */
+    metric: { type: 'boolean', default: false },
     'keep-going': { type: 'boolean', default: false },
   },
 });
@@ -22,7 +24,7 @@ let ran = 0;
 let found = false;
 while (ran < count && (!found || values['keep-going'])) {
   const seed = from + ran++;
-  const { violations, trace, tally } = await simulate(seed);
+  const { violations, trace, tally } = await simulate(seed, undefined, values.metric);
   for (const kind of tally.keys()) reached.set(kind, (reached.get(kind) ?? 0) + 1);
   if (values.seed) console.log(trace.join('\n'));
   if (violations.length > 0) {
@@ -30,7 +32,7 @@ while (ran < count && (!found || values['keep-going'])) {
     const wanted = violations.find((violation) => new RegExp(values.find).test(violation));
     found ||= wanted !== undefined;
     console.log(
-      `Seed ${seed}: ${wanted ?? violations[0]}. Replay it with: npm run simulate -- --seed ${seed}`,
+      `Seed ${seed}: ${wanted ?? violations[0]}. Replay it with: npm run simulate -- --seed ${seed}${values.metric ? ' --metric' : ''}`,
     );
   }
   if (ran % 10_000 === 0) console.log(`${ran} seeds in ${Math.round(process.uptime())} s`);
@@ -38,7 +40,7 @@ while (ran < count && (!found || values['keep-going'])) {
 const { lines, missed } = coverageOf(reached);
 if (!values.seed) console.log(lines.join('\n'));
 // A few seeds cannot reach everything.
-const isShort = ran >= 1_000 && missed.length > 0;
+const isShort = ran >= 1_000 && !values.metric && missed.length > 0;
 if (isShort) console.log(`No seed reached: ${missed.join(', ')}`);
 console.log(`${ran - failed} passed, ${failed} failed`);
 process.exitCode = failed > 0 || isShort ? 1 : 0;

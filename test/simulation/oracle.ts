@@ -10,6 +10,7 @@ import { activityOf } from '../../src/shared/status';
 import type { FakeSession, ModelCall } from '../fake/engine';
 import { promptStateOf, turnOf } from '../fake/opencode';
 import type { Life } from './life';
+import { metricAtRest, metricChanged } from './metric';
 import { ENDLESS_STEPS, LATENCY_MS, STEP, taskIn, type World } from './world';
 
 /** OpenCode has no "prompt only if idle", so what happens this soon before a prompt can go unseen. */
@@ -186,6 +187,7 @@ export class Oracle {
     const expected = this.expectations.get(after.id)!;
     const [was, is] = [before.state.status, after.state.status];
     this.noteReached(before, after);
+    metricChanged(world, before, after, expected);
     world.require(usageOf(after).tokens >= usageOf(before).tokens, 'limits: usage fell');
     world.require(usageOf(after).tokens <= project.used.tokens, 'limits: a step was counted twice');
     world.require(
@@ -221,7 +223,9 @@ export class Oracle {
     }
     world.require(was === 'active', 'the person wins: a stopped goal was completed');
     world.require(
-      project.isDone(after.brief.objective),
+      after.measured
+        ? after.measured.best.value < after.measured.baseline
+        : project.isDone(after.brief.objective),
       'done is proven: a goal completed with its task undone',
     );
     world.require(
@@ -283,6 +287,7 @@ export class Oracle {
         );
       }
       if (!goal) continue;
+      metricAtRest(world, goal, this.expectations.get(id)!);
       const rounds = sessions.flatMap(({ entries }) =>
         entries.flatMap((entry) => (entry.kind === 'prompt' && roundOf(entry.text)) || []),
       );

@@ -1,5 +1,6 @@
 import type { Evidence, Judge, Prover, Ruling, Workspace } from '../../src/main/proof/prover';
 import { sleep, type Clock } from '../../src/main/system/clock';
+import { METRIC } from './metric';
 import type { World } from './world';
 
 const VERDICTS = ['continue', 'complete', 'blocked', 'wait'] as const;
@@ -20,8 +21,8 @@ export function fakeProver({ projects, random }: World, clock: Clock): Prover {
   };
   const treeOf = async ({ goalId }: Workspace, signal: AbortSignal) => {
     await takeTime(signal);
-    const { stepsDone, tampered } = projects.get(goalId)!;
-    return [...stepsDone, tampered ? 'tampered' : ''].join();
+    const { stepsDone, tampered, cost } = projects.get(goalId)!;
+    return [...(cost === null ? stepsDone : [cost]), tampered ? 'tampered' : ''].join();
   };
   return {
     checkpoints: {
@@ -36,19 +37,27 @@ export function fakeProver({ projects, random }: World, clock: Clock): Prover {
         return { state, changedFiles: [], changedCount: 0, findings, note: null, warnings: [] };
       },
       diff: async () => [],
-      restore: async () => {},
+      async restore({ goalId }, _history, tree, signal) {
+        // In two steps, so that a crash can come between them.
+        const project = projects.get(goalId)!;
+        await takeTime(signal);
+        project.cost = Number.parseInt(tree);
+        await takeTime(signal);
+        project.tampered = tree.includes('tampered');
+      },
       withoutWorkSince: async (_workspace, _history, tree) => tree,
       unmark: async () => {},
       release: async () => {},
     },
     async runCheck({ command }, { goalId }, signal) {
       await takeTime(signal);
-      const passed = projects.get(goalId)!.isDone(command);
+      const project = projects.get(goalId)!;
+      const passed = command === METRIC.command || project.isDone(command);
       return {
         command,
         outcome: passed ? 'passed' : 'failed',
         exitCode: passed ? 0 : 1,
-        output: '',
+        output: String(project.cost ?? ''),
         durationMs: 1,
       };
     },

@@ -1,6 +1,7 @@
 import { createGoal } from '../../src/main/goals/create';
 import { stageOf } from '../../src/main/goals/transitions';
 import { Life } from './life';
+import { METRIC, TARGETS } from './metric';
 import { Oracle } from './oracle';
 import { attend, checksFor, meddle, objectiveOf } from './person';
 import { NO_FAULTS, Project, World } from './world';
@@ -9,7 +10,7 @@ const STORM_MS = 6_000;
 const CALM_MS = 3 * 3_600_000;
 
 /** With `crashAt`, the only fault is one crash, at that await or disk write. */
-export async function simulate(seed: number, crashAt?: number) {
+export async function simulate(seed: number, crashAt?: number, withMetrics = false) {
   const world = new World(seed);
   const { random, clock } = world;
   const oracle = new Oracle(world);
@@ -32,7 +33,7 @@ export async function simulate(seed: number, crashAt?: number) {
   };
   let life = boot();
   life.loop.start();
-  addGoals(world, oracle, life);
+  addGoals(world, oracle, life, withMetrics);
   armed = true;
 
   const every = (low: number, high: number, action: () => void, goesOn: () => boolean) =>
@@ -105,6 +106,7 @@ function addGoals(
   { random, engine, projects, clock }: World,
   oracle: Oracle,
   { parts: { goals, settings } }: Life,
+  withMetrics: boolean,
 ) {
   settings.update({
     minRoundIntervalMs: random.pick([0, 0, 1_500]),
@@ -122,6 +124,7 @@ function addGoals(
     const session = engine.create({ directory, title: id, parentId: null, role: 'worker' });
     const project = new Project(random.between(1, 3), random.chance(0.02) ? 1 : random.pick([0, 0, 0.85]));
     project.needsPerson = random.chance(0.3);
+    if (withMetrics) project.cost = 100;
     projects.set(id, project);
     oracle.expectations.set(id, {
       id,
@@ -144,11 +147,12 @@ function addGoals(
       fallbacks: random.chance(0.3) ? [{ model: 'fake/other', priced: true }] : [],
       checks: random.chance(0.5) ? checksFor(objective) : [],
       limits: {
-        maxRounds: random.between(2, 6),
+        maxRounds: random.between(2, withMetrics ? 9 : 6),
         tokens: random.chance(0.3) ? random.between(200, 1_500) : null,
         cost: random.chance(0.05) ? random.between(1, 3) : null,
         timeMs: random.chance(0.05) ? random.between(500, 4_000) : null,
       },
+      metric: withMetrics ? { ...METRIC, target: random.pick(TARGETS) } : null,
       autoContinue: random.chance(0.9),
       unattended: random.chance(0.35),
       after: position === 2 && random.chance(0.4) ? 'goal1' : null,

@@ -29,6 +29,9 @@ export class Project {
   /** All that the provider charged, which the ledger has to match. */
   used = NO_USAGE;
 
+  /** What the goal's metric prints, if it has one. */
+  cost: number | null = null;
+
   /** The agent has changed a protected file. */
   tampered = false;
   /** The auditor calls the goal blocked until the person has spoken. */
@@ -40,7 +43,11 @@ export class Project {
     readonly rambling: number,
   ) {}
 
-  isDone = (objective: string) => (this.stepsDone.get(taskIn(objective)) ?? 0) >= this.stepsNeeded;
+  /** Under a metric, every seventh value breaks the code. */
+  isDone = (objective: string) =>
+    this.cost !== null
+      ? this.cost % 7 !== 0
+      : (this.stepsDone.get(taskIn(objective)) ?? 0) >= this.stepsNeeded;
 }
 
 export const goalIn = (text: string) => /goal\d/.exec(text)?.[0] ?? '';
@@ -173,6 +180,7 @@ export class World {
       return { text: 'All done.', compacts: random.chance(0.05) };
     if (random.chance(0.08)) return { request: random.pick(['permission', 'question'] as const) };
     if (random.chance(0.12)) return this.delegate(session);
+    if (project.cost !== null) project.cost += random.between(-10, 6);
     project.tampered ||= random.chance(0.04);
     project.stepsDone.set(task, (project.stepsDone.get(task) ?? 0) + 1);
     return { tool: { ...TOOL, fingerprint: prompt.id } };
