@@ -90,6 +90,7 @@ export function guardedFolder(files: Record<string, string>, setup = REPOSITORY)
       nextRound: () => ++round,
       diff: async (path: string) => (await take(), (await stored.diff({ paths: [path] }))[0]?.patch),
       restore: (tree: string) => checkpoints.restore(workspace, history, tree, signal),
+      withoutWorkSince: (tree: string) => checkpoints.withoutWorkSince(workspace, history, tree, signal),
       release: () => checkpoints.release(workspace, history),
       restart: () => void (checkpoints = checkpointsIn(terms.data)),
       changes: async () => (await inspect()).changedFiles.map(({ change, path }) => `${change} ${path}`),

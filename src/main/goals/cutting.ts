@@ -18,7 +18,9 @@ export function cutAsFruitless(goal: GoalRecord, why: string, seen: Observation)
     const told = update(noted, {
       progress: { news: [...news, { kind: 'notice', text }], streaks: { ...streaks, stalled } },
     });
-    if (stalled < STALL_ROUNDS || !hasPlace(goal)) return changed(cut(told, newDue('continue'), now));
+    // A metric goal has its own count, and its own end.
+    if (stalled < STALL_ROUNDS || !hasPlace(goal) || goal.measured)
+      return changed(cut(told, newDue('continue'), now));
     const next = afterStall(told, `The last turn was stopped, because ${why}.`, seen);
     return { ...next, goal: abortFirst(told, next.goal, now) };
   });

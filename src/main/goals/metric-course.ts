@@ -25,14 +25,15 @@ export function betweenTries(goal: GoalRecord, due: Due, seen: Observation): Dec
   if (!measured || goal.cursor.send) return null;
   const isOutOfRounds =
     due.cause !== 'recover' && progress.rounds - progress.roundsAtResume >= brief.limits.maxRounds;
+  const isStalled = progress.streaks.stalled >= ROUNDS_WITHOUT_GAIN && !due.fresh && !hasKeptMessage(goal);
   const busy = (why: string): GoalRecord =>
     enter(goal, { kind: 'prompting', hold: { kind: 'measuring', why }, due });
 
-  if (hasOpenTry(goal) && !isOutOfRounds) return null;
+  // A try that was cut short goes on in the next round, if there is one.
+  if (hasOpenTry(goal) && !isOutOfRounds && !isStalled) return null;
   if (hasOpenTry(goal) || measured.restoring)
     return act('restore', busy('The files are being put back to the best state.'));
 
-  const isStalled = progress.streaks.stalled >= ROUNDS_WITHOUT_GAIN && !due.fresh && !hasKeptMessage(goal);
   const isDone = hasReachedTarget(goal);
   const isStale = lastTreeOf(goal) !== measured.best.tree || termsOf(goal) !== measured.best.terms;
   // While it waits for approval, the person may be far from done with the files.
@@ -55,7 +56,7 @@ export function betweenTries(goal: GoalRecord, due: Due, seen: Observation): Dec
   );
 }
 
-/** A reopened goal had reached it before, and needs a new gain. Nothing ends while the agent has yet to hear from the person. */
+/** The agent must have heard the person's last message. A reopened goal had reached it before, and needs a new gain. */
 export function hasReachedTarget(goal: GoalRecord): boolean {
   const { brief, measured, progress } = goal;
   if (!brief.metric?.target || !measured || measured.best.byPerson || hasKeptMessage(goal)) return false;

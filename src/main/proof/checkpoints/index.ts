@@ -198,10 +198,9 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
     withoutWorkSince: (workspace, history, tree, signal) =>
       withStore(workspace, history, signal, async (store) => {
         const { checkpoints } = history;
-        const work = await workIn(
-          store,
-          checkpoints.slice(checkpoints.findLastIndex((one) => one.tree === tree)),
-        );
+        // What a revert or a restore left is the person's choice, whoever wrote it.
+        const since = checkpoints.findLastIndex((one) => one.tree === tree || one.undo);
+        const work = await workIn(store, checkpoints.slice(since));
         return work.trees[work.changes.length > 0 ? 0 : 1];
       }),
 
