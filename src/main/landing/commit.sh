@@ -27,6 +27,12 @@ inspect() {
 
 # Brings the person's index up to a commit that was made, even by a run that was killed.
 settle() {
+  # A commit outlives a Goalkeeper that is killed while a hook runs.
+  waited=0
+  while [ "$waited" -lt 120 ] && kill -0 "$(cat "$notes/running" 2>/dev/null)" 2>/dev/null; do
+    sleep 1
+    waited=$((waited + 1))
+  done
   if [ -f "$notes/before" ]; then
     read -r before <"$notes/before" || :
     if [ "$(head_commit)" != "$before" ] && [ -s "$notes/paths" ]; then on_files reset --quiet; fi
@@ -45,12 +51,20 @@ commit() {
   mkdir -p "$notes" && touch "$notes/paths"
   before=$(head_commit)
   printf '%s\n' "$GK_MESSAGE" >"$notes/message"
+  echo $$ >"$notes/running"
+  # Only its own run deletes this index: git would take a missing one for an empty tree.
+  trap 'rm -f "$notes/running" "$notes.$$"' EXIT
   (
-    export GIT_INDEX_FILE="$notes/index-$$"
+    export GIT_INDEX_FILE="$notes.$$"
     [ ! -f "$gitdir/index" ] || cp -p "$gitdir/index" "$GIT_INDEX_FILE"
     # A merge is concluded with all that it staged.
     if [ ! -f "$gitdir/MERGE_HEAD" ]; then git read-tree --reset "${before:-$(empty_tree)}"; fi
     git update-index -z --add --remove --replace --stdin <"$notes/paths"
+    if [ ! -f "$gitdir/MERGE_HEAD" ] && [ -n "$before" ] && git diff-index --cached --quiet "$before"; then
+      # HEAD has these files already, so only the person's index lags behind.
+      echo >"$notes/before"
+      exit
+    fi
     echo "$before" >"$notes/before"
     git commit --quiet --cleanup=whitespace --file="$notes/message" >&2 || exit 3
   )

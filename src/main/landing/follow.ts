@@ -4,8 +4,8 @@ import type { Worktree } from '../../shared/goal';
 import { landedOf } from '../goals/landing';
 import type { GoalRecord } from '../goals/record';
 import type { FileAccess } from '../opencode/link';
-import { ask, attempt, causeOf, git, named, outputOf } from '../sources/git';
-import { furnish } from '../sources/worktree';
+import { ask, attempt, causeOf, fields, git, named, outputOf } from '../sources/git';
+import { cloneSubmodules } from '../sources/worktree-files';
 import { runCommitScript } from './checkout';
 import { addFiles, settle } from './commit';
 import { readPlan, type Parts } from './plan';
@@ -22,6 +22,7 @@ export async function startFromResult(
   first: GoalRecord,
   link: FileAccess,
 ): Promise<Worktree> {
+  if (!first.files.history) return worktree;
   const commonFolder = (cwd: string): Promise<string | null> =>
     ask(link, cwd, ['rev-parse', '--path-format=absolute', '--git-common-dir']);
   const home = first.worktree?.repository ?? first.directory;
@@ -35,10 +36,7 @@ export async function startFromResult(
   ]);
   const options = ['-c', 'core.hooksPath=/dev/null', ...(hasIdentity ? [] : STAND_IN)];
   const result = await resultOf(parts, first, link, options);
-  // The carried files come back afterwards.
-  await git(link, worktree.path, ['reset', '--quiet', '--hard', worktree.baseCommit]);
-  const carried = worktree.carried ?? [];
-  if (carried.length > 0) await git(link, worktree.path, ['clean', '--quiet', '--force', '--', ...carried]);
+  await makeWay(worktree, result, link);
   const message = `Merge "${first.brief.title}" into ${worktree.branch}`;
   const merged = await attempt(link, worktree.path, 'git', [
     ...options,
@@ -59,8 +57,25 @@ export async function startFromResult(
     throw new Refusal('conflict', cause);
   }
   const baseCommit = await git(link, worktree.path, ['rev-parse', 'HEAD']);
-  await furnish(worktree, link);
+  await cloneSubmodules(link, worktree.repository, worktree.path);
   return { ...worktree, baseCommit, follows: first.id };
+}
+
+/** Drops the carried copies of files that the result has newer versions of. */
+async function makeWay({ path, carried = [] }: Worktree, result: string, link: FileAccess): Promise<void> {
+  if (carried.length === 0) return;
+  const differing = ['diff', '-z', '--name-only', '--no-renames', `HEAD...${result}`, '--', ...carried];
+  for (const file of fields(await git(link, path, differing))) {
+    await git(link, path, ['clean', '--quiet', '--force', '--', `:(literal)${file}`]);
+    await ask(link, path, [
+      '-c',
+      'core.hooksPath=/dev/null',
+      'checkout',
+      '--quiet',
+      '--',
+      `:(literal)${file}`,
+    ]);
+  }
 }
 
 /** A commit that holds the goal's work. Where it has not landed, the commit is on no branch of the person's. */

@@ -101,6 +101,12 @@ test.each(['git checkout -qb side', 'git checkout -q --detach'])(
     expect(project.sh('git log --format=%s')).toBe('Fix the parser\nSide\nStart');
     expect(landed.notes).toEqual([expect.stringMatching(/branch goal\/fix-the-parser-goal1 stays/)]);
     expect(project.sh('git fsck --no-reflogs --unreachable | grep commit || :')).toBe('');
+
+    const { parts, link } = project.app();
+    await reviveWorktree(parts, goal.record(), goal.record().worktree, link);
+    expect(goal.sh('git log -1 --format=%s; git log -1 --format=%s goal/fix-the-parser-goal1')).toBe(
+      'Fix the parser\nAbandoned',
+    );
   },
 );
 
@@ -143,10 +149,15 @@ test.each([
 test("a goal that follows one in the folder gets that goal's work, and none of the person's", async () => {
   const project = morning(FILES);
   project.sh('echo mine >> b.txt');
-  const first = await project.night({ work: 'echo one > a.txt' });
+  const first = await project.night({ work: 'echo one > a.txt; echo plan > PLAN.md' });
   const before = project.sh('git status --porcelain; git rev-parse HEAD');
-  const second = await project.night({ worktree: true, after: first.id, work: ':' });
-  expect(second.sh('cat a.txt b.txt; git status --porcelain')).toBe('one\nb');
+  const second = await project.night({
+    worktree: true,
+    objective: 'Turn a.txt into what PLAN.md says.',
+    after: first.id,
+    work: ':',
+  });
+  expect(second.sh('cat a.txt b.txt PLAN.md; git status --porcelain')).toBe('one\nb\nplan');
   expect(project.sh('git status --porcelain; git rev-parse HEAD')).toBe(before);
 });
 

@@ -194,3 +194,19 @@ test('a pull request from the default branch gets a branch of its own, and survi
   expect(project.sh(`git -C ../origin.git log --format=%s ${landed.branch}`)).toBe('Fix the parser\nStart');
   expect(project.sh('git log --format=%s main')).toBe('Start');
 });
+
+test('a commit that outlives a killed Goalkeeper is waited for, and not made twice', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'echo 9 >> a.txt' });
+  project.hook('pre-commit', 'echo ran >> ~/hook; until [ -f ~/go-on ]; do sleep 0.05; done');
+  project.restart((args) => args.at(-1) === 'commit');
+  void goal.land();
+  await expect.poll(() => project.sh('cat ~/hook || :'), { timeout: 30_000 }).toBe('ran');
+  project.restart();
+  const again = goal.land();
+  project.sh('(sleep 0.5; touch ~/go-on) >/dev/null 2>&1 &');
+  await again;
+  expect(project.sh('cat ~/hook; git log --format=%s; git status --porcelain')).toBe(
+    'ran\nFix the parser\nStart',
+  );
+});

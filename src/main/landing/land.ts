@@ -114,7 +114,8 @@ export class LandingRun {
     const paths = pathsOf([...selection.commit, ...selection.mixed]);
     if (paths.length === 0 && source.checkout.operation !== 'merge') return null;
     try {
-      return await commitFiles(source.place, source.checkout, paths, this.message);
+      const commit = await commitFiles(source.place, source.checkout, paths, this.message);
+      return commit === source.checkout.head ? null : commit;
     } finally {
       await this.noteRewrites(plan);
     }

@@ -44,13 +44,18 @@ export async function reviveWorktree(
   worktree: Worktree,
   link: FileAccess,
 ): Promise<Worktree> {
-  const { repository, path, branch, setup } = worktree;
+  const { repository, path, setup } = worktree;
   const { history } = goal.files;
   const landed = landedOf(goal);
   const theirs = await git(link, repository, ['rev-parse', 'HEAD']);
   const isMerged = landed !== null && (await contains(link, repository, theirs, landed.commit));
-  const own = (await headOf(worktree, link))?.commit ?? (await tipOf(link, repository, branch));
-  const start = own ?? (isMerged ? theirs : (landed?.commit ?? worktree.baseCommit));
+  const tip = await tipOf(link, repository, worktree.branch);
+  const own = (await headOf(worktree, link))?.commit ?? tip;
+  const isCurrent = own !== null && (!landed || (await contains(link, repository, own, landed.commit)));
+  const start = isMerged ? theirs : isCurrent ? own : (landed?.commit ?? worktree.baseCommit);
+  // The old branch may hold commits that the agent left behind.
+  const isFree = tip === null || (await contains(link, repository, start, tip));
+  const branch = isFree ? worktree.branch : `${worktree.branch}-${start.slice(0, 7)}`;
   await removeFolder(link, repository, path);
   try {
     await git(link, repository, ['worktree', 'add', '--quiet', '-B', branch, path, start]);
@@ -70,5 +75,5 @@ export async function reviveWorktree(
     if (own === null) await ask(link, repository, ['branch', '-D', branch]);
     throw error;
   }
-  return { ...worktree, removed: false, baseCommit: own === null && isMerged ? theirs : worktree.baseCommit };
+  return { ...worktree, branch, removed: false, baseCommit: isMerged ? theirs : worktree.baseCommit };
 }

@@ -5,7 +5,7 @@ import type { Check, CheckResult } from '../../shared/proof';
 import type { FileAccess } from '../opencode/link';
 import { describeOutcome } from '../proof/checks/run';
 import { attempt, causeOf, contains, fields, git, named } from '../sources/git';
-import { removeFolder, runSetup } from '../sources/worktree';
+import { removeFolder, runSetup, trialFolder } from '../sources/worktree';
 import { cloneSubmodules, copyFiles, copyUntracked } from '../sources/worktree-files';
 import { LandingFailed } from './failure';
 
@@ -29,8 +29,6 @@ export interface Trial {
   onChecking(): void;
   signal: AbortSignal;
 }
-
-export const trialFolder = ({ path }: Worktree): string => `${path}-landing`;
 
 /** Resolves to the commit that the person's branch can fast-forward to. */
 export async function tryMerge(trial: Trial): Promise<string> {

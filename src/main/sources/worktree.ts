@@ -83,6 +83,9 @@ export async function runSetup(
   return `The set-up command ${describeFailure({ outcome: timedOut ? 'timed-out' : 'failed', exitCode })}: ${output.trim()}`;
 }
 
+/** Where a landing tries the merge. One that is killed leaves it behind. */
+export const trialFolder = ({ path }: Worktree): string => `${path}-landing`;
+
 /** Deletes a worktree's folder and git's record of it, whichever of the two exist. */
 export async function removeFolder(link: FileAccess, repository: string, path: string): Promise<void> {
   // Twice, since a worktree that was cut off while being made is still locked.
@@ -108,6 +111,7 @@ export async function discardWorktree(worktree: Worktree, link: FileAccess): Pro
     await git(link, repository, ['branch', ...kept, head.commit]);
   }
   await removeFolder(link, repository, path);
+  await removeFolder(link, repository, trialFolder(worktree));
   const tip = await tipOf(link, repository, branch);
   if (tip === null) return kept;
   if (tip !== baseCommit && (await holders(tip)).length === 1) return [...kept, branch];

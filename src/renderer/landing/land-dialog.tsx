@@ -5,6 +5,7 @@ import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { LANDING_STEPS } from '../../shared/landing';
 import { send } from '../state/bridge';
+import { queryClient } from '../state/queries';
 import { useQuery } from '../state/use-query';
 import { Button } from '../ui/button';
 import { Modal } from '../ui/dialog';
@@ -40,6 +41,8 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
   useEffect(() => {
     if (isOver) onClose();
   }, [isOver, onClose]);
+  // The next opening must not show, or send, the message of this one.
+  useEffect(() => () => queryClient.removeQueries({ queryKey: ['previewLanding'] }), []);
 
   const preview = query.data;
   const failure = task.busy ? null : landing?.failure;
