@@ -251,7 +251,7 @@ test('a worktree shows how to merge, and unmerged work is removed only after ask
   const card = ui.page.getByRole('region', { name: 'Worktree' });
   expect((await ui.page.getByRole('tablist').boundingBox())!.y).toBeLessThan(260);
   await ui.page.screenshot({ path: test.info().outputPath('head.png') });
-  await card.getByRole('button', { name: /How to merge/ }).click();
+  await card.getByRole('button', { name: /Worktree/ }).click();
   await expect(card).toContainText(/1 uncommitted file.*merge/s);
   await button(card, 'Remove worktree').click();
   await expect(dialog()).toContainText('1 uncommitted file');

@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { execSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { button, expectAccessible, openTab, status, textbox, timeline } from './helpers';
+import { button, expectAccessible, status, textbox, timeline } from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
@@ -25,14 +25,13 @@ test('the morning after: read the change, say what is missing, resolve a conflic
   const goal = await ui.open('Greet people by name', { directory, worktree: {}, checks });
   await expect(status(page)).toContainText('Proven');
 
-  await openTab(page, 'Changes');
+  await page.keyboard.press('d');
   await expect(page.getByText('Hi, ${name}').first()).toBeVisible();
-  await page.keyboard.press('Escape');
 
   await page.locator('#message').fill('Also add a test.');
   await page.keyboard.press('Enter');
   await expect.poll(() => ui.onlyGoal()).toMatchObject({ status: 'complete', rounds: 2 });
-  await openTab(page, 'Timeline');
+  await expect(page.getByRole('option', { name: 'greet.test.js' })).toBeVisible();
 
   await button(page, 'Land').click();
   const dialog = page.getByRole('dialog', { name: 'Land this goal' });
@@ -49,6 +48,8 @@ test('the morning after: read the change, say what is missing, resolve a conflic
   await button(dialog, 'Reopen to resolve').click();
   await expect.poll(() => ui.onlyGoal()).toMatchObject({ status: 'complete', rounds: 3 });
 
+  await button(page, 'Back to the goal').click();
+  await expect(timeline(page)).toBeVisible();
   await expect(button(page, 'Land')).toBeVisible();
   await page.keyboard.press('l');
   await button(dialog, 'Land on main').click();

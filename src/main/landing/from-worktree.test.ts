@@ -3,6 +3,7 @@ import { expect, test } from 'vitest';
 import { morning } from '../../../test/support/morning';
 import { reopen } from '../goals/commands';
 import { discardWorktree } from '../sources/worktree';
+import { onItsBranch } from './report';
 import { reviveWorktree } from './revive';
 
 const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n', '.gitignore': 'deps\n' };
@@ -97,6 +98,9 @@ test.each(['git checkout -qb side', 'git checkout -q --detach'])(
     const project = morning(FILES);
     const work = `git commit -q --allow-empty -m Abandoned; ${leave} HEAD~; echo 1 >> a.txt; git commit -qam Side; echo 2 >> b.txt`;
     const goal = await project.night({ worktree: true, work });
+    expect((await onItsBranch(project.app().parts, goal.record())).worktree.branch).toMatch(
+      /^(side|detached at)/,
+    );
     const { landed } = await goal.land();
     expect(project.sh('git log --format=%s')).toBe('Fix the parser\nSide\nStart');
     expect(landed.notes).toEqual([expect.stringMatching(/branch goal\/fix-the-parser-goal1 stays/)]);

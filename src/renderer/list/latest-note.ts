@@ -1,8 +1,11 @@
 import type { GoalSummary } from '../../shared/goal';
+import { describeLanded } from '../../shared/landing';
 import { activityOf, describeStatus } from '../../shared/status';
 
 /** One line for a row. What holds a goal up now is newer than the judge's last note. */
 export function latestNote(goal: GoalSummary): string {
+  if (goal.landed) return describeLanded(goal.landed);
+  if (goal.landing?.failure) return `Landing failed. ${goal.landing.failure.why}`;
   const activity = activityOf(goal);
   const request = activity?.requests?.[0];
   if (request?.kind === 'permission') return `Asks to use ${request.action}: ${request.resources.join(', ')}`;

@@ -3,6 +3,7 @@ import type { proofCommands } from '../../../shared/commands/proof';
 import { Refusal } from '../../../shared/errors';
 import { clip } from '../../../shared/format';
 import { readingOf } from '../../goals/metric-sample';
+import { onItsBranch } from '../../landing/report';
 import { workspaceOf } from '../../loop/workspace';
 import type { Link } from '../../opencode/link';
 import { runCheck } from '../../proof/checks/run';
@@ -20,7 +21,7 @@ const OMITTED = {
 };
 
 export function proofHandlers(
-  services: Pick<Services, 'connections' | 'goals' | 'prover' | 'env' | 'clock'>,
+  services: Pick<Services, 'connections' | 'goals' | 'prover' | 'env' | 'clock' | 'localShell'>,
 ): Handlers<typeof proofCommands> {
   const { connections, goals, prover, env } = services;
   const redact = redactorFor(env);
@@ -66,7 +67,12 @@ export function proofHandlers(
 
     async getReport({ id }) {
       const unreviewed = await unreviewedChanges(services, goals.record(id));
-      return writeReport(goals.get(id), goals.timeline(id), redact, unreviewed);
+      return writeReport(
+        await onItsBranch(services, goals.record(id)),
+        goals.timeline(id),
+        redact,
+        unreviewed,
+      );
     },
   };
 }

@@ -100,6 +100,7 @@ export async function startGoal(parts: Parts, asked: StartGoal, options: StartOp
       warnings: {
         ...models.warnings,
         ...(tree?.warnings.length && { worktree: tree.warnings }),
+        ...(!tree && input.after && aboutFollowing(goals.get(input.after))),
         ...(warnings.length > 0 && { project: warnings }),
       },
       attachments: attachments.map(({ url: _url, ...about }) => about),
@@ -112,6 +113,16 @@ export async function startGoal(parts: Parts, asked: StartGoal, options: StartOp
     if (tree) await discardWorktree(tree.worktree, link);
     throw error;
   }
+}
+
+/** Only a worktree can start from work that has not landed. */
+function aboutFollowing({ title, worktree, landed }: Goal): Record<string, string[]> {
+  if (!worktree || landed) return {};
+  return {
+    after: [
+      `"${title}" works in a worktree, so this goal has that work only if it lands first. A goal in a worktree would start from it.`,
+    ],
+  };
 }
 
 function checkInput({ goals }: Parts, input: StartGoal): void {
