@@ -22,7 +22,7 @@ test('the morning after: read the change, say what is missing, resolve a conflic
   ];
   ui.script(({ afterTool }) => (afterTool ? 'Done.' : (steps.shift() ?? 'Done.')));
   const checks = [{ command: "grep -qF '${name}' greet.js" }];
-  const goal = await ui.open('Greet people by name', { directory, worktree: {}, checks });
+  const goal = await ui.open('Greet people by name', { directory, worktree: {}, checks, baseline: true });
   await expect(status(page)).toContainText('Proven');
 
   await page.keyboard.press('d');
