@@ -1,5 +1,6 @@
 import { clip, clipMiddle, formatCost, formatDuration, formatTokens } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
+import { describeLanded } from '../../shared/landing';
 import type { CheckResult, Finding, Inspection, Judgement, Review } from '../../shared/proof';
 import { describeChecklist, describeStatus } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';
@@ -90,7 +91,9 @@ function outcome(goal: Goal): Parts {
       `Worker: ${code(goal.model)}`,
       goal.review && `Auditor: ${audit ? code(audit.model) : 'none'}`,
       verification && `Verifier: ${code(verification.model)}`,
-      goal.worktree && `Branch: ${code(goal.worktree.branch)}`,
+      goal.landed
+        ? plain(describeLanded(goal.landed))
+        : goal.worktree && `Branch: ${code(goal.worktree.branch)}`,
       `Rounds: ${goal.rounds}, in ${formatDuration(goal.workingMs)} of working time`,
     ]),
   ];
