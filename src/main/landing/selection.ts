@@ -45,13 +45,14 @@ export function select(facts: Facts): Selection {
   function fateOfDirty(file: GoalFile, { inHead, inIndex }: Dirty): Fate {
     const { path, before, versions } = file;
     if (file.isOutput && inHead === null) return 'output';
-    if (isMerging) return file.isOnlyTicked && inIndex === null ? 'theirs' : 'commit';
+    const isEditedSince = files.since.has(path) && files.since.get(path) !== rewritten[path];
+    if (isMerging && file.isOnlyTicked && inIndex === null) return 'theirs';
+    if (isMerging) return isEditedSince ? 'mixed' : 'commit';
     const beganClean =
       before === null || [before, ...versions].some((id) => id === inHead || inHistory.has(id));
     if (!beganClean && (file.isOnlyTicked || !file.byAgent)) return 'theirs';
     // In a worktree, what was uncommitted at the start came from its set-up, or is still in the person's checkout.
     const heldTheirs = !beganClean && (file.byPersonToo || !inWorktree);
-    const isEditedSince = files.since.has(path) && files.since.get(path) !== rewritten[path];
     const isStagedApart = inIndex !== null && inIndex !== inHead && !ownVersions.has(inIndex);
     return heldTheirs || isEditedSince || (isStagedApart && !inWorktree) ? 'mixed' : 'commit';
   }

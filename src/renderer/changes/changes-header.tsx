@@ -5,6 +5,7 @@ import { describeStatus } from '../../shared/status';
 import { useOfferForGoal, type Action } from '../commands/actions';
 import { useControls } from '../detail/controls';
 import { GoalDialogs, type GoalDialog } from '../detail/goal-dialogs';
+import { LandingStatus } from '../landing/landing-status';
 import { showGoal } from '../state/navigation';
 import { useTask } from '../state/use-task';
 import { Button, IconButton } from '../ui/button';
@@ -53,6 +54,7 @@ export function ChangesHeader({ goal, actions }: { goal: Goal; actions: Action[]
         </div>
       </header>
       <div className="stack pane-notices">
+        {!dialog && <LandingStatus goal={goal} />}
         <Refused failure={task.failure} retry={<Button onClick={task.dismiss}>Dismiss</Button>} />
       </div>
       <GoalDialogs goal={goal} open={dialog} onClose={() => setDialog(null)} />

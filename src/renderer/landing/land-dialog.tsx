@@ -121,9 +121,9 @@ function describePlan(
   const pushed = choices.pr && 'branch' in pullRequest && pullRequest;
   const steps = [
     !worktree && pushed && pushed.branch !== into && `switches to the new branch ${pushed.branch}`,
-    'commits as you, with your hooks',
-    checked && `runs the checks on the work merged with ${into}`,
-    pushed ? `pushes to ${pushed.remote}` : worktree && `moves ${into}`,
+    'commits with your name and hooks',
+    checked && `checks the work together with ${into}`,
+    pushed ? `pushes to ${pushed.remote}` : worktree && `merges it`,
     worktree && !choices.keep && 'removes the worktree',
   ].filter(Boolean);
   const listed = new Intl.ListFormat('en').format(steps.map(String));
@@ -192,7 +192,7 @@ function Files({ preview: { files, fileCount, commits, mixed } }: { preview: Lan
   const earlier = commits > 0 ? `, after ${counted(commits, 'commit')} in the worktree` : '';
   return (
     <div className="field">
-      <p className="strong">
+      <p className="small strong">
         {fileCount > 0 ? `${counted(fileCount, 'file')} to commit` : 'Nothing more to commit'}
         <span className="muted land-earlier">{earlier}</span>
       </p>
