@@ -39,7 +39,7 @@ test('with no app, "land" is killed in a hook and run again, and "land --pr" ope
   expect(shown).toContain('Landing has not ended');
   sh('touch ~/go-on');
   const again = await cli.run(['land', first.id]);
-  console.log([dry, report, shown, again.stderr, again.stdout].join('\n=====\n'));
+  expect(again.stderr).toContain('Running the checks on the merged result');
   expect(again.stdout).toContain(`Landed on main as ${sh('git rev-parse --short=7 HEAD')}`);
   expect(sh('git log -1 --format=%s; git rev-list --count HEAD; git status --porcelain')).toBe(
     'Add the output\n2',

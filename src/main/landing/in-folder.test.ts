@@ -210,3 +210,15 @@ test('a commit that outlives a killed Goalkeeper is waited for, and not made twi
     'ran\nFix the parser\nStart',
   );
 });
+
+test('two goals that changed one file name each other, and land without loss', async () => {
+  const project = morning(FILES);
+  const first = await project.night({ work: 'echo 9 >> a.txt' });
+  const second = await project.night({ work: 'echo 10 >> a.txt; echo more >> b.txt' });
+  expect((await second.preview()).warnings).toEqual([
+    expect.stringContaining('goal goal1, which has not landed'),
+  ]);
+  await first.land({ withMyEdits: true });
+  await second.land();
+  expect(project.sh(`${LAST_COMMIT}; git status --porcelain`)).toBe('Fix the parser\n\nM\tb.txt');
+});

@@ -21,16 +21,17 @@ export function proposeMessage(goal: GoalRecord, files: ChangedFile[], redact: R
     .filter((text) => asked === undefined && subjectOf(text) !== subject);
   const items = met.length > 0 ? met : files.map(({ path, change }) => `${VERBS[change]} ${path}`);
   const listed = items.slice(0, MAX_ITEMS).map((item) => wrap(`- ${clip(item, ITEM_CHARS)}`, '  '));
-  const isProven = state.status === 'complete' && state.evidence.checks === 'turned';
+  const isProven =
+    state.status === 'complete' && state.evidence.checks === 'turned' && !state.evidence.undone;
   const turned = brief.checks.filter(({ command }) =>
     proving.firstRuns.some((run) => run.command === command && run.outcome === 'failed'),
   );
-  const commands = turned.map(({ command }) => clip(oneLine(redact(command)), 100)).join(', ');
+  const commands = turned.map(({ command }) => `\n  ${clip(oneLine(redact(command)), 100)}`).join('');
   return [
     subject,
     title.length > subject.length + 1 && wrap(clip(title, ITEM_CHARS)),
     [...listed, ...(items.length > MAX_ITEMS ? [`- and ${items.length - MAX_ITEMS} more`] : [])].join('\n'),
-    isProven && commands && wrap(`Failed before and passes now: ${commands}`),
+    isProven && commands && `Failed before and passes now:${commands}`,
   ]
     .filter(Boolean)
     .join('\n\n');

@@ -130,9 +130,7 @@ export function whyNotNow(parts: Parts, goal: GoalRecord, root: string): string 
     return "The goal's files are being put back. Land in a moment.";
   const serverOf = ({ connectionId }: GoalRecord): string => parts.connections.identityOf(connectionId);
   const worksIn = ({ realDirectory, directory, worktree }: GoalRecord): boolean =>
-    worktree
-      ? worktree.path === root
-      : `${(realDirectory ?? directory).replaceAll('\\', '/')}/`.startsWith(`${root}/`);
+    worktree ? worktree.path === root : isIn(root, realDirectory ?? directory);
   const other = parts.goals
     .unarchived()
     .find((each) => holdsPlace(each) && worksIn(each) && serverOf(each) === serverOf(goal));
@@ -206,6 +204,10 @@ async function warningsOf(parts: Parts, goal: GoalRecord, plan: Plan): Promise<s
   return [
     goal.state.status !== 'complete' &&
       'The goal is not complete, so its work may be unfinished. Landing marks it as done.',
+    goal.state.status === 'complete' &&
+      goal.state.evidence.undone &&
+      'You undid some of the work, and what is left has not been judged.',
+    selection.mixed.length > 0 && !goal.worktree && aboutNeighbours(parts, goal, plan.source.place.root),
     vetoed.length > 0 && `It changed ${named(vetoed)}, which is guarded, and you have not accepted that.`,
     goal.state.status === 'complete' &&
       since.length > 0 &&
@@ -217,6 +219,20 @@ async function warningsOf(parts: Parts, goal: GoalRecord, plan: Plan): Promise<s
     goal.worktree && (await aboutBase(parts, goal, goal.worktree, plan)),
   ].filter((warning) => typeof warning === 'string');
 }
+
+/** Checkpoints take whatever another goal did in the folder for the person's work. */
+function aboutNeighbours({ goals }: Parts, { id, connectionId }: GoalRecord, root: string): string | null {
+  const others = goals
+    .summaries()
+    .filter((other) => other.id !== id && other.connectionId === connectionId && !other.worktree)
+    .filter(({ directory, actions }) => isIn(root, directory) && actions.offered.includes('land'));
+  if (others.length === 0) return null;
+  const ids = named(others.map((other) => other.id));
+  return `Other work in these files may be that of goal ${ids}, which has not landed. It lands here if you include your edits.`;
+}
+
+const isIn = (root: string, directory: string): boolean =>
+  `${directory.replaceAll('\\', '/')}/`.startsWith(`${root}/`);
 
 async function aboutBase(
   parts: Parts,
