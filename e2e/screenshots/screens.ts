@@ -39,6 +39,11 @@ export const SCREENS = {
   queued: (page) => goal(page, 'queued', 'Objective'),
   proof: (page) => goal(page, 'proven', 'Proof'),
   changes: (page) => goal(page, 'proven', 'Changes'),
+  async review(page) {
+    await goal(page, 'proven', 'Changes');
+    await button(page, 'Review the changes').click();
+    await expect(page.locator('diffs-container [data-line]').first()).toBeVisible();
+  },
   spend: (page) => goal(page, 'proven', 'Spend'),
   async 'new-goal'(page) {
     await screen(page, 'New goal');
