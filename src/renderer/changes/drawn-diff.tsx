@@ -13,7 +13,7 @@ import type { FileDiff } from '../../shared/checkpoint';
 import { CommentBox } from './comment-box';
 import { keyOf, type Comment, type Comments, type Line } from './comments';
 import { LANGUAGES } from './languages';
-import { indexOfLine, linesOf } from './patch-lines';
+import { indexOfLine, linesOf, type PatchLine } from './patch-lines';
 
 /** Its colours are variables in changes.css, so that it follows the app's theme. */
 const THEME = 'goalkeeper';
@@ -46,6 +46,12 @@ function parse(path: string, patch: string): FileDiffMetadata | undefined {
   return parsed && { ...parsed, lang: LANGUAGES.includes(language) ? language : 'text' };
 }
 
+/** Only a cursor or a comment needs them, and the first look at a long diff should not wait. */
+function linesOnDemand(patch: string): () => PatchLine[] {
+  let lines: PatchLine[] | undefined;
+  return () => (lines ??= linesOf(patch));
+}
+
 export default function DrawnDiff({
   file: { path, patch, change },
   round,
@@ -54,21 +60,22 @@ export default function DrawnDiff({
 }: DrawnDiffProps): ReactNode {
   const view = useRef<CodeViewHandle<string, undefined>>(null);
   const pane = useRef<HTMLDivElement>(null);
-  const lines = useMemo(() => linesOf(patch), [patch]);
+  const allLines = useMemo(() => linesOnDemand(patch), [patch]);
   const fileDiff = useMemo(() => parse(path, patch), [path, patch]);
   const [cursor, setCursor] = useState(-1);
   // The button for a comment stays at a marked line, so the mark goes while the mouse is in use.
   const [byKeyboard, setByKeyboard] = useState(false);
-  const line = lines[cursor];
+  const line = cursor < 0 ? undefined : allLines()[cursor];
 
   // A comment on a line that has changed since is no longer drawn here, but stays among those to send.
   const shown = comments.all.filter(
-    (one) => one.path === path && one.round === round && lines[indexOfLine(lines, one)]?.code === one.code,
+    (one) =>
+      one.path === path && one.round === round && allLines()[indexOfLine(allLines(), one)]?.code === one.code,
   );
   const items = useItems(fileDiff, shown);
 
   function commentOn(index: number): void {
-    const chosen = lines[index];
+    const chosen = allLines()[index];
     if (!chosen) return;
     const comment = { path, round, side: chosen.side, number: chosen.number, code: chosen.code, text: '' };
     const known = comments.all.find((other) => keyOf(other) === keyOf(comment));
@@ -82,6 +89,7 @@ export default function DrawnDiff({
   function onKeyDown(event: KeyboardEvent): void {
     if (event.target instanceof HTMLElement && event.target.closest('.comment-box')) return;
     const { key, altKey } = event;
+    const lines = allLines();
     setByKeyboard(true);
     const next = {
       ArrowDown: altKey ? lines.findIndex((one, at) => one.beginsChange && at > cursor) : cursor + 1,
@@ -151,7 +159,9 @@ export default function DrawnDiff({
               onClick={() => {
                 const at = hovered();
                 if (at && 'side' in at)
-                  commentOn(indexOfLine(lines, { side: at.side as Line['side'], number: at.lineNumber }));
+                  commentOn(
+                    indexOfLine(allLines(), { side: at.side as Line['side'], number: at.lineNumber }),
+                  );
               }}
             >
               <Plus aria-hidden />

@@ -59,7 +59,9 @@ export async function fileDiffs(
   });
 
   const flags = options.ignoreWhitespace ? ['-w'] : [];
-  const sizes = await measure(store, work, changes, flags, options.patches ?? true);
+  // One file has no others to make room for, so it need not be measured first.
+  const smallBytes = changes.length === 1 ? Math.max(maxChars, SMALL_DIFF_BYTES) : SMALL_DIFF_BYTES;
+  const sizes = await measure(store, work, changes, flags, options.patches === false ? null : smallBytes);
   const reasonOf = (change: Change): FileDiff['omitted'] => {
     if ([change.path, change.from ?? ''].some(isSecretFile)) return 'secret';
     return change.isLarge ? 'too-large' : sizes.get(change)?.isBinary ? 'binary' : null;
@@ -84,12 +86,13 @@ export async function fileDiffs(
   });
 }
 
+/** With null for `smallBytes`, it only counts lines. */
 async function measure(
   store: Store,
   work: Work,
   changes: Change[],
   flags: string[],
-  withPatches: boolean,
+  smallBytes: number | null,
 ): Promise<Map<Change, Size>> {
   const stored = changes.filter(({ isLarge }) => !isLarge);
   const counts = new Map<string, [string, string]>();
@@ -97,8 +100,8 @@ async function measure(
   const byHeader = new Map<string, string>();
   for (const selection of selections(work, stored.length > MAX_NAMED_FILES ? work.changes : stored)) {
     const args = [...flags, ...selection];
-    const small = withPatches ? await readIfSmall(store, args) : null;
-    const command = withPatches ? ['measure'] : ['compare', '-z', '--numstat'];
+    const small = smallBytes === null ? null : await readIfSmall(store, smallBytes, args);
+    const command = smallBytes === null ? ['compare', '-z', '--numstat'] : ['measure'];
     const [numstat = '', sizes = ''] = small
       ? [small.numstat]
       : partsOf(await store.read([...command, ...args]));
@@ -128,9 +131,10 @@ async function measure(
 
 async function readIfSmall(
   store: Store,
+  bytes: number,
   args: string[],
 ): Promise<{ numstat: string; patches: string } | null> {
-  const [whole = '', ...rest] = partsOf(await store.read(['small_diff', String(SMALL_DIFF_BYTES), ...args]));
+  const [whole = '', ...rest] = partsOf(await store.read(['small_diff', String(bytes), ...args]));
   if (rest.length !== 1 || rest[0] !== '') return null;
   // An empty record ends the counts.
   const end = whole.includes('\0\0') ? whole.indexOf('\0\0') + 1 : whole.length;

@@ -102,6 +102,15 @@ describe('undoing rounds', () => {
     expect((await plan(revert(2))).files).toEqual([]);
   });
 
+  test("a metric goal's next discard does not bring back what was undone", async () => {
+    const { goal, undo } = await after(['echo best >>b.txt']);
+    const best = await goal.take();
+    const { tree } = await undo(restore(0));
+    await goal.does('agent', 'echo try >>a.txt');
+    const { signal } = new AbortController();
+    expect(await goal.checkpoints().withoutWorkSince(goal.workspace, goal.history, best, signal)).toBe(tree);
+  });
+
   test('it deletes no file that it could not bring back, and none outside the folder', async () => {
     const { sh, undo } = await after(
       [
@@ -155,6 +164,13 @@ describe('the patch', () => {
     await apply(1);
     await apply(2);
     expect(treeIn('../copy')).toBe(treeIn('.'));
+  });
+
+  test('of one file is drawn whole or not at all', async () => {
+    const { goal } = await after(['seq 1000 >>b.txt']);
+    const within = async (maxChars: number) => (await goal.stored.diff({ paths: ['b.txt'], maxChars }))[0];
+    expect(await within(1_000)).toMatchObject({ added: 1_000, patch: '', omitted: 'too-large' });
+    expect((await within(6_000))?.patch).toMatch(/\+1000\n$/);
   });
 
   test('a key is masked line by line for the window', async () => {
