@@ -9,6 +9,7 @@ import { resize, setTheme, settled } from './window/helpers';
 const PICTURES = [
   ['overview', 'light'],
   ['window', 'light'],
+  ['plan', 'light'],
   ['proof', 'dark'],
   ['spend', 'light'],
   ['new-goal', 'dark'],

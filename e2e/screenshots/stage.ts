@@ -2,6 +2,7 @@ import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import type { ModelRequest } from '../../src/sample/scripted-model';
 import type { Goal } from '../../src/shared/goal';
+import { DEFAULT_SETTINGS } from '../../src/shared/settings';
 import { isJudge, startWorld, type World } from '../support/fixtures';
 import { STORIES, SUBAGENT_REPLY, type Story } from './stories';
 
@@ -50,5 +51,6 @@ export async function playStories(world: World) {
   }
   const goals: Record<string, Goal> = {};
   for (const [name, story, id] of started) goals[name] = await app.until(id, story.rests);
+  await app.execute('updateSettings', { answerWithinMs: DEFAULT_SETTINGS.answerWithinMs });
   return goals as Record<keyof typeof STORIES, Goal>;
 }

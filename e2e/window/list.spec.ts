@@ -141,7 +141,7 @@ test('the overview shows what was handled alone, and a kept question is answered
   );
   await app.execute('updateSettings', { answerWithinMs: 1_000 });
   await ui.start('Serve it\n\n- [ ] Write the server\n- [ ] Listen on a port', { unattended: true });
-  await expect(rows(page)).toContainText('Needs input · 1 of 2');
+  await expect(rows(page)).toContainText(/Needs input.*1 of 2/);
   await expect(page.getByRole('region', { name: 'Handled alone' })).toContainText(
     /Serve it.*Declined after 1s/,
   );

@@ -85,43 +85,31 @@ function Guard({ goal, guard: { findings, note } }: { goal: Goal; guard: Inspect
 function Judges({ review: { audit, verification } }: { review: Review }): ReactNode {
   return (
     <Section title="Judges">
-      {audit ? (
-        <ul className="card divided">
-          <Judge name="Auditor" judgement={audit} />
-          {verification ? (
-            <Judge name="Verifier" judgement={verification} />
-          ) : (
-            <li className="item">
-              <span className="strong">Verifier</span>
-              <span className="muted">No verdict. It is asked once all else says that the work is done.</span>
-            </li>
-          )}
-        </ul>
-      ) : (
-        <p className="muted">No auditor judged this round.</p>
-      )}
+      <ul className="card divided">
+        <Judge name="Auditor" judgement={audit} otherwise="It did not judge this round." />
+        <Judge
+          name="Verifier"
+          judgement={verification}
+          otherwise="No verdict. It is asked once all else says that the work is done."
+        />
+      </ul>
     </Section>
   );
 }
 
-function Judge({
-  name,
-  judgement: { model, verdict, note },
-}: {
-  name: string;
-  judgement: Judgement;
-}): ReactNode {
+function Judge(props: { name: string; judgement: Judgement | null; otherwise: string }): ReactNode {
+  const { name, judgement, otherwise } = props;
   return (
     <li className="item top">
       <div className="grow">
         <p>
-          <span className="strong">{name}</span> <span className="muted">{model}</span>
+          <span className="strong">{name}</span> <span className="muted">{judgement?.model}</span>
         </p>
         <p className="hint" dir="auto">
-          {note}
+          {judgement ? judgement.note : otherwise}
         </p>
       </div>
-      <span className="tag">{VERDICTS[verdict]}</span>
+      {judgement && <span className="tag">{VERDICTS[judgement.verdict]}</span>}
     </li>
   );
 }

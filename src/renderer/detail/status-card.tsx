@@ -31,7 +31,8 @@ export function StatusCard({
   const { label, tone, sentence, group } = describeStatus(goal);
   const now = useNow();
   const { main } = goal.actions;
-  const primary = IN_PLACE.includes(main) ? undefined : controls[main];
+  const isInPlace = IN_PLACE.includes(main) || (main === 'message' && goal.deferred.length > 0);
+  const primary = isInPlace ? undefined : controls[main];
   const otherWays = controlsNamed(
     controls,
     tone === 'failed' ? ['resumeFresh', 'changeModel', 'finish'] : [],

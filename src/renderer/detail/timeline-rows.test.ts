@@ -85,6 +85,8 @@ test('rounds name their models, and a fresh session differs from a change of mod
 test('a pause ends the round, so the night after it does not count', () => {
   const entries = [entry(1, 1, 'prompted'), entry(2, 1, 'settled'), entry(900, 2, 'prompted')];
   expect(timelineRows(entries, goal(900))[0]).toMatchObject({ endedAt: 2, review: null });
+  const judgedLate = entries.with(2, entry(900, 1, 'reviewed', { review: 'late' }));
+  expect(timelineRows(judgedLate, goal(900))[0]).toMatchObject({ endedAt: 2, review: 'late' });
 });
 
 test('the chart of a long goal is thinned out, and ends at the present total', () => {

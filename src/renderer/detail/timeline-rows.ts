@@ -74,7 +74,7 @@ export function timelineRows(
       if (attempt && !turn.models.includes(attempt.model)) turn.models.push(attempt.model);
     } else if (entry.type === 'reviewed') {
       if (!turn || turn.review) turn = begin('second-review', entries[index - 1] ?? entry);
-      Object.assign(turn, { review: entry.review, reply: entry.reply, endedAt: entry.at });
+      Object.assign(turn, { review: entry.review, reply: entry.reply, endedAt: turn.endedAt ?? entry.at });
     } else if (entry.type === 'attempted') {
       rows.push({ ...entry, freshSession: entry.sessionId !== attempt?.sessionId });
       attempt = entry;

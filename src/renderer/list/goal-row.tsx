@@ -31,7 +31,6 @@ export const GoalRow = memo(function GoalRow({ goal, now }: { goal: GoalSummary;
           <span className="toned" data-tone={tone}>
             {label}
           </span>
-          {goal.checklist && ` · ${describeChecklist(goal.checklist)}`}
           {goal.gain && ` · ${describeGain(goal.gain)}`}
           {` · ${projectName(projectFolder(goal))}`}
           {server && ` on ${server}`}
@@ -42,6 +41,7 @@ export const GoalRow = memo(function GoalRow({ goal, now }: { goal: GoalSummary;
         <span className="truncate" dir="auto">
           {latestNote(goal)}
         </span>
+        {goal.checklist && <span className="goal-row-figure">{describeChecklist(goal.checklist)}</span>}
       </span>
     </>
   );
