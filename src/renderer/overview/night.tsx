@@ -3,12 +3,11 @@ import { formatClockTime } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
 import { describeStatus } from '../../shared/status';
 import { DeferredQuestions } from '../detail/deferred-questions';
-import { showGoal } from '../state/navigation';
 import { Button } from '../ui/button';
 import { Section } from '../ui/page';
-import { StatusIcon } from '../ui/status-icon';
 import { projectFolder, projectName } from '../ui/words';
 import { recentlyHandled } from './digest';
+import { DigestRow } from './digest-row';
 
 const HANDLED_SHOWN = 3;
 
@@ -59,15 +58,11 @@ function ByGoal(props: {
       <ul className="card divided">
         {props.goals.map((goal) => (
           <li key={goal.id}>
-            <button type="button" className="digest-row" onClick={() => showGoal(goal.id)}>
-              <StatusIcon goal={goal} />
-              <span className="strong truncate" dir="auto">
-                {goal.title}
-              </span>
+            <DigestRow goal={goal}>
               <span className="digest-figure small muted truncate">
                 {describeStatus(goal).label} · {projectName(projectFolder(goal))}
               </span>
-            </button>
+            </DigestRow>
             <div className="digest-body">{props.children(goal)}</div>
           </li>
         ))}

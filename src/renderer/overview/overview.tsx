@@ -4,7 +4,7 @@ import type { GoalSummary } from '../../shared/goal';
 import { countOutcomes, describeChecklist, describeStatus, GROUPS } from '../../shared/status';
 import { latestNote } from '../list/latest-note';
 import { markAllRead } from '../commands/app-actions';
-import { show, showGoal } from '../state/navigation';
+import { show } from '../state/navigation';
 import { runtime, useSettings } from '../state/runtime';
 import { useStore } from '../state/store';
 import { useNow } from '../state/use-now';
@@ -12,9 +12,9 @@ import { Button } from '../ui/button';
 import { Figure } from '../ui/figure';
 import { Empty } from '../ui/notice';
 import { Page, Section } from '../ui/page';
-import { StatusIcon } from '../ui/status-icon';
 import { describeSpend, projectFolder, projectName } from '../ui/words';
 import { recentlyFinished, totalCost } from './digest';
+import { DigestRow } from './digest-row';
 import { HandledAlone, KeptQuestions } from './night';
 
 /** The summary to come back to: what needs the person, what finished, what was handled alone and what it cost. */
@@ -93,11 +93,7 @@ function Digest({
       <ul className="card divided">
         {goals.slice(0, shown).map((goal) => (
           <li key={goal.id}>
-            <button type="button" className="digest-row" onClick={() => showGoal(goal.id)}>
-              <StatusIcon goal={goal} />
-              <span className="strong truncate" dir="auto">
-                {goal.title}
-              </span>
+            <DigestRow goal={goal}>
               <span className="digest-figure">{describeSpend(goal)}</span>
               <span className="digest-note muted truncate">
                 <span className="toned" data-tone={describeStatus(goal).tone}>
@@ -107,7 +103,7 @@ function Digest({
                 {` · ${latestNote(goal)}`}
               </span>
               <span className="digest-figure small muted truncate">{projectName(projectFolder(goal))}</span>
-            </button>
+            </DigestRow>
           </li>
         ))}
         {goals.length > shown && (
