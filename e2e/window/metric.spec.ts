@@ -14,6 +14,7 @@ test('Try shows the number that was read, and the goal charts its tries', async 
   await textbox(page, 'Objective').fill('Make the benchmark 20% faster');
   await textbox(page, 'Add a check').fill('sh check.sh');
 
+  await expand(page, 'Metric');
   const field = page.getByRole('group', { name: 'Metric' });
   await textbox(field, 'Metric command').fill('echo fast');
   await button(field, 'Try').click();

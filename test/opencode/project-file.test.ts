@@ -24,7 +24,10 @@ describe.each(versions(2))('OpenCode %i', (major) => {
   afterAll(() => world.stop());
 
   test.concurrent('a project file counts once the person has trusted it, and the agent cannot', async () => {
-    const cwd = world.server.project({ 'package.json': '{ "scripts": { "test": "exit 0" } }' });
+    const cwd = world.server.project({
+      'package.json': '{ "scripts": { "test": "exit 0" } }',
+      '.gitignore': '.env',
+    });
     const path = join(cwd, 'goalkeeper.json');
     expect(await cli.json(['init'], { cwd })).toMatchObject({
       path,
@@ -33,7 +36,8 @@ describe.each(versions(2))('OpenCode %i', (major) => {
     });
     writeFileSync(path, '{\n  "checks": ["a" "b"]\n}');
     expect(await cli.refusal(['trust'], { cwd })).toContain('goalkeeper.json, line 2');
-    writeFileSync(path, JSON.stringify({ checks: [CHECK], limits: { maxRounds: 7 } }));
+    writeFileSync(path, JSON.stringify({ checks: [CHECK], copy: ['.env'], limits: { maxRounds: 7 } }));
+    writeFileSync(join(cwd, '.env'), 'PORT=1');
 
     expect(await cli.json(['run', 'TRUST the file'], { cwd })).toMatchObject({
       checks: [],
@@ -41,12 +45,14 @@ describe.each(versions(2))('OpenCode %i', (major) => {
     });
     expect(readFileSync(join(cwd, 'out.txt'), 'utf8')).toContain('Only the user can trust');
 
-    const { id } = await cli.json(['schedule', 'add', 'Nightly', '--once', '2099-01-31 22:00'], { cwd });
+    const { id } = await cli.json(
+      ['schedule', 'add', 'Nightly', '--worktree', '--once', '2099-01-31 22:00'],
+      { cwd },
+    );
     expect((await cli.run(['trust'], { cwd })).stdout).toContain(CHECK);
-    expect(await cli.json(['schedule', 'run', id])).toMatchObject({
-      checks: [{ command: CHECK }],
-      limits: { maxRounds: 7 },
-    });
+    const goal = await cli.json(['schedule', 'run', id]);
+    expect(goal).toMatchObject({ checks: [{ command: CHECK }], limits: { maxRounds: 7 } });
+    expect(readFileSync(join(goal.directory, '.env'), 'utf8')).toBe('PORT=1');
   });
 
   test.concurrent('--like copies the terms, flags change them, and no objective means the same again', async () => {

@@ -47,6 +47,6 @@ function seenFrom(terms: ProjectTerms, up: string): ProjectTerms {
     checks: terms.checks.map((check) => ({ ...check, command: runThere(check.command) })),
     protect: terms.protect.map(globThere),
     setup: terms.setup && runThere(terms.setup),
-    copy: terms.copy.map((glob) => `/${glob}`),
+    copy: terms.copy.map((glob) => glob.replace(/^\/?/, '/')),
   };
 }

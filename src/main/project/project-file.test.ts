@@ -55,6 +55,7 @@ describe('reading', () => {
     ['{\n"checks": ["a"]\n"protect": [] }', /line 3: .*missing comma/],
     ['{\n“checks”: [] }', /line 2: .*straight double quotes/],
     ['{\n"protect": ["test\\unit"], "copy": ["a\\.env"] }', /line 2: .*backslash twice/],
+    ['```json\n{}\n```', /line 1: .*code fence/],
     [' \n', /line 1: The file is empty/],
     ['["npm test"]', /line 1: The file cannot be .* Give an object/],
     ['{\n"checks": "npm test" }', /line 2: checks cannot be "npm test". Give a list/],
@@ -154,11 +155,16 @@ test('what was given outranks it, and it lowers limits but raises none', async (
 });
 
 test("from a subfolder, the root's commands and globs mean what they mean at the root", async () => {
-  const terms = { checks: ['sh check.sh'], protect: ['test/**', '*.snap', '!test/free.js'] };
+  const terms = {
+    checks: ['sh check.sh'],
+    protect: ['test/**', '*.snap', '!test/free.js'],
+    copy: ['.env', '/a'],
+  };
   const files = { 'check.sh': 'true', 'test/a.js': '', 'test/free.js': '', 'b/c.snap': '', 'src/x/y.js': '' };
   const { start, trust, begin, sh } = project({ ...files, 'goalkeeper.json': JSON.stringify(terms) });
   await trust();
-  const { checks = [], protect } = (await start({}, 'src/x')).input;
+  const { checks = [], protect, worktree } = (await start({ worktree: {} }, 'src/x')).input;
+  expect(worktree?.copy).toEqual(['/.env', '/a']);
   sh(`cd src/x; ${checks[0].command}`);
   const goal = await begin({ in: 'src/x', checks, protect });
   sh('for file in check.sh test/a.js test/free.js b/c.snap goalkeeper.json; do echo "#" >>$file; done');

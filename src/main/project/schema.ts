@@ -75,7 +75,7 @@ export const projectFileSchema = z
       setup: command.describe('Runs once in a new worktree, before round 1.'),
       copy: listOf(
         text('a path', 1_000).refine(
-          (path) => !/^([/\\~]|[a-z]:)|(^|[/\\])\.\.([/\\]|$)/i.test(path),
+          (path) => !/^(~|[a-z]:)|(^|[/\\])\.\.([/\\]|$)/i.test(path),
           'Give a path inside the project',
         ),
         MAX_COPIED,

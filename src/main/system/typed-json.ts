@@ -13,6 +13,7 @@ import { describeIssue } from '../../shared/input-words';
 
 /** The likely mistake, by the character at which the parser gave up. */
 const MISTAKES: [start: RegExp, advice: string][] = [
+  [/^```/, 'Remove the code fence around it.'],
   [/^['“”‘’`]/, 'Put text in straight double quotes.'],
   [/^"[^\n]*\\[^"\\/bfnrtu]/, 'Write each backslash twice, or use / in a path.'],
   [/^#/, 'Begin a comment with //.'],

@@ -1,6 +1,7 @@
 import { CalendarClock, Play } from 'lucide-react';
 import { useRef, type ReactNode } from 'react';
 import { defaultLimits, limitsWithin } from '../../shared/default-limits';
+import { PROJECT_FILE } from '../../shared/project-file';
 import { TimingFields } from '../schedules/timing-fields';
 import { show } from '../state/navigation';
 import { useSettings } from '../state/runtime';
@@ -8,7 +9,6 @@ import { useStore } from '../state/store';
 import { useQuery } from '../state/use-query';
 import { useTask, type Task } from '../state/use-task';
 import { ChecksEditor } from '../terms/checks-editor';
-import { MetricField } from '../terms/metric-field';
 import { ModelNotice } from '../terms/model-notice';
 import { Button } from '../ui/button';
 import { onSubmitKey, Segments } from '../ui/fields';
@@ -43,6 +43,9 @@ export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNod
   const project = projectFile.data?.trusted ? projectFile.data.terms : null;
   const own = defaultLimits(useSettings());
   const defaults = { ...own, ...limitsWithin(project?.limits ?? {}, own).allowed };
+  const aboutChecks = project?.checks.length
+    ? `Any that you add replace those of ${PROJECT_FILE}.`
+    : 'Run after each round. One failure vetoes completion.';
   const plan = usePlan(form);
   const objective = useRef<HTMLTextAreaElement>(null);
   const task = useTask('new-goal');
@@ -88,17 +91,8 @@ export default function NewGoal({ scheduled }: { scheduled: boolean }): ReactNod
           <Refused failure={catalog.failure} retry={<Button onClick={catalog.refresh}>Try again</Button>} />
         )}
       </div>
-      <Section
-        title="Checks"
-        aside={<span className="small muted">Run after each round. One failure vetoes completion.</span>}
-      >
+      <Section title="Checks" aside={<span className="small muted">{aboutChecks}</span>}>
         <ChecksEditor terms={form.choices} onChange={choose} folder={folder} />
-      </Section>
-      <Section
-        title="Metric"
-        aside={<span className="small muted">Optional. A number to improve, one try a round.</span>}
-      >
-        <MetricField terms={form.choices} onChange={choose} folder={folder} />
       </Section>
       <TakeOverOffer {...props} task={task} />
       <ModelNotice

@@ -5,6 +5,7 @@ import type { Limits } from '../../shared/goal';
 import type { ProjectTerms } from '../../shared/project-file';
 import { useSettings } from '../state/runtime';
 import { AfterField } from '../terms/after-field';
+import { MetricField } from '../terms/metric-field';
 import { AllowedFoldersField, BaselineField, FallbackField, UnattendedSwitch } from '../terms/night-fields';
 import { LIMIT_FIELDS, meansNoLimit, writeLimit } from '../terms/quantity';
 import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/term-fields';
@@ -37,6 +38,11 @@ function describeLimits(texts: TermsForm['limits'], defaults: Limits): string {
       return !meansNoLimit(text) && (name === 'cost' ? text.replace(/^(?=\d)/, '$') : text + units[name]);
     }),
   );
+}
+
+function describeMetric({ command, better, target }: TermsForm['metric']): string {
+  if (command.trim() === '') return 'None. Add one to improve a number, such as a benchmark';
+  return list(command, better && `${better} is better`, target && `target ${target}`);
 }
 
 interface OptionsProps extends FormProps {
@@ -95,6 +101,9 @@ export function Options({ catalog, defaults, project, ...props }: OptionsProps):
           <AllowedFoldersField {...fields} />
         </div>
         <BaselineField {...fields} />
+      </Option>
+      <Option title="Metric" summary={describeMetric(choices.metric)}>
+        <MetricField {...fields} folder={folderOf(form)} />
       </Option>
       <Option
         title="Queue and worktree"

@@ -48,7 +48,7 @@ export function ProjectFileCard({ query, folder, choices }: CardProps): ReactNod
   const rows = projectRows(file.terms);
   const content = (
     <>
-      <dl className="facts">
+      <dl className="facts project-terms">
         {rows.map(({ term, label, text }, index) => (
           <Fragment key={index}>
             <dt>{label}</dt>
@@ -59,7 +59,9 @@ export function ProjectFileCard({ query, folder, choices }: CardProps): ReactNod
           </Fragment>
         ))}
       </dl>
-      {file.warnings.length > 0 && <Notice tone="attention">{shorten(file.warnings.join('\n'))}</Notice>}
+      {file.warnings.length > 0 && (
+        <Notice tone="attention">{file.warnings.join('\n').replaceAll(file.path, PROJECT_FILE)}</Notice>
+      )}
       <Refused failure={task.failure} />
     </>
   );

@@ -74,8 +74,11 @@ function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
               timeZone,
               projectName(goal.directory),
               server?.name ?? 'Removed server',
-              plural(goal.checks?.length ?? 0, 'check'),
-            ].join(' · ')}
+              // With none of its own, the project file may give it some.
+              goal.checks?.length && plural(goal.checks.length, 'check').replace(' ', '\u00A0'),
+            ]
+              .filter(Boolean)
+              .join(' · ')}
           </p>
         </div>
         {lastGoal && (

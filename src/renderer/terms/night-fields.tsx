@@ -62,7 +62,7 @@ export function FallbackList(props: {
     <div className="stack tight">
       <ModelField
         label="Fallback models"
-        hint="They take over, in this order, when the provider fails or the goal stalls."
+        hint="They take over in turn when the provider fails."
         special={{ '': chosen.length > 0 ? 'Add another…' : 'None. Add one…' }}
         models={models.filter(({ name }) => !chosen.includes(name))}
         value=""
@@ -109,7 +109,7 @@ export function BaselineField({ terms, onChange }: NightProps): ReactNode {
   return (
     <CheckField
       label="Skip the baseline"
-      hint="The baseline runs the checks once before round 1, to learn which of them fail without the work."
+      hint="It runs the checks before round 1, to learn which fail without the work."
       value={!terms.baseline}
       onChange={(skip) => onChange({ baseline: !skip })}
     />
