@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import type { WorktreeStatus } from '../../shared/commands/sources';
+import { counted } from '../../shared/format';
 import type { Context } from '../context';
 import { findGoal } from '../find-goal';
 import { withHost } from '../reach';
-import { counted, indent, lines, paragraphs, shortPath, type Style } from '../views/style';
+import { indent, lines, paragraphs, shortPath, type Style } from '../views/style';
 
 export function addWorktreeCommands(program: Command, context: Context): void {
   const worktree = program.command('worktree').description("merge or remove a goal's worktree");

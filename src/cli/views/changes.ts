@@ -1,10 +1,11 @@
 import type { Undo } from '../../shared/checkpoint';
 import type { FileStat, UndoResult } from '../../shared/commands/changes';
+import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { ChangedFile } from '../../shared/proof';
 import { describeUndo, listPaths, WHY_KEPT } from '../../shared/undo';
 import { goalBrief } from './goal';
-import { counted, indent, lines, paragraphs, table, type Style } from './style';
+import { indent, lines, paragraphs, table, type Style } from './style';
 
 const LISTED_FILES = 50;
 const UNCOUNTED = { binary: 'binary', 'too-large': 'large' };

@@ -68,8 +68,6 @@ export function section(title: string, body: string, style: Style): string {
   return body && lines(style.bold(title), indent(body));
 }
 
-export { counted } from '../../shared/format';
-
 export function shortPath(path: string): string {
   return path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 }

@@ -26,7 +26,7 @@ import {
 import { clip, oneLine } from '../../shared/format';
 import type { Goal, GoalAction } from '../../shared/goal';
 import type { Answer } from '../../shared/request';
-import { vetoingFindings } from '../../shared/review';
+import { countFindings, vetoingFindings } from '../../shared/review';
 import { activityOf, describePause } from '../../shared/status';
 import type { Action } from '../commands/actions';
 import { queueMove } from '../list/grouping';
@@ -125,7 +125,7 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
         }
       : { answer: local('Answer the question', MessageSquare, [], () => focusAnswer('answer')) },
     accept: {
-      accept: command(`Accept ${plural(vetoes.length, 'guarded change')}`, ShieldCheck, [], () =>
+      accept: command(`Accept ${plural(countFindings(vetoes), 'guarded change')}`, ShieldCheck, [], () =>
         acceptFindings(goal, vetoes),
       ),
     },

@@ -2,7 +2,7 @@ import { ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
 import type { Finding } from '../../shared/proof';
-import { isVetoing, openFindings } from '../../shared/review';
+import { countFindings, isVetoing, openFindings } from '../../shared/review';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
@@ -35,7 +35,7 @@ export function Findings({ goal, findings, isMain }: FindingsProps): ReactNode {
     <div className="stack">
       {open.length > 1 && (
         <div className="row">
-          <p className="grow strong">{plural(open.length, 'guarded change')}</p>
+          <p className="grow strong">{plural(countFindings(open), 'guarded change')}</p>
           <Button look={isMain ? 'primary' : 'plain'} busy={task.busy} onClick={() => accept(open)}>
             Accept all
           </Button>
