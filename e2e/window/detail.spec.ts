@@ -1,7 +1,7 @@
 import { expect, test } from '@playwright/test';
 import { MODELS } from '../../src/sample/offline-opencode';
 import { startWebhookReceiver } from '../../test/support/webhook-receiver';
-import { button, chooseFromMenu, clipboard, openTab, rows, status, timeline } from './helpers';
+import { button, chooseFromMenu, clipboard, openTab, rows, runCommand, status, timeline } from './helpers';
 import { shareApp } from './shared-app';
 import { roundOf } from '../../test/support/scripting';
 
@@ -49,7 +49,7 @@ test('a finished goal shows its rounds, proof, changes and spend, and copies as 
   await expect(spend.getByRole('row', { name: /Judges/ })).toContainText('330');
   await expect(spend.getByRole('rowgroup', { name: 'Spend by model' })).toContainText(MODELS.small);
 
-  await button(page, 'Copy report').click();
+  await runCommand(page, 'copy report');
   await expect.poll(() => clipboard(ui.app)).toMatch(/Correct the answer.*The answer is 42/s);
   await chooseFromMenu(page, 'Open in terminal');
   await button(page, 'Copy command').click();

@@ -8,7 +8,7 @@ import {
   CircleX,
   Clock,
   MessageSquareQuote,
-  SearchCheck,
+  ScanSearch,
   Unplug,
   UserCheck,
   Undo2,
@@ -31,7 +31,7 @@ const ACTIVITY_ICONS: Record<Activity['kind'], LucideIcon> = {
 const OUTCOME_ICONS: Record<Outcome, LucideIcon> = {
   undone: Undo2,
   proven: BadgeCheck,
-  inspected: SearchCheck,
+  inspected: ScanSearch,
   reported: MessageSquareQuote,
   'marked-done': UserCheck,
 };
