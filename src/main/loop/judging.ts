@@ -22,6 +22,8 @@ import type { Look, LoopParts } from './look';
 import { workspaceOf } from './workspace';
 
 const SECOND_TRY_MS = 2_000;
+const OTHER_AUDITOR = 'To choose another, change the "auditor" setting (--auditor).';
+const OTHER_VERIFIER = "The verifier is the worker's model. To change it, resume with --model.";
 
 export function auditorOf({ brief }: GoalRecord, { settings }: Pick<LoopParts, 'settings'>): string | null {
   return brief.auditor ?? settings.get().auditor;
@@ -131,7 +133,9 @@ async function audit(
   const distilled =
     look.goal.proving.distilled ?? (await prover.fitObjective(look.goal.brief.objective, judge));
   look.commit(update(look.goal, { proving: { distilled } }));
-  const ruling = await inTwoTries(look, judge, () => prover.audit(evidenceOf(look, material), judge));
+  const ruling = await inTwoTries(look, judge, OTHER_AUDITOR, () =>
+    prover.audit(evidenceOf(look, material), judge),
+  );
   if ('error' in ruling) return { ...asked, ...ruling };
   look.commit(withSteps(look.goal, { audit: ruling.judgement }));
   return null;
@@ -146,7 +150,7 @@ async function verify(
 ): Promise<Failure | null> {
   const asked = lineUp(look.goal, [attemptOf(look.goal).model], seen);
   const [judge, material] = await Promise.all([panel.judge(asked.model), gathered()]);
-  const ruling = await inTwoTries(look, judge, () =>
+  const ruling = await inTwoTries(look, judge, OTHER_VERIFIER, () =>
     look.parts.prover.verify(evidenceOf(look, material), judge, workspaceOf(look.goal, link), look.signal),
   );
   if ('judgement' in ruling) {
@@ -167,16 +171,21 @@ async function verify(
 }
 
 /** An outage is waited out, and a refusal is final. Any other failure gets one more try. */
-async function inTwoTries(look: Look, { model }: Judge, attempt: () => Promise<Ruling>): Promise<Ruling> {
+async function inTwoTries(
+  look: Look,
+  { model }: Judge,
+  advice: string,
+  attempt: () => Promise<Ruling>,
+): Promise<Ruling> {
   look.requireSaved();
   const first = await attempt().catch(refusalAsRuling);
   if ('judgement' in first || first.error.kind !== 'other') return first;
   await sleep(look.parts.clock, SECOND_TRY_MS, look.signal);
   const second = await attempt().catch(refusalAsRuling);
   if ('judgement' in second || second.error.kind !== 'other') return second;
-  return {
-    error: { ...second.error, message: `${model} gave no verdict in two tries: ${second.error.message}` },
-  };
+  const why = second.error.message;
+  const message = `${why.includes(model) ? '' : `${model} gave no verdict: `}${why} It was asked twice. ${advice}`;
+  return { error: { ...second.error, message } };
 }
 
 /** OpenCode's refusal of a judge is about that judge, so it does not fail the look. */
