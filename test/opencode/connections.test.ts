@@ -4,14 +4,14 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, describe, expect, onTestFinished, test } from 'vitest';
-import { AUDITOR_ROLE } from '../../src/main/proof/roles';
 import { startScriptedModel, type Script } from '../../src/sample/scripted-model';
 import { newMachine } from '../support/machine';
 import { startOpenCode, VERSIONS, type TestOpenCode } from '../support/opencode';
 import { startTestRuntime, type TestRuntime } from '../support/runtime';
+import { isJudge } from '../support/scripting';
 
 const COMPLETE = JSON.stringify({ verdict: 'complete', note: 'Done.' });
-const agreeable: Script = ({ system }) => (system.includes(AUDITOR_ROLE) ? COMPLETE : 'Done.');
+const agreeable: Script = (request) => (isJudge(request) ? COMPLETE : 'Done.');
 const model = await startScriptedModel(agreeable);
 const start = (major: 1 | 2) => startOpenCode({ major, modelUrl: model.url, env: { ONLY_ON_SERVER: 'yes' } });
 const [one, two] = await Promise.all([start(1), start(2)]);
@@ -97,7 +97,7 @@ test('two versions run goals side by side, and one that is down leaves the other
   const [first, second] = [await add(runtime, one), await add(runtime, two)];
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));
-  model.setScript(({ system }) => (system.includes(AUDITOR_ROLE) ? COMPLETE : { text: 'Done.', hold: held }));
+  model.setScript((request) => (isJudge(request) ? COMPLETE : { text: 'Done.', hold: held }));
   const onOne = await runtime.execute('startGoal', {
     ...passing,
     connectionId: first.id,
@@ -142,9 +142,9 @@ test.each(VERSIONS)(
     expect(await link.realPath(`${directory} link/`)).toBe(realpathSync(directory));
     expect(await link.realPath(`${directory}-gone/`)).toBe(`${directory}-gone`);
 
-    model.setScript(({ system, afterTool }) => {
-      if (system.includes(AUDITOR_ROLE)) return COMPLETE;
-      return afterTool ? 'Done.' : { calls: [{ shell: 'echo after > kept.txt' }] };
+    model.setScript((request) => {
+      if (isJudge(request)) return COMPLETE;
+      return request.afterTool ? 'Done.' : { calls: [{ shell: 'echo after > kept.txt' }] };
     });
     const { id } = await runtime.execute('startGoal', {
       ...passing,
