@@ -62,7 +62,7 @@ async function runGoal(terminal, { runtime, model }, command) {
   const [goal] = await runtime.execute('listGoals', {});
   expect(await runtime.settled(goal.id)).toMatchObject({ status: 'complete' });
   await terminal.type(command, 'status');
-  await terminal.sees(/Complete: Say hello/);
+  await terminal.sees(/Reported: Say hello/);
   expect(model.requests.map((request) => request.model)).toEqual(['worker', 'small']);
   return goal;
 }
