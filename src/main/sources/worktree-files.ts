@@ -73,7 +73,24 @@ async function planFiles(machine: FileAccess, checkout: Checkout, objective: str
   const search = ['grep', '-z', '-l', '-F', '--untracked', '-e', line, '--', ...candidates];
   const isSearchable = candidates.length > 0 && line.trim().length >= MIN_PLAN_LINE_CHARS;
   const holders = isSearchable ? fields((await ask(machine, repository, search)) ?? '') : [];
-  return documents.filter((path) => holders.includes(path) || isNamed(path));
+  const plans = documents.filter((path) => holders.includes(path) || isNamed(path));
+  return [...plans, ...(await ignoredPlans(machine, checkout, words))];
+}
+
+/** Ignored folders can be huge, so only the very paths that the text names are looked up. */
+async function ignoredPlans(
+  machine: FileAccess,
+  { repository, subfolder }: Checkout,
+  text: string,
+): Promise<string[]> {
+  const paths = (text.match(/[\p{L}\p{N}_./-]+/gu) ?? [])
+    .map((word) => word.replace(/\.+$/, ''))
+    .filter((word) => PLAN_FILE.test(word) && !word.startsWith('/'))
+    .flatMap((word) => [posix.join(subfolder, word), posix.normalize(word)])
+    .filter((path) => !path.startsWith('../'));
+  const specs = [...new Set(paths)].slice(0, MAX_PLAN_CANDIDATES).map((path) => `:(literal)${path}`);
+  const listing = ['ls-files', '-z', '--others', '--ignored', '--exclude-standard', '--', ...specs];
+  return specs.length > 0 ? fields((await ask(machine, repository, listing)) ?? '') : [];
 }
 
 async function run(machine: FileAccess, from: string, to: string, args: string[]): Promise<string[]> {

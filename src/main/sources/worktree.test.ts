@@ -123,14 +123,14 @@ test.each([
 
 test("plans, OpenCode's files, hooks and named files come along, and what stays behind is a warning", async () => {
   const { create, repository, sh } = setUp();
-  sh(`mkdir -p web/certs docs .opencode/agents .husky/_
-    printf 'opencode.json\n.env*\ncerts\n_\nnode_modules\n' > .gitignore
+  sh(`mkdir -p web/certs docs notes .opencode/agents .husky/_
+    printf 'opencode.json\n.env*\ncerts\n_\nnode_modules\nnotes\n' > .gitignore
     touch web/index.html package-lock.json; git add .; git commit -qm Files; git config core.hooksPath .husky/_
     touch opencode.json .opencode/agents/a.md .husky/_/pre-commit .env web/.env.local "web/certs/my key.pem"
-    touch docs/PLAN.md NOTES.md; echo '# Rewrite the whole parser' > read-from.md; echo x > web/index.html`);
+    touch notes/ideas.md notes/diary.md docs/PLAN.md NOTES.md; echo '# Rewrite the whole parser' > read-from.md; echo x > web/index.html`);
   const { worktree, warnings } = await create({
     directory: join(repository, 'web'),
-    objective: '# Rewrite the whole parser\r\nSee PLAN.md.',
+    objective: '# Rewrite the whole parser\r\nSee PLAN.md, ../notes/ideas.md.',
     copy: ['certs/', '/.env', 'nothing.*'],
   });
   expect(sh('git ls-files -o', worktree.path).split('\n')).toEqual([
@@ -138,6 +138,7 @@ test("plans, OpenCode's files, hooks and named files come along, and what stays 
     '.husky/_/pre-commit',
     '.opencode/agents/a.md',
     'docs/PLAN.md',
+    'notes/ideas.md',
     'opencode.json',
     'read-from.md',
     'web/certs/my key.pem',
