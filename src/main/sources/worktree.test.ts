@@ -127,10 +127,12 @@ test("plans, OpenCode's files, hooks and named files come along, and what stays 
     printf 'opencode.json\n.env*\ncerts\n_\nnode_modules\nnotes\n' > .gitignore
     touch web/index.html package-lock.json; git add .; git commit -qm Files; git config core.hooksPath .husky/_
     touch opencode.json .opencode/agents/a.md .husky/_/pre-commit .env web/.env.local "web/certs/my key.pem"
-    touch notes/ideas.md notes/diary.md docs/PLAN.md NOTES.md; echo '# Rewrite the whole parser' > read-from.md; echo x > web/index.html`);
+    touch notes/ideas.md notes/diary.md docs/PLAN.md NOTES.md; echo x > web/index.html`);
+  const objective = '# Rewrite the whole parser\r\nSee PLAN.md, ../notes/ideas.md.';
+  writeFileSync(join(repository, 'read-from.md'), objective);
   const { worktree, warnings } = await create({
     directory: join(repository, 'web'),
-    objective: '# Rewrite the whole parser\r\nSee PLAN.md, ../notes/ideas.md.',
+    objective,
     copy: ['certs/', '/.env', 'nothing.*'],
   });
   expect(sh('git ls-files -o', worktree.path).split('\n')).toEqual([
