@@ -148,14 +148,6 @@ function Fields(props: {
           ))}
         </Notice>
       )}
-      <TextArea
-        label="Commit message"
-        className="code land-message"
-        autoFocus
-        value={choices.message ?? preview.message}
-        onChange={(message) => onChange({ message })}
-      />
-      <Files preview={preview} />
       {mixed.length > 0 && (
         <CheckField
           label={`Include my own edits to ${mixed.length === 1 ? mixed[0] : counted(mixed.length, 'file')}`}
@@ -164,6 +156,14 @@ function Fields(props: {
           onChange={(withMyEdits) => onChange({ withMyEdits })}
         />
       )}
+      <TextArea
+        label="Commit message"
+        className="code land-message"
+        autoFocus
+        value={choices.message ?? preview.message}
+        onChange={(message) => onChange({ message })}
+      />
+      <Files preview={preview} />
       <fieldset className="land-fields" disabled={'problem' in pullRequest}>
         <CheckField
           label="Open a pull request"
