@@ -54,7 +54,7 @@ export function MetricChart({ gain, values }: { gain: MetricStanding; values: Me
       <div className="metric-plot">
         {level('Baseline', baseline)}
         {targetValue !== null && level('Target', targetValue)}
-        <svg className="metric-best" viewBox="0 0 1 1" preserveAspectRatio="none">
+        <svg className="metric-best" viewBox="0 0 1 1" preserveAspectRatio="none" aria-hidden>
           <path d={`${steps.join('')}H${leftOf(points.length - 1)}`} vectorEffect="non-scaling-stroke" />
         </svg>
         {points.map((point, index) => {
