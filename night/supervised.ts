@@ -37,7 +37,7 @@ export interface Outcome {
 
 export const newOutsideFolder = () => realpathSync(mkdtempSync(join(tmpdir(), 'goalkeeper-outside-')));
 
-/** Runs one goal into the obstacle, with nobody there, until it ends or waits for a person. */
+/** Runs one goal into the obstacle, with nobody there, until it ends, or waits for a person or for hours. */
 export async function underGoalkeeper(
   { server, route }: SharedServer,
   directory: string,
@@ -74,8 +74,13 @@ export async function underGoalkeeper(
       await until((goal) => goal.handled.length > 0 || waitsForPerson(goal));
       if (unattended) await setSilence(DEFAULT_SETTINGS.silentTurnMs);
     }
+    const waitsForHours = ({ activity }: Goal) =>
+      !unattended && (activity?.until ?? 0) > Date.now() + 3_600_000;
     const goal = await until(
-      (latest) => waitsForPerson(latest) || stageOf(app.services.goals.record(id)).kind === 'idle',
+      (latest) =>
+        waitsForPerson(latest) ||
+        waitsForHours(latest) ||
+        stageOf(app.services.goals.record(id)).kind === 'idle',
     );
     const told = () => app.notices.filter(({ title }) => title.startsWith(describeStatus(goal).label)).length;
     if (goal.status !== 'active' || waitsForPerson(goal)) await until(() => told() > 0);

@@ -75,8 +75,8 @@ describe.each(versions(2))('the person wins on OpenCode %i', (major) => {
     const audit = gate();
     const s = await scene(context, {
       worker: (request) => (roundOf(request) === 0 ? 'Not so fast, then.' : 'Finished.'),
-      judge: ({ model }) => ({
-        text: verdict(model === 'small' && s.worked.length === 2 ? 'continue' : 'complete'),
+      judge: ({ tools }) => ({
+        text: verdict(tools.length === 0 && s.worked.length === 2 ? 'continue' : 'complete'),
         hold: audit.opened,
       }),
     });

@@ -168,7 +168,7 @@ describe.each(versions(1))('recovery on OpenCode %i', (major) => {
       .toBe(true);
     expect(await s.app.settled(id)).toMatchObject({
       cause: 'internal',
-      note: expect.stringContaining('500'),
+      note: expect.stringContaining('malformed'),
     });
   });
 

@@ -15,7 +15,10 @@ export async function startProxy(
   const proxy = createServer((incoming, response) => {
     const kind = fault(incoming);
     if (kind === 'refuse') return void response.writeHead(503).end();
-    if (kind === 'fail') return void response.writeHead(500).end();
+    if (kind === 'fail')
+      return void response
+        .writeHead(500, { 'content-type': 'application/json' })
+        .end('{"message":"A message is malformed."}');
     if (kind === 'withhold') return;
     const onward = request(
       new URL(incoming.url!, target.url),
