@@ -47,7 +47,7 @@ export function betweenTries(goal: GoalRecord, due: Due, seen: Observation): Dec
   if (isDone) return act('again', completeWith(goal, 'The target is reached.', seen.now));
   if (!isOutOfRounds && !isStalled) return null;
   const why = isStalled ? `${ROUNDS_WITHOUT_GAIN} rounds in a row brought no gain.` : 'All rounds are used.';
-  if (hasSucceeded(goal)) return act('again', completeWith(goal, why, seen.now));
+  if (hasSucceeded(goal) && !hasKeptMessage(goal)) return act('again', completeWith(goal, why, seen.now));
   if (isOutOfRounds) return null;
   return act(
     'again',
