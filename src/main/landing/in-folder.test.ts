@@ -195,6 +195,17 @@ test('a pull request from the default branch gets a branch of its own, and survi
   expect(project.sh('git log --format=%s main')).toBe('Start');
 });
 
+test('a new file that may hold secrets is pushed only once the person has committed it', async () => {
+  const project = morning(FILES);
+  project.addOrigin();
+  const goal = await project.night({ work: 'echo 9 >> a.txt; echo key > fixture.pem' });
+  const before = project.snapshot();
+  await expect(goal.land({ pr: true })).rejects.toThrow(/fixture.pem, which may hold secrets/);
+  expect(project.snapshot()).toBe(before);
+  project.sh('git add fixture.pem; git commit -qm Fixture');
+  expect((await goal.land({ pr: true })).landed.pullRequest).toMatch(/pull/);
+});
+
 test('a commit that outlives a killed Goalkeeper is waited for, and not made twice', async () => {
   const project = morning(FILES);
   const goal = await project.night({ work: 'echo 9 >> a.txt' });

@@ -79,6 +79,12 @@ export class LandingRun {
     const plan = await plans.readPlan(parts, goal, link);
     const problem = await plans.problemOf(parts, goal, plan);
     if (problem) throw new Refusal('conflict', problem);
+    const secrets = this.options.pr && plans.aboutSecrets(plan.selection);
+    if (secrets)
+      throw new Refusal(
+        'conflict',
+        `${secrets} A push cannot be taken back, so nothing was done. Delete or ignore such a file, or commit it yourself if it is meant to be shared.`,
+      );
     const mixed = pathsOf(plan.selection.mixed);
     if (mixed.length === 0 || this.options.withMyEdits) return plan;
     const remedy = 'Commit your part first, or land it too with --with-my-edits. Nothing has changed.';

@@ -171,6 +171,13 @@ export async function problemOf(parts: Parts, goal: GoalRecord, plan: Plan): Pro
 export const describeMixed = (paths: string[]): string =>
   `${named(paths)} ${paths.length === 1 ? 'holds' : 'hold'} your own uncommitted work as well as the goal's.`;
 
+export function aboutSecrets({ commit, mixed }: Selection): string | null {
+  const secrets = [...commit, ...mixed].filter(
+    ({ path, change }) => change === 'added' && isSecretFile(path),
+  );
+  return secrets.length > 0 ? `The commit adds ${named(pathsOf(secrets))}, which may hold secrets.` : null;
+}
+
 /** The goal's changes that no commit will hold. */
 export function leftOut(selection: Selection): string[] {
   const reasons: [keyof Selection, string][] = [
@@ -198,9 +205,6 @@ async function warningsOf(parts: Parts, goal: GoalRecord, plan: Plan): Promise<s
   const since = [...files.since.keys()].filter(
     (path) => path.startsWith(prefix) && files.since.get(path) !== goal.landing?.rewritten[path],
   );
-  const secrets = pathsOf(
-    selection.commit.filter(({ path, change }) => change === 'added' && isSecretFile(path)),
-  );
   return [
     goal.state.status !== 'complete' &&
       'The goal is not complete, so its work may be unfinished. Landing marks it as done.',
@@ -212,7 +216,7 @@ async function warningsOf(parts: Parts, goal: GoalRecord, plan: Plan): Promise<s
     goal.state.status === 'complete' &&
       since.length > 0 &&
       `${named(since)} changed after the goal completed, so its checks and judges saw other files.`,
-    secrets.length > 0 && `The commit adds ${named(secrets)}, which may hold secrets.`,
+    aboutSecrets(selection),
     plan.trackedOnly &&
       'The folder has too many untracked files to watch, so files that the goal added are not committed.',
     ...leftOut(selection),
