@@ -81,23 +81,29 @@ async function expectWindowToShow({ dataDir }: Cli, text: RegExp) {
 async function expectWindowAndSample(installed: Cli) {
   expect(await installed.json([])).toMatchObject({ status: 'open' });
   await installed.json(['open', '--sample']);
-  const [{ id }] = await installed.json(['list']);
+  const [{ id, directory }] = await installed.json(['list']);
   expect(await installed.json(['watch', id])).toMatchObject({
     status: 'complete',
     proof: 'checks',
     rounds: 2,
   });
   await expectWindowToShow(installed, /Proven by your checks/);
+  const git = execa({ cwd: directory });
+  await git`git config user.name Test`;
+  await git`git config user.email test@example.invalid`;
+  const { landed } = await installed.json(['land', id, '--message', 'Parse durations']);
+  expect((await git`git log -1 --format=%H:%s`).stdout).toBe(`${landed.commit}:Parse durations`);
+  expect((await git`git status --porcelain`).stdout).toBe('');
   const { paths } = await installed.json(['plugin', 'install']);
   expect(readFileSync(paths[0], 'utf8')).toContain('export default');
 }
 
-test('the tarball of "npm pack" opens the window and runs the sample goal', async () => {
+test('the tarball of "npm pack" opens the window, and runs and lands the sample goal', async () => {
   const { stdout } = await execa('npm', ['pack', '--pack-destination', scratch], { ...NPM, cwd: ROOT });
   await expectWindowAndSample(await installGlobally(join(scratch, stdout.split('\n').at(-1)!)));
 });
 
-test('an install from a git URL opens the window and runs the sample goal', async () => {
+test('an install from a git URL opens the window, and runs and lands the sample goal', async () => {
   // A repository of the files as they are now, committed or not.
   const repository = join(scratch, 'repository');
   const filter = (path: string) => !/^(\.git|node_modules|out|dist|test-results)$/.test(relative(ROOT, path));
