@@ -6,6 +6,7 @@ import { indent, lines, paragraphs, section, type Style } from './style';
 
 /** The end of `list`: what a person who comes back wants to know first. */
 
+/** Unlike the window, it leaves out older unread goals: the command line never marks one as read. */
 const RECENT_MS = 24 * 3_600_000;
 const HANDLED_SHOWN = 3;
 

@@ -32,7 +32,7 @@ export function handleQuitting(starting: Promise<Runtime>): void {
   async function askThenQuit(): Promise<void> {
     phase = 'asking';
     const { goals, settings } = (await starting).services;
-    const active = goals.unfinished().filter((goal) => goal.status === 'active').length;
+    const active = goals.unfinished().filter((goal) => goal.status === 'active' || goal.personTurn).length;
     if (active === 0) return stopAndQuit();
     const { response } = await dialog.showMessageBox({
       ...quitWarning(active, settings.get().afterRestart),

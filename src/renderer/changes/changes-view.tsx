@@ -1,5 +1,6 @@
 import { useState, type ReactNode } from 'react';
 import type { Undo } from '../../shared/checkpoint';
+import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { openFindings } from '../../shared/review';
 import { runInBackground, type Action } from '../commands/actions';
@@ -10,7 +11,6 @@ import { useQuery } from '../state/use-query';
 import { CheckField, Segments } from '../ui/fields';
 import { Loaded } from '../ui/loaded';
 import { Empty } from '../ui/notice';
-import { plural } from '../ui/words';
 import { ChangesHeader } from './changes-header';
 import { isWritten, useComments } from './comments';
 import { FileList } from './file-list';
@@ -157,7 +157,7 @@ function Changes({ goal, place: { round, path } }: { goal: Goal; place: ChangesP
                   <p className="changes-total">
                     <span className="muted grow">
                       {files.length < all.length && `${files.length.toLocaleString('en')} of `}
-                      {plural(all.length, 'changed file')}
+                      {counted(all.length, 'changed file')}
                     </span>
                     {files.length > 1 && <Counts files={files} />}
                   </p>

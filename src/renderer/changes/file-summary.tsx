@@ -1,11 +1,11 @@
 import { FileDiff } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { showChanges } from '../state/navigation';
 import { useQuery } from '../state/use-query';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
-import { plural } from '../ui/words';
 import { Counts, FileRow } from './file-row';
 import { UndoButton } from './undo-button';
 
@@ -27,7 +27,7 @@ export function FileSummary({ goal, round, most }: FileSummaryProps): ReactNode 
         <section className="card file-summary" aria-label={round ? `Files of round ${round}` : 'Files'}>
           <div className="file-summary-head">
             <span className={files.length > 0 ? 'strong' : 'muted'}>
-              {files.length > 0 ? plural(files.length, 'file') : 'No file'} changed
+              {files.length > 0 ? counted(files.length, 'file') : 'No file'} changed
             </span>
             {files.length > 1 && <Counts files={files} />}
             <span className="grow" />
@@ -60,7 +60,7 @@ export function FileSummary({ goal, round, most }: FileSummaryProps): ReactNode 
                 </li>
               ))}
               {files.length > most && (
-                <li className="file-row muted">and {plural(files.length - most, 'more file')}</li>
+                <li className="file-row muted">and {counted(files.length - most, 'more file')}</li>
               )}
             </ul>
           )}

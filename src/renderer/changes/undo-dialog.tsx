@@ -1,5 +1,6 @@
 import { useEffect, type ReactNode } from 'react';
 import type { Undo } from '../../shared/checkpoint';
+import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { listPaths, WHY_KEPT } from '../../shared/undo';
 import { send } from '../state/bridge';
@@ -7,7 +8,6 @@ import { queryClient } from '../state/queries';
 import { useQuery } from '../state/use-query';
 import { Dialog } from '../ui/dialog';
 import { Loading, Notice, Refused } from '../ui/notice';
-import { plural } from '../ui/words';
 import { ChangeIcon, FilePath } from './file-row';
 
 const LISTED_FILES = 8;
@@ -63,7 +63,7 @@ export function UndoDialog({
               </li>
             ))}
             {files.length > LISTED_FILES && (
-              <li className="file-row muted">and {plural(files.length - LISTED_FILES, 'more file')}</li>
+              <li className="file-row muted">and {counted(files.length - LISTED_FILES, 'more file')}</li>
             )}
           </ul>
           {status === 'complete' && !goal.evidence?.undone && (

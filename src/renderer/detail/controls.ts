@@ -23,7 +23,7 @@ import {
   X,
   type LucideIcon,
 } from 'lucide-react';
-import { clip, oneLine } from '../../shared/format';
+import { clip, counted, oneLine } from '../../shared/format';
 import type { Goal, GoalAction } from '../../shared/goal';
 import type { Answer } from '../../shared/request';
 import { countFindings, vetoingFindings } from '../../shared/review';
@@ -35,7 +35,6 @@ import { runtime } from '../state/runtime';
 import { useStore } from '../state/store';
 import type { Task } from '../state/use-task';
 import { useFlash } from '../ui/copy';
-import { plural } from '../ui/words';
 import { acceptFindings } from './accept-findings';
 import type { GoalDialog } from './goal-dialogs';
 import { describeRejection } from './request';
@@ -125,7 +124,7 @@ export function useControls(goal: Goal, task: Task, open: (dialog: GoalDialog) =
         }
       : { answer: local('Answer the question', MessageSquare, [], () => focusAnswer('answer')) },
     accept: {
-      accept: command(`Accept ${plural(countFindings(vetoes), 'guarded change')}`, ShieldCheck, [], () =>
+      accept: command(`Accept ${counted(countFindings(vetoes), 'guarded change')}`, ShieldCheck, [], () =>
         acceptFindings(goal, vetoes),
       ),
     },

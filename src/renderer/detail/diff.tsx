@@ -1,9 +1,9 @@
 import { useMemo, useState, type ReactNode } from 'react';
+import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { useQuery } from '../state/use-query';
 import { Button } from '../ui/button';
 import { Loaded } from '../ui/loaded';
-import { plural } from '../ui/words';
 import { diffLines, type DiffLine } from './diff-lines';
 
 const PAGE = 500;
@@ -38,7 +38,7 @@ function Lines({ text, path }: { text: string; path: string }): ReactNode {
       </table>
       {lines.length > shown && (
         <Button onClick={() => setShown(shown + PAGE)}>
-          Show more ({plural(lines.length - shown, 'line')} left)
+          Show more ({counted(lines.length - shown, 'line')} left)
         </Button>
       )}
     </>

@@ -1,5 +1,6 @@
 import { ShieldAlert, ShieldCheck } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { Finding } from '../../shared/proof';
 import { countFindings, isVetoing, openFindings } from '../../shared/review';
@@ -7,7 +8,7 @@ import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Refused } from '../ui/notice';
-import { plural, sharedFolder } from '../ui/words';
+import { sharedFolder } from '../ui/words';
 import { acceptFindings, useShownChange } from './accept-findings';
 import { Diff } from './diff';
 
@@ -35,7 +36,7 @@ export function Findings({ goal, findings, isMain }: FindingsProps): ReactNode {
     <div className="stack">
       {open.length > 1 && (
         <div className="row">
-          <p className="grow strong">{plural(countFindings(open), 'guarded change')}</p>
+          <p className="grow strong">{counted(countFindings(open), 'guarded change')}</p>
           <Button look={isMain ? 'primary' : 'plain'} busy={task.busy} onClick={() => accept(open)}>
             Accept all
           </Button>

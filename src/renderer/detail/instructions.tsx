@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { clip, formatClockTime, oneLine } from '../../shared/format';
+import { clip, counted, formatClockTime, oneLine } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { send } from '../state/bridge';
 import { useNow } from '../state/use-now';
@@ -8,7 +8,6 @@ import { useTask } from '../state/use-task';
 import { IconButton } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Refused } from '../ui/notice';
-import { plural } from '../ui/words';
 
 /** What the person has said so far. It opens by itself on a message that the agent has not got yet. */
 export function Instructions({ goal: { id, revision, instructions, actions } }: { goal: Goal }): ReactNode {
@@ -18,7 +17,7 @@ export function Instructions({ goal: { id, revision, instructions, actions } }: 
   const kept = instructions.findLast(({ pending }) => pending);
   const summary = (
     <>
-      <span className="fixed">{plural(instructions.length, 'standing instruction')}</span>
+      <span className="fixed">{counted(instructions.length, 'standing instruction')}</span>
       <span className="muted truncate">The agent and the judges follow them in every round.</span>
     </>
   );

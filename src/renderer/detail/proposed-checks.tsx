@@ -1,11 +1,11 @@
 import type { ReactNode } from 'react';
+import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { send } from '../state/bridge';
 import { useTask } from '../state/use-task';
 import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Refused } from '../ui/notice';
-import { plural } from '../ui/words';
 
 export function ProposedChecks({
   goal: { id, revision, checks, proposedChecks },
@@ -17,7 +17,7 @@ export function ProposedChecks({
     task.run(() => send('editGoal', { id, revision, checks: [...checks, { command }] }));
   const summary = (
     <>
-      <span className="strong fixed">{plural(proposedChecks.length, 'proposed check')}</span>
+      <span className="strong fixed">{counted(proposedChecks.length, 'proposed check')}</span>
       <span className="muted truncate">From a model. One runs, with your rights, only if you adopt it.</span>
     </>
   );

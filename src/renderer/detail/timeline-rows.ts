@@ -1,5 +1,5 @@
 import { describeLanded } from '../../shared/landing';
-import { formatClockTime } from '../../shared/format';
+import { counted, formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { Review } from '../../shared/proof';
 import { countFindings, failedChecks, vetoingFindings } from '../../shared/review';
@@ -7,7 +7,6 @@ import { activityOf, describeActivity, describeEvidence, describeStop } from '..
 import type { TimelineEntry } from '../../shared/timeline';
 import { describeUndo } from '../../shared/undo';
 import { addUsage, NO_USAGE, type Spend, type Usage } from '../../shared/usage';
-import { plural } from '../ui/words';
 
 interface Turn {
   /** Of the round, or of the round that it follows. */
@@ -95,9 +94,9 @@ export function timelineRows(
 /** What held a round back, whatever the auditor said. Null if nothing did. */
 export function vetoOf(review: Review): string | null {
   const failed = failedChecks(review).length;
-  if (failed > 0) return `${plural(failed, 'check')} failed`;
+  if (failed > 0) return `${counted(failed, 'check')} failed`;
   const guarded = countFindings(vetoingFindings(review));
-  if (guarded > 0) return plural(guarded, 'guarded change');
+  if (guarded > 0) return counted(guarded, 'guarded change');
   return review.verification && review.verification.verdict !== 'complete' ? 'Refuted by the verifier' : null;
 }
 
@@ -159,7 +158,7 @@ export function describeIncident(entry: Incident): { text: string; detail?: stri
     case 'undone':
       return {
         text: `You ${describeUndo(entry.undo)}`,
-        detail: entry.count > 3 ? plural(entry.count, 'file') : entry.paths.join(', '),
+        detail: entry.count > 3 ? counted(entry.count, 'file') : entry.paths.join(', '),
       };
     case 'landed':
       return { text: describeLanded(entry).replace(/\.$/, ''), detail: entry.notes.join(' ') };

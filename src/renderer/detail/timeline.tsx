@@ -20,7 +20,14 @@ import {
   type LucideIcon,
 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
-import { clip, formatClockTime, formatCost, formatDuration, formatTokens } from '../../shared/format';
+import {
+  clip,
+  counted,
+  formatClockTime,
+  formatCost,
+  formatDuration,
+  formatTokens,
+} from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { Review } from '../../shared/proof';
 import type { TimelineEntry } from '../../shared/timeline';
@@ -31,7 +38,6 @@ import { Button } from '../ui/button';
 import { Disclosure } from '../ui/disclosure';
 import { Facts } from '../ui/facts';
 import { Markdown } from '../ui/markdown';
-import { plural } from '../ui/words';
 import { CheckResults } from './check-results';
 import { LatestSteps } from './live';
 import {
@@ -134,7 +140,7 @@ function outcomeOf(
   if (veto) return { icon: CircleX, tone: 'failed', text: veto };
   const text =
     VERDICTS[review.verdict] +
-    (review.checks.length > 0 ? ` · ${plural(review.checks.length, 'check')} passed` : '');
+    (review.checks.length > 0 ? ` · ${counted(review.checks.length, 'check')} passed` : '');
   return review.verdict === 'complete'
     ? { icon: CircleCheck, tone: 'done', text }
     : { icon: Circle, tone: 'quiet', text };

@@ -1,7 +1,7 @@
 import { TriangleAlert } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../shared/format';
 import { Disclosure } from '../ui/disclosure';
-import { plural } from '../ui/words';
 
 /** What makes the goal weaker than its terms look. */
 export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
@@ -9,7 +9,7 @@ export function Warnings({ warnings }: { warnings: string[] }): ReactNode {
   const summary = (
     <>
       <TriangleAlert className="toned" data-tone="attention" aria-hidden />
-      <span className="strong fixed">{plural(warnings.length, 'warning')}</span>
+      <span className="strong fixed">{counted(warnings.length, 'warning')}</span>
       <span className="muted truncate when-closed">{warnings[0]}</span>
     </>
   );

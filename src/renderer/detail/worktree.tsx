@@ -1,6 +1,7 @@
 import { GitBranch } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import type { WorktreeStatus } from '../../shared/commands/sources';
+import { counted } from '../../shared/format';
 import type { Goal, Worktree } from '../../shared/goal';
 import { asFailure, send } from '../state/bridge';
 import { useQuery } from '../state/use-query';
@@ -11,7 +12,6 @@ import { Dialog } from '../ui/dialog';
 import { Disclosure } from '../ui/disclosure';
 import { Loaded } from '../ui/loaded';
 import { Refused } from '../ui/notice';
-import { plural } from '../ui/words';
 
 export function WorktreeCard({
   goal,
@@ -42,8 +42,8 @@ export function WorktreeCard({
 
 function describeWork({ uncommittedFiles, unmergedCommits }: WorktreeStatus): string {
   const work = [
-    uncommittedFiles > 0 && plural(uncommittedFiles, 'uncommitted file'),
-    unmergedCommits > 0 && plural(unmergedCommits, 'unmerged commit'),
+    uncommittedFiles > 0 && counted(uncommittedFiles, 'uncommitted file'),
+    unmergedCommits > 0 && counted(unmergedCommits, 'unmerged commit'),
   ];
   return work.filter(Boolean).join(' and ');
 }

@@ -1,5 +1,6 @@
 import { History } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { counted } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
 import { isSame } from '../state/merge';
 import { runtime } from '../state/runtime';
@@ -7,7 +8,7 @@ import { useStore } from '../state/store';
 import { replaceWithUndo } from '../state/undo';
 import { useQuery } from '../state/use-query';
 import { Button } from '../ui/button';
-import { plural, projectFolder } from '../ui/words';
+import { projectFolder } from '../ui/words';
 import { draft } from './draft';
 import { choicesFrom, type GoalForm } from './form';
 import { isRemembered } from './projects';
@@ -25,7 +26,7 @@ export function LastGoalOffer({ form }: { form: GoalForm }): ReactNode {
   const choices = terms && choicesFrom(terms);
   if (!last || !choices || isSame(choices, form.choices)) return null;
   const facts = [
-    plural(choices.checks.length, 'check'),
+    counted(choices.checks.length, 'check'),
     terms.limits?.cost && choices.limits.cost,
     choices.model,
   ];

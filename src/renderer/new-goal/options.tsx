@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { Catalog } from '../../shared/catalog';
-import { clip } from '../../shared/format';
+import { clip, counted } from '../../shared/format';
 import type { Limits } from '../../shared/goal';
 import type { ProjectTerms } from '../../shared/project-file';
 import { useSettings } from '../state/runtime';
@@ -12,7 +12,6 @@ import { AuditorField, LimitFields, ModelField, ProtectField } from '../terms/te
 import { LIMIT_NAMES, linesOf, type TermsForm } from '../terms/terms';
 import { Disclosure } from '../ui/disclosure';
 import { CheckField, SelectField } from '../ui/fields';
-import { plural } from '../ui/words';
 import { canChooseSession, folderOf, usesWorktree, type FormProps } from './form';
 import { SessionField } from './session-field';
 import { SetupField } from './setup-field';
@@ -73,7 +72,7 @@ export function Options({ catalog, defaults, project, ...props }: OptionsProps):
           choices.agent,
           model,
           choices.variant,
-          fallbacks > 0 && plural(fallbacks, 'fallback'),
+          fallbacks > 0 && counted(fallbacks, 'fallback'),
           choices.auditor && `auditor ${choices.auditor}`,
         )}
       >

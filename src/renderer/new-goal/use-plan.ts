@@ -1,8 +1,8 @@
 import { useMemo } from 'react';
 import { messageOf } from '../../shared/errors';
+import { counted } from '../../shared/format';
 import { readPlan } from '../../shared/plan';
 import { useSettled } from '../state/use-settled';
-import { plural } from '../ui/words';
 import type { GoalForm } from './form';
 
 export interface PlanReading {
@@ -24,7 +24,7 @@ export function usePlan({ source, objective }: GoalForm): PlanReading {
       if (!items) return NO_PLAN;
       const openItems = items.filter(({ done }) => !done).length;
       const done = openItems < items.length ? `, and ${items.length - openItems} done already` : '';
-      return { openItems, summary: `A plan with ${plural(openItems, 'item')} to do${done}`, problem: null };
+      return { openItems, summary: `A plan with ${counted(openItems, 'item')} to do${done}`, problem: null };
     } catch (error) {
       return { ...NO_PLAN, problem: messageOf(error) };
     }

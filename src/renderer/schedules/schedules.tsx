@@ -1,5 +1,6 @@
 import { Pause, Pencil, Play, Plus, Trash2 } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
+import { counted } from '../../shared/format';
 import { formatRunTime } from '../../shared/run-time';
 import type { Schedule } from '../../shared/schedule';
 import { newSchedule } from '../new-goal/draft';
@@ -15,7 +16,7 @@ import { Dialog } from '../ui/dialog';
 import { Loaded } from '../ui/loaded';
 import { Empty, Notice, Refused } from '../ui/notice';
 import { Page } from '../ui/page';
-import { plural, projectName } from '../ui/words';
+import { projectName } from '../ui/words';
 import { EditSchedule } from './edit-schedule';
 import { describeRecurrence } from './timing';
 import { NextRuns } from './timing-fields';
@@ -75,7 +76,7 @@ function ScheduleRow({ schedule }: { schedule: Schedule }): ReactNode {
               projectName(goal.directory),
               server?.name ?? 'Removed server',
               // With none of its own, the project file may give it some.
-              goal.checks?.length && plural(goal.checks.length, 'check').replace(' ', '\u00A0'),
+              goal.checks?.length && counted(goal.checks.length, 'check').replace(' ', '\u00A0'),
             ]
               .filter(Boolean)
               .join(' · ')}

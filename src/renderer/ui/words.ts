@@ -1,10 +1,6 @@
 import { formatCost, formatTokens } from '../../shared/format';
 import type { GoalSummary } from '../../shared/goal';
 
-export function plural(count: number, noun: string): string {
-  return `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 export function formatAge(time: number, now: number): string {
   const minutes = Math.floor((now - time) / 60_000);
   if (minutes < 1) return 'now';
