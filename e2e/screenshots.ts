@@ -13,6 +13,7 @@ const PICTURES = [
   ['proof', 'dark'],
   ['spend', 'light'],
   ['new-goal', 'dark'],
+  ['review', 'light'],
 ] as const;
 
 const world = await openStage();
