@@ -8,7 +8,7 @@ Examples:
   goalkeeper start --file plan.md --worktree --time 2h
   goalkeeper demo                                a scripted sample; needs no key
 
-An ID can be cut to any start that only one goal has.`;
+An ID can be shortened to any unique prefix.`;
 
 /** It has no commands yet. It throws where Commander would exit, and gives its help text to `write`. */
 export function emptyProgram(write: (text: string) => void): Command {

@@ -3,7 +3,7 @@ import { Refusal } from '../shared/errors';
 import { clip } from '../shared/format';
 import { goalIdSchema, type Goal } from '../shared/goal';
 
-/** By its id, or by a start of it that no other goal has. */
+/** By its id, or by a unique prefix of it. */
 export async function findGoal(execute: Execute, typed: string): Promise<Goal> {
   const start = typed.trim().toLowerCase();
   if (goalIdSchema.safeParse(start).success) {

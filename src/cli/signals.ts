@@ -3,7 +3,7 @@ import { constants } from 'node:os';
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 export type StopSignal = (typeof SIGNALS)[number];
 
-/** npm and the store's library each pass a signal on again, which is not the person insisting. */
+/** npm and the store's library each pass a signal on again, which must not count as a second Ctrl-C. */
 const ECHO_MS = 1_000;
 
 /** Resolves at the first signal, so that the command can end in order. A later one ends the process at once. */

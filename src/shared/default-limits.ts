@@ -30,7 +30,7 @@ export function limitsWithin(
       .filter(raises)
       .map(
         (name) =>
-          `${PROJECT_FILE} asks for a higher ${LIMIT_WORDS[name]} than your settings, so yours holds.`,
+          `${PROJECT_FILE} asks for a higher ${LIMIT_WORDS[name]} than your settings, so your setting applies.`,
       ),
   };
 }

@@ -187,7 +187,7 @@ export const goalSchema = z.object({
   usage: usageSchema,
   spend: spendSchema,
   spendByModel: z.record(z.string(), usageSchema),
-  /** The model has no price, so `usage.cost` says too little. */
+  /** The model has no price, so `usage.cost` is too low. */
   unpriced: z.boolean(),
   workingMs: z.number(),
   limits: limitsSchema,

@@ -24,7 +24,7 @@ const fields = {
   notifyOnCompletion: z.boolean(),
   /** A model, `off`, or null to let Goalkeeper choose. */
   auditor: auditorSchema.nullable(),
-  /** False: a goal without checks completes on the auditor's word, as `self-report`. */
+  /** False: the auditor's "complete" stands, and no goal counts as inspected. */
   verifier: z.boolean(),
   /** For the auditor's answer. The verifier gets three times as long. */
   judgeTimeoutMs: z.number().int().min(1_000, 'A judge needs at least 1 second.').max(86_400_000),

@@ -34,7 +34,7 @@ interface WatchFlags extends PlaceFlags, RevisionFlag {
 type ResumeFlags = EditFlags & WatchFlags & { fresh?: boolean };
 
 export function addControlCommands(program: Command, context: Context): void {
-  changingCommand(program, 'pause', 'stop the running turn, and hold the goal').action(
+  changingCommand(program, 'pause', 'stop the running turn, and pause the goal').action(
     (id: string, { revision }: RevisionFlag) =>
       changeGoal(context, { id, revision, otherwise: 'passive' }, ({ execute, at }) =>
         execute('pauseGoal', at),

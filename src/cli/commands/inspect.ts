@@ -50,7 +50,7 @@ export function addInspectCommands(program: Command, context: Context): void {
 export function addReportCommand(program: Command, context: Context): void {
   program
     .command('report <id>')
-    .description('print Markdown fit for a pull request')
+    .description('print the whole goal as Markdown, or with --pr a summary')
     .option('--pr', 'only what changed and why, how it was proven, and what is open')
     .action((id: string, { pr }: { pr?: boolean }) =>
       withHost(context, 'passive', async ({ execute }) => {

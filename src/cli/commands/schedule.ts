@@ -105,7 +105,8 @@ export function addScheduleCommands(program: Command, context: Context): void {
       return withHost(context, 'passive', async ({ execute }) =>
         output.result(
           await execute('previewSchedule', timing),
-          (runs) => lines(...runs.map((run) => formatRunTime(run, timing.timeZone))) || 'No run is to come.',
+          (runs) =>
+            lines(...runs.map((run) => formatRunTime(run, timing.timeZone))) || 'There are no upcoming runs.',
         ),
       );
     },

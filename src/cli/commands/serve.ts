@@ -24,7 +24,7 @@ async function serve(context: Context, flags: PlaceFlags): Promise<void> {
       ),
     );
     for (const problem of runtime.services.folder.problems) output.note(problem);
-    // A server that is down may come back, so this is worth a word but no exit.
+    // A server that is down may come back, so warn and keep running.
     if (server)
       void runtime.execute('reconnect', {}).then(
         ({ problem }) => problem && output.note(problem),

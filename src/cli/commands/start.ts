@@ -76,7 +76,7 @@ function addStartFlags(command: Command): Command {
     );
 }
 
-/** Reads and checks the input first, so that a mistake costs no runtime. */
+/** Reads and checks the input first, so that no runtime is started for a mistyped command. */
 async function prepareStart(
   typed: string | undefined,
   flags: StartFlags,

@@ -7,7 +7,7 @@ import { withHost } from '../reach';
 import { indent, lines, paragraphs, shortPath, type Style } from '../views/style';
 
 export function addWorktreeCommands(program: Command, context: Context): void {
-  const worktree = program.command('worktree').description("merge or remove a goal's worktree");
+  const worktree = program.command('worktree').description("inspect or remove a goal's worktree");
 
   worktree
     .command('status <id>')

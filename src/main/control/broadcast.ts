@@ -32,7 +32,7 @@ export function broadcastChanges(services: Services): (goalId: string) => void {
   });
   settings.changed.on((value) => {
     events.emit({ type: 'settings', settings: value });
-    // The daily budget may no longer hold them back, or do so now.
+    // Whether the daily budget holds them back may have changed.
     for (const { id, state } of goals.unarchived()) if (state.status === 'stopped') goalChanged(id);
   });
   connections.changed.on((list) => events.emit({ type: 'connections', connections: list }));

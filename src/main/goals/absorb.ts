@@ -17,7 +17,7 @@ import { dueOf, reasonOf, stageOf, withAftermath, withAway, withDue } from './tr
 const ARCHIVED =
   "The goal's session is archived in OpenCode, so its lists do not show it. The goal goes on in it.";
 
-/** Books what has happened in the session: usage, the person's words, a change of model, and the fate of the stored prompt. */
+/** Records what has happened in the session: usage, the person's messages, a change of model, and whether the stored prompt arrived. */
 export function absorb(stored: GoalRecord, seen: Observation): Change {
   if (stored.state.status === 'complete') return changed(stored);
   const { session, now } = seen;
@@ -39,14 +39,14 @@ export function absorb(stored: GoalRecord, seen: Observation): Change {
 function followModelChoice(goal: GoalRecord, { session: { choice }, modelPriced, now }: Observation): Change {
   if (!choice || isSameChoice(choice, goal.cursor.seenChoice)) return changed(goal);
   const noted = update(goal, { cursor: { seenChoice: choice } });
-  // Our own prompt arriving is no choice of the person's, and an edit may have overtaken it.
+  // The model on our own prompt is not a switch by the person, and an edit may have replaced it since.
   if (isSameChoice(choice, goal.cursor.send?.choice) || isSameChoice(choice, attemptOf(goal)))
     return changed(noted);
   const priced = modelPriced ?? attemptOf(goal).priced;
   return chooseWorker(noted, { ...choice, priced }, 'You switched models in OpenCode.', now);
 }
 
-/** A round is counted when its prompt shows in the session, and so never for a send that came to nothing. */
+/** A round counts only once its prompt shows in the session, so a failed send uses none. */
 function trackSend(goal: GoalRecord, { session, now }: Observation): Change {
   const { send } = goal.cursor;
   if (!send || session.prompt === null || session.prompt === 'missing') return changed(goal);

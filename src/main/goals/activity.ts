@@ -10,7 +10,7 @@ const PREPARING = {
   metric: 'The metric runs three times before round 1, for its baseline and its noise.',
 };
 
-/** What goes on, in the clients' terms. Null where nothing does. */
+/** The goal's activity as clients show it. Null where there is none. */
 export function activityIn(goal: GoalRecord): Activity | null {
   const { state } = goal;
   if (state.status === 'active' && state.away?.what === 'server')

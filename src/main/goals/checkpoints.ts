@@ -6,7 +6,7 @@ import { stop } from './transitions';
 
 /** Who changed the files, and what a failure to see them means. */
 
-/** What changed while the goal was stopped is the person's, and while checks ran, theirs. A tool call since makes it the agent's. */
+/** A change belongs to the person if the goal was stopped, and to the checks if they ran. After a tool call, it belongs to the agent. */
 export function authorOf(
   { files }: GoalRecord,
   turnId: string | null,
@@ -18,7 +18,7 @@ export function authorOf(
     : files.holder;
 }
 
-/** Equal states cost nothing. */
+/** Unchanged files add no checkpoint. */
 export function withCheckpoint(
   goal: GoalRecord,
   tree: string,
@@ -40,7 +40,7 @@ function isGuarded({ brief }: GoalRecord): boolean {
   return brief.checks.length + brief.protect.length > 0;
 }
 
-/** A guard that fails never passes for one that found nothing. The person is asked once, and then warned. */
+/** A failed guard must not look like a clean one. The first failure stops the goal, and after a resume it is a warning. */
 export function afterGitFailure(goal: GoalRecord, why: string, now: number): Change {
   // A stopped goal has nothing to hold back, and is asked once it goes on.
   if (goal.state.status !== 'active') return changed(goal);

@@ -3,7 +3,7 @@ import type { Claim } from './bookkeeping';
 import { finalReply, personsPrompts } from './observation';
 import type { GoalRecord } from './record';
 
-/** The agent's claim in this round. An edit that it has not heard of voids it, and so does a later word from the person. */
+/** The agent's claim in this round. It is void after an edit that the agent has not seen, or a later message from the person. */
 export function standingClaim(
   { cursor: { claim }, progress }: GoalRecord,
   messages: Message[],

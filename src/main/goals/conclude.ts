@@ -27,13 +27,13 @@ export function findingsOf({ proving: { steps } }: GoalRecord): Findings | null 
   return { checks: steps.checks, guard: steps.guard, audit: steps.audit, verification: steps.verification };
 }
 
-/** Completes the goal, stops it, parks it or owes the next round, once the steps of its review are done. */
+/** Completes the goal, stops it, makes it wait or schedules the next round, once the steps of its review are done. */
 export function conclude(goal: GoalRecord, seen: Observation): Change {
   const findings = findingsOf(goal);
   if (!findings) throw new Error('The review has no results.');
   const weighed = unlessPutOff(goal, findings, weigh(findings, standingClaim(goal, seen.messages)));
   const checkpoint = goal.proving.steps?.tree ?? undefined;
-  // Nothing is settled while the agent has yet to hear from the person.
+  // The goal cannot end while a message from the person is undelivered.
   const verdict = hasKeptMessage(goal) ? 'continue' : weighed.verdict;
   const review: Review = {
     at: seen.now,
@@ -60,7 +60,7 @@ function score(goal: GoalRecord, review: Review, fromPerson: boolean, seen: Obse
   const blocked = verdict === 'blocked' ? (condition === blockedOn ? streaks.blocked : 0) + 1 : 0;
   const stalled = progressed || fromPerson ? 0 : streaks.stalled + (verdict === 'wait' ? 0 : 1);
   const tried = `Round ${review.round}: ${clip(oneLine(finalReply(seen.messages)), 200)} Judged: ${clip(review.note, 200)}`;
-  // Only the verdict that stands meets the criteria that the judges left out.
+  // Only the final verdict may mark as met the criteria that the judges did not mention.
   const criteria = [audit, verification].reduce(
     (all, judgement) => (judgement ? applyJudgement(all, { ...judgement, verdict }) : all),
     goal.brief.criteria,

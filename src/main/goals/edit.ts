@@ -68,7 +68,7 @@ const AFTER_EDIT: Partial<Record<Term, (goal: GoalRecord) => GoalRecord>> = {
   fallbacks: (goal) => withoutWait(goal, true),
 };
 
-/** What the judges held of the old objective says nothing of the new one. A provider's wait still holds. */
+/** Verdicts on the old objective do not apply to the new one. A provider's wait still holds. */
 function withNewObjective(goal: GoalRecord): GoalRecord {
   const { objective, criteria, feedback } = goal.brief;
   const { rounds, news, streaks } = goal.progress;

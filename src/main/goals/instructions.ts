@@ -37,7 +37,7 @@ export function hasKeptMessage({ progress }: GoalRecord): boolean {
   return progress.news.some(({ kind }) => kind === 'message');
 }
 
-/** Books what the person typed in OpenCode, and compactions, once each. */
+/** Records what the person typed in OpenCode, and compactions, once each. */
 export function listen(goal: GoalRecord, { messages, running, now }: Observation): Change {
   const read = messages.length > 0 ? messages : (running[0] ?? []);
   const last = read.at(-1);

@@ -84,5 +84,5 @@ export function spentBudget(
 }
 
 export function unpricedNote(model: string): string {
-  return `${model} has no price in OpenCode, so a cost budget cannot hold. Use a token budget in its place.`;
+  return `${model} has no price in OpenCode, so a cost budget cannot hold. Use a token budget instead.`;
 }

@@ -19,7 +19,7 @@ export function withTurnAsTry(goal: GoalRecord): GoalRecord {
   return withMeasured(goal, { decidedThrough: goal.progress.rounds - 1, restoring: false });
 }
 
-/** Null where nothing of the metric's keeps the prompt from being sent. */
+/** Null where the metric does not hold the next prompt back. */
 export function betweenTries(goal: GoalRecord, due: Due, seen: Observation): Decision | null {
   const { brief, measured, progress } = goal;
   if (!measured || goal.cursor.send) return null;

@@ -58,7 +58,7 @@ function refutationOf(findings: Findings): string | null {
   return verdict === 'complete' ? null : `A judge refused the gain. ${note}`.trim();
 }
 
-/** Books the try and owes the next round, in one change. The files are put back, and the goal ended, before that is sent. */
+/** Records the try and schedules the next round, in one change. The files are put back, and the goal ended, before that is sent. */
 export function concludeTry(goal: GoalRecord, seen: Observation): Change {
   const { steps } = goal.proving;
   const findings = findingsOf(goal);
@@ -122,7 +122,7 @@ export function abandonTry(goal: GoalRecord): GoalRecord {
   return update(abandoned, { progress: { note: goal.progress.note } });
 }
 
-/** The steps go with it, so that nothing can have the same turn weighed again. */
+/** The review's steps are dropped too, so that the same turn is never judged again. */
 function withTry(
   goal: GoalRecord,
   { value, tried }: Pick<Measured['values'][number], 'value' | 'tried'>,

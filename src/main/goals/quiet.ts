@@ -96,7 +96,7 @@ function reviewWhenReady(goal: GoalRecord, { session, settings, stillForMs, now 
     return waitUntil(
       goal,
       now + settings.quietMs - stillForMs,
-      'It leaves a quiet moment for a message from you.',
+      'It waits briefly before judging, in case you send a message (quietMs).',
     );
 
   const ignored = session.shells.map(({ id }) => id);

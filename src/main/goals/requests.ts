@@ -47,12 +47,12 @@ export function whileAsked(
   return { ...kept, action: { type: 'decline', request, message } };
 }
 
-/** OpenCode 1 asks whether to go on repeating a call. That is no question for the morning. */
+/** OpenCode 1 asks whether to go on repeating a call. That is not worth keeping for the person. */
 function isAboutRepeating(request: PendingRequest): boolean {
   return request.kind === 'permission' && request.action === 'doom_loop';
 }
 
-/** The person has had their time for one that is kept already. */
+/** A request that is kept already has had its wait. */
 function isWorthKeeping({ obstacles }: GoalRecord, request: PendingRequest): boolean {
   const text = describeRequest(request);
   return !isAboutRepeating(request) && !obstacles.deferred.some((kept) => kept.text === text);
@@ -66,7 +66,7 @@ function defer(goal: GoalRecord, request: PendingRequest, waitedMs: number, now:
   return withHandled(update(goal, { obstacles: { deferred: deferred.slice(-KEPT_DEFERRED) } }), note, now);
 }
 
-/** Books an answer that OpenCode has taken. What the person said in it holds in later rounds. */
+/** Records an answer that OpenCode has accepted. What the person said in it holds in later rounds. */
 export function answered(found: GoalRecord, request: PendingRequest, answer: Answer, now: number): Change {
   const asked = describeRequest(request);
   const text =

@@ -43,7 +43,7 @@ export function whileRunning(found: GoalRecord, seen: Observation): Decision {
 function whileSilent(goal: GoalRecord, seen: Observation): Decision {
   const silence = formatDuration(seen.settings.silentTurnMs);
   if (!goal.brief.unattended) {
-    const why = `The turn has shown no activity for ${silence}. Pause and resume to start it afresh.`;
+    const why = `The turn has shown no activity for ${silence}. Pause and resume to restart it.`;
     return rest(announce(withHold(goal, { kind: 'silent', why }), `silent:${seen.session.turn.id}`));
   }
   const calls = seen.running.flat().flatMap((message) => (message.kind === 'step' ? message.tools : []));

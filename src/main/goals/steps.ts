@@ -59,7 +59,7 @@ export function hasFailedOn({ proving }: GoalRecord, command: string, tree: stri
 }
 
 export function withFlakyCheck(goal: GoalRecord, command: string): GoalRecord {
-  const warning = `The check "${command}" passed on the very files on which it had failed, so it was run once more. It is flaky, or depends on something outside them.`;
+  const warning = `The check "${command}" passed on the same files on which it had failed, so it was run once more. It is flaky, or depends on something outside them.`;
   return withWarnings(goal, 'flaky', [...new Set([...(goal.warnings.flaky ?? []), warning])]);
 }
 

@@ -64,7 +64,7 @@ export function enter(goal: GoalRecord, phase: Phase): GoalRecord {
     ...goal,
     state: { status: 'active', phase, away: state.status === 'active' ? state.away : null },
   } as const;
-  // A need that passed before it was announced is no news any more.
+  // Drop a notification whose cause ended before it was shown.
   const need = holdOf(goal)?.kind;
   const isOwed = need !== 'wait' && goal.notice?.told === false && goal.notice.key.startsWith(`${need}:`);
   const hasPassed = isOwed && holdOf(next) === null;
@@ -92,7 +92,7 @@ export function withAway(goal: GoalRecord, away: Extract<State, { status: 'activ
   return goal.state.status === 'active' ? { ...goal, state: { ...goal.state, away } } : goal;
 }
 
-/** Owes the person one notification, unless they have had the one with this key. */
+/** Queues one notification, unless the one with this key has been sent. */
 export function announce(goal: GoalRecord, key: string): GoalRecord {
   return goal.notice?.key === key ? goal : { ...goal, unread: true, notice: { key, told: false } };
 }

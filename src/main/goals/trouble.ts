@@ -112,7 +112,7 @@ export function afterStall(goal: GoalRecord, note: string, seen: Observation): C
   );
 }
 
-/** Several turns in a row have failed, with an error that is neither passing nor plainly final. */
+/** Several turns in a row have failed, with an error that is neither transient nor clearly permanent. */
 export function afterRepeatedErrors(
   goal: GoalRecord,
   error: ProviderError,

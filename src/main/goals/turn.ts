@@ -32,7 +32,7 @@ export function afterFailure(goal: GoalRecord, error: ProviderError, seen: Obser
   return noteWait(owePrompt(struck, 'recover', { wait }), wait);
 }
 
-/** A prompt after an error uses no round, so a turn that only repeats the one before must not renew the patience. */
+/** A prompt after an error uses no round, so a turn that only repeats the one before must not reset the time waited. */
 function didNewWork(goal: GoalRecord, seen: Observation): boolean {
   const latest = newMessages(goal, seen);
   const earlier = succeededCalls(seen.messages.filter((message) => !latest.includes(message)));

@@ -12,7 +12,7 @@ import { readPlan, type Parts } from './plan';
 import { pathsOf } from './selection';
 import { conflictsIn } from './trial';
 
-/** Nobody can be asked who they are at night, and these commits only carry work from one goal to the next. */
+/** Git may have no identity set, and these commits only carry work from one goal to the next. */
 const STAND_IN = ['-c', 'user.name=Goalkeeper', '-c', 'user.email=goalkeeper@localhost'];
 
 /** Moves a new worktree on to the result of the goal that it follows. A goal of another repository gives it nothing. */

@@ -11,7 +11,7 @@ const VERBS = { added: 'Add', modified: 'Change', deleted: 'Delete', renamed: 'R
 /** A commit message from the goal's title, the criteria that were met, and the checks that turned. No model is asked. */
 export function proposeMessage(goal: GoalRecord, files: ChangedFile[], redact: Redact): string {
   const { brief, proving, state, landed } = goal;
-  // An earlier landing has told the rest.
+  // After an earlier landing, only the new feedback needs describing.
   const asked = brief.feedback.slice(landed?.feedbackCount ?? Infinity)[0];
   const title = oneLine(redact(asked ?? brief.title));
   const subject = subjectOf(title);

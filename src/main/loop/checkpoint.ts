@@ -47,7 +47,7 @@ export interface CheckRun {
   results: CheckResult[];
   /** The files as the checks left them. */
   tree: string | null;
-  /** Books the run. */
+  /** Records the run. */
   book(goal: GoalRecord): GoalRecord;
 }
 

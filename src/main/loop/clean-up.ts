@@ -31,7 +31,7 @@ export async function cleanSession(look: Look, { opencode }: Link, seen: Observa
   return judges.every(({ busy }) => !busy && isCounted);
 }
 
-/** Ends the loop's business with a goal that is not active. `link` is null where its server is out of reach for good. */
+/** Does the last clean-up for a goal that is not active. `link` is null where its server is out of reach for good. */
 export async function windUp(look: Look, link: Link | null): Promise<void> {
   if (link && owesRestore(look.goal)) await restoreBest(look, link);
   const { goals, prover, log } = look.parts;

@@ -15,7 +15,7 @@ export interface GoalCache {
   busyLooks: number;
   /** Steps that events have told of since the last read. */
   unreadSteps: number;
-  /** Up to when work is booked; null while the goal does not work. */
+  /** Up to when working time is counted; null while the goal does not work. */
   workingSince: number | null;
   /** When the last prompt's request ended. */
   sentAt: number;

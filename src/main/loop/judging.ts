@@ -161,7 +161,7 @@ async function verify(
   const failure = { ...asked, ...ruling };
   const remedy = remedyFor(look.goal, failure, look.parts.clock.now());
   if (!('note' in remedy) || checksEvidence(look.goal) !== 'turned') return failure;
-  // A check that turned is proof enough to complete on.
+  // A check that failed at first and passes now is enough to complete without the verifier.
   look.commit(
     withWarnings(look.goal, 'verifier', [
       `The verifier gave no answer, so the change was not inspected. ${ruling.error.message}`,

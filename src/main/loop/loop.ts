@@ -16,7 +16,7 @@ import { WorkQueue } from './work-queue';
 
 const STREAMED_CHARS = 20_000;
 
-/** Whether the loop has any business with a goal. The person can talk to the agent of one that has stopped. */
+/** Whether the loop still has to watch a goal. The person can talk to the agent of one that has stopped. */
 function needsLooks(goal: GoalRecord): boolean {
   if (goal.files.history?.undoing) return true;
   return stageOf(goal).kind !== 'idle' || (reasonOf(goal) !== null && goal.ledger.counted !== null);

@@ -9,12 +9,12 @@ import { GuardFailure } from '../proof/checkpoints';
 import type { Look } from './look';
 import { workspaceOf } from './workspace';
 
-/** A restore that has begun is let finish, even by a pause, so that no file is left half written. */
+/** Not even a pause interrupts a restore, so that no file is left half written. */
 const NEVER = new AbortController().signal;
 
 /**
  * Undoes what the agent and the checks have changed since the best state, and keeps what the person has.
- * The try is in a checkpoint, and the duty stored, before a file is touched. So it can be done again after a kill:
+ * The try is checkpointed, and the pending restore stored, before a file is touched. So it can be done again after a kill:
  * files that are back already pass for the person's edits, and stay.
  */
 export async function restoreBest(look: Look, link: Link): Promise<void> {

@@ -30,7 +30,7 @@ import { renewSession, send } from './send';
 import { finishUndo } from './undo';
 
 const MAX_DECISIONS = 10;
-/** After so many actions, the look ends and the next one goes on. */
+/** A look ends after this many actions, and the next look continues. */
 const MAX_ACTIONS = 8;
 
 /** A review that has run, and the turn that it judged. */

@@ -13,7 +13,7 @@ export interface FinishedUndo {
   kept: string[];
   /** Why it stopped short, if it did. */
   failure: string | null;
-  /** Books what was done. */
+  /** Records what was done. */
   book(goal: GoalRecord): Change;
 }
 

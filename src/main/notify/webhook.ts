@@ -12,7 +12,7 @@ const SECRET_NAME = 'webhook';
 const TIMEOUT_MS = 10_000;
 const TEST_NOTICE: Notice = {
   title: 'Goalkeeper can reach you',
-  body: 'You will hear from it here when a goal settles or needs you.',
+  body: 'You will be notified here when a goal completes, stops or needs you.',
   goalId: null,
 };
 

@@ -223,6 +223,6 @@ function spend({ spend: { worker, subagents, judges }, usage, unpriced }: Goal):
   ];
   return [
     table(['Spender', 'Tokens', 'Cache reads', 'Cost'], rows),
-    unpriced && 'OpenCode has no price for the model, so the cost is too low.',
+    unpriced && 'OpenCode has no price for the model, so the real cost may be higher.',
   ];
 }

@@ -13,7 +13,7 @@ const isObject = (value: unknown): value is Json =>
 const ESSENTIAL = ['id', 'directory', 'attempts', 'state', 'brief.objective'];
 
 /**
- * Fills the fields that a goal lacks with those of a new one, so that it does not vanish for want of one.
+ * Fills the fields that a goal lacks with those of a new one, so that one missing field does not lose the goal.
  * It then waits for the person, since a limit or a check may be among them. Null where that is not enough.
  */
 export function repairGoal(stored: Json, now: number): Repaired<GoalRecord> | null {

@@ -90,7 +90,7 @@ function Judges({ review: { audit, verification } }: { review: Review }): ReactN
         <Judge
           name="Verifier"
           judgement={verification}
-          otherwise="No verdict. It is asked once all else says that the work is done."
+          otherwise="No verdict. It is asked only when the auditor finds the work done and nothing vetoes."
         />
       </ul>
     </Section>

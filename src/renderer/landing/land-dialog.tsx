@@ -151,7 +151,7 @@ function Fields(props: {
       {mixed.length > 0 && (
         <CheckField
           label={`Include my own edits to ${mixed.length === 1 ? mixed[0] : counted(mixed.length, 'file')}`}
-          hint="A file lands whole. To keep your part apart, commit it first."
+          hint="Each file is committed whole. To keep your edits separate, commit them first."
           value={choices.withMyEdits}
           onChange={(withMyEdits) => onChange({ withMyEdits })}
         />

@@ -237,7 +237,11 @@ function AppSettings(): ReactNode {
           label="Theme"
           options={{ system: 'As the system', light: 'Light', dark: 'Dark' }}
         />
-        <SwitchSetting name="keepAwake" label="Keep the machine awake" hint="Only while a goal works." />
+        <SwitchSetting
+          name="keepAwake"
+          label="Keep the machine awake"
+          hint="While a goal works. When plugged in, also while one waits for its provider."
+        />
         <SwitchSetting
           name="startAtLogin"
           label="Start at login"

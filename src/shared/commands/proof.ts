@@ -18,6 +18,6 @@ export const proofCommands = {
   getChanges: command<Inspection>('person')(byId),
   /** A unified diff of one changed file, cut if it is very long. */
   getDiff: command<string>('person')(byId.extend({ path: z.string().min(1) })),
-  /** Markdown fit for a pull request. */
+  /** The whole goal as Markdown. */
   getReport: command<string>('person')(byId),
 };

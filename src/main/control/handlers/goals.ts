@@ -98,7 +98,10 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
     async takeOverGoal(input) {
       const goal = goals.at(input);
       if (reasonOf(goal) !== 'other-supervisor')
-        throw new Refusal('conflict', 'This goal has not stood down for another supervisor.');
+        throw new Refusal(
+          'conflict',
+          'No other supervisor has paused this goal, so there is nothing to take over.',
+        );
       const { opencode } = await connections.open(goal.connectionId);
       const native = (await opencode.read(refOf(goal), null))?.nativeGoal ?? null;
       const objective =

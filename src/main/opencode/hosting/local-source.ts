@@ -101,7 +101,7 @@ export class LocalSource implements Source {
       const waitedMs = clock.awakeMs() - since;
       if (starting === null && waitedMs >= graceMs) return null;
       if (starting !== null && waitedMs > START_PATIENCE_MS)
-        throw unusable(starting, 'It has not told its address.');
+        throw unusable(starting, 'It has not published its address.');
     }
   }
 

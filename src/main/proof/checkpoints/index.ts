@@ -63,7 +63,7 @@ export interface Checkpoints {
   planUndo(workspace: Workspace, history: History, undo: Undo): Promise<UndoPlan>;
   /** Writes the files that differ between two trees, and no others. It may run again after a kill. */
   undo(workspace: Workspace, history: History, before: string, target: string): Promise<UndoneFiles>;
-  /** Whether undos among the last `count` checkpoints have left a file otherwise than they found it. */
+  /** Whether the undos among the last `count` checkpoints add up to a change in any file. */
   hasUndoInEffect(workspace: Workspace, history: History, count: number): Promise<boolean>;
   /** Takes the goal's marker out of the repository. The next checkpoint of a reopened goal puts it back. */
   unmark(workspace: Workspace, history: History): Promise<void>;

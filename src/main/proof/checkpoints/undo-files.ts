@@ -38,7 +38,7 @@ export async function undoFiles(
   const planned = await store.editsBetween(before, target);
   const now = await take();
   const changed = await changesUpTo(now);
-  // Git deletes a file before it writes it, so a missing one is owed too.
+  // Git deletes a file before it writes it, so a missing one still has to be written.
   const owed = planned.filter(({ key }) => !changed.get(key));
   const wanted = changed.size > 0 ? await store.amend(now, owed) : target;
   const failure = await store.run('folder', ['restore', wanted]).then(
@@ -60,7 +60,7 @@ export async function undoFiles(
   };
 }
 
-/** Whether the undos among these steps have left any file otherwise than they found it. */
+/** Whether the undos among these steps add up to a change in any file. */
 export function hasUndoInEffect(steps: Step[]): boolean {
   const net = new Map<string, Edit>();
   for (const edit of steps.flatMap(({ isUndo, edits }) => (isUndo ? edits : [])))

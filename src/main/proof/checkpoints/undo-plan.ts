@@ -23,7 +23,7 @@ export interface UndoPlan {
 /** A change to take back. `from` is the index of the first step that came after it. */
 interface Reversal extends Edit {
   from: number;
-  /** Checks write it anew on every run, so it stands in nobody's way. */
+  /** Checks rewrite it on every run, so it is never a conflict. */
   isOutput: boolean;
 }
 
@@ -124,7 +124,7 @@ function storiesIn(steps: Step[]): Map<string, Story> {
   return stories;
 }
 
-/** An edit that the person has taken back again is none. */
+/** An edit that the person has since taken back does not count. */
 function isEditedIn(story: Story): boolean {
   let first: Edit | undefined;
   for (const [index, edit] of story.entries()) {

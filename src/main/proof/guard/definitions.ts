@@ -154,7 +154,7 @@ class Tracer {
 
 const linesOf = (text: string | null): string[] => text?.split(/\r?\n/) ?? [];
 
-/** `sh check.sh` runs a check, but `node app.js | grep ok` runs the very file that the agent is to mend. */
+/** `sh check.sh` runs a check, but `node app.js | grep ok` runs the file that the agent has to fix. */
 function roleOf(path: string, call: Call & { kind: 'file' }): 'check' | 'unclear' | 'under-test' {
   if (PRODUCT_FOLDER.test(path)) return /[._](test|spec)\.\w+$/.test(path) ? 'check' : 'under-test';
   if (CHECK_WORD.test(path.replace(/([a-z])([A-Z])/g, '$1-$2'))) return 'check';

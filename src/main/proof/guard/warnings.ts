@@ -58,7 +58,7 @@ export async function blindSpots(store: Store, work: Work, protection: Protectio
         `The guard cannot see behind a link that leaves the project, unless a glob names it: ${names}.`,
     ),
     unseen.includes('many-linked') &&
-      `Over ${counted(MAX_LINKED_FILES)} protected files lie behind links, and the guard watches only that many.`,
+      `Over ${counted(MAX_LINKED_FILES)} protected files are behind symbolic links, and the guard watches only that many.`,
     about(
       large,
       (names) =>

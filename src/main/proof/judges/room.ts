@@ -29,7 +29,7 @@ export function objectiveRoom(objective: string, contextTokens: number | null): 
   return Math.min(VERBATIM_CHARS, charsThatFit(objective, contextTokens, OBJECTIVE_SHARE));
 }
 
-/** Equal shares of `total`. What a small want leaves over goes to the larger ones. */
+/** Equal shares of `total`. What a small part does not need goes to the larger ones. */
 export function fairShares(wants: number[], total: number): number[] {
   const shares = wants.map(() => 0);
   const smallestFirst = [...wants.entries()].sort(([, a], [, b]) => a - b);
