@@ -17,7 +17,8 @@ const timelineEventSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('interrupted'), why: z.string() }),
   z.object({ type: z.literal('compacted') }),
   z.object({ type: z.literal('restarted') }),
-  z.object({ type: z.literal('messaged'), text: z.string() }),
+  /** A `kept` message gets no reply of its own. It goes with the next round. */
+  z.object({ type: z.literal('messaged'), text: z.string(), kept: z.boolean().optional() }),
   /** `objective` is the new text, where that is among the changed `fields`. */
   z.object({ type: z.literal('edited'), fields: z.array(z.string()), objective: z.string().optional() }),
   z.object({ type: z.literal('accepted'), paths: z.array(z.string()) }),

@@ -24,7 +24,8 @@ export function heard(goal: GoalRecord, id: string, text: string, now: number): 
   if (goal.brief.instructions.some((known) => known.id === id)) return changed(goal);
   const streaks = { ...NO_STREAKS, voided: goal.progress.streaks.voided };
   const instructed = update(withInstruction(goal, id, text, now), { progress: { streaks } });
-  return changed(instructed, { type: 'messaged', text: clip(text, 500) });
+  const kept = goal.progress.news.some((news) => news.kind === 'message' && news.id === id);
+  return changed(instructed, { type: 'messaged', text: clip(text, 500), ...(kept && { kept }) });
 }
 
 /** A message that cannot go to the agent now. Its next prompt carries it. */

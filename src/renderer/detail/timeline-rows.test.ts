@@ -63,6 +63,11 @@ test.each([
   expect(turns([...blocked, entry(5, 1, 'messaged')], now).map(({ type }) => type)).toEqual(types);
 });
 
+test("a kept message gets no reply, though the stopped turn's spend is counted after it", () => {
+  const entries = [...blocked, entry(5, 1, 'messaged', { kept: true })];
+  expect(turns(entries, goal(8)).map(({ type }) => type)).toEqual(['round']);
+});
+
 test('rounds name their models, and a fresh session differs from a change of model', () => {
   const rows = timelineRows(
     [

@@ -81,7 +81,7 @@ export function timelineRows(
       rows.push(entry);
       if (turn && entry.type === 'settled') turn.endedAt ??= entry.at;
       const follows = turn && (turn.endedAt !== null || turn.type === 'reply');
-      if (entry.type === 'messaged' && follows) turn = begin('reply', entry);
+      if (entry.type === 'messaged' && !entry.kept && follows) turn = begin('reply', entry);
     }
   }
   const tookPlace = (reply: FollowUp): boolean =>
@@ -136,7 +136,7 @@ export function describeIncident(entry: Incident): { text: string; detail?: stri
     case 'restarted':
       return { text: 'Goalkeeper restarted' };
     case 'messaged':
-      return { text: 'You wrote', detail: entry.text };
+      return { text: entry.kept ? 'You wrote, for the next round' : 'You wrote', detail: entry.text };
     case 'edited':
       return {
         text: `You edited the ${entry.fields.map((field) => FIELD_NAMES[field] ?? field).join(', ')}`,

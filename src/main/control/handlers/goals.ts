@@ -22,6 +22,8 @@ import { untilStopped } from '../until-stopped';
 
 /** Pause and clear answer once the turn has ended, but never hang on a server that is down. */
 const STOP_WAIT_MS = 3_000;
+/** A message typed right after a stop waits for the turn to end. After this long it is kept for the next round. */
+const MESSAGE_WAIT_MS = 10_000;
 
 export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goalCommands> {
   const { goals, connections } = parts;
@@ -135,6 +137,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
       }),
     async sendMessage({ text, ...target }) {
       revised(goals.at(target));
+      await untilStopped(parts, target.id, MESSAGE_WAIT_MS);
       await loop.hold(target.id, () => deliverMessage(parts, target.id, text));
       return goals.get(target.id);
     },
