@@ -3,15 +3,6 @@ import { z } from 'zod';
 export const landingStepSchema = z.enum(['commit', 'merge', 'check', 'move', 'push', 'clean']);
 export type LandingStep = z.infer<typeof landingStepSchema>;
 
-export const LANDING_STEPS: Record<LandingStep, string> = {
-  commit: 'Committing',
-  merge: 'Trying the merge',
-  check: 'Running the checks on the merged result',
-  move: 'Merging',
-  push: 'Pushing, and opening the pull request',
-  clean: 'Removing the worktree',
-};
-
 export const landingFailureSchema = z.object({
   /** The agent can be asked to resolve any but `other`. */
   kind: z.enum(['conflict', 'check', 'hook', 'other']),
@@ -34,10 +25,3 @@ export const landedSchema = z.object({
   at: z.number(),
 });
 export type Landed = z.infer<typeof landedSchema>;
-
-export function describeLanded({ commit, branch, pullRequest }: Omit<Landed, 'at'>): string {
-  const short = commit.slice(0, 7);
-  return pullRequest
-    ? `Pushed ${short} to ${branch}, and opened ${pullRequest}`
-    : `Landed on ${branch} as ${short}.`;
-}

@@ -1,5 +1,5 @@
 import type { GoalSummary } from '../../shared/goal';
-import { describeLanded, LANDING_STEPS } from '../../shared/landing';
+import { describeLanded, LANDING_STEPS } from '../../shared/landing-words';
 import { lines, type Style } from './style';
 
 /** Where the work went, or how far a landing got. Notes that were `said` already are left out. */

@@ -1,4 +1,4 @@
-import { describeLanded } from '../../shared/landing';
+import { describeLanded } from '../../shared/landing-words';
 import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import { formatValue } from '../../shared/metric-words';

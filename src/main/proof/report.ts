@@ -1,6 +1,6 @@
 import { clip, clipMiddle, formatCost, formatDuration, formatTokens } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
-import { describeLanded } from '../../shared/landing';
+import { describeLanded } from '../../shared/landing-words';
 import type { CheckResult, Finding, Inspection, Judgement, Review } from '../../shared/proof';
 import { describeChecklist, describeStatus } from '../../shared/status';
 import type { TimelineEntry } from '../../shared/timeline';

@@ -1,4 +1,4 @@
-import { describeLanded } from '../../shared/landing';
+import { describeLanded } from '../../shared/landing-words';
 import { counted, formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
 import type { Review } from '../../shared/proof';

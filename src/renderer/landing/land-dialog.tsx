@@ -3,7 +3,7 @@ import { useEffect, useState, type ReactNode } from 'react';
 import type { LandingPreview } from '../../shared/commands/landing';
 import { counted } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
-import { LANDING_STEPS } from '../../shared/landing';
+import { LANDING_STEPS } from '../../shared/landing-words';
 import { send } from '../state/bridge';
 import { queryClient } from '../state/queries';
 import { useQuery } from '../state/use-query';

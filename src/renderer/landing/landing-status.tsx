@@ -1,7 +1,8 @@
 import { GitMerge, GitPullRequest, MessageSquarePlus } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Goal } from '../../shared/goal';
-import { LANDING_STEPS, type Landed, type LandingFailure } from '../../shared/landing';
+import type { Landed, LandingFailure } from '../../shared/landing';
+import { LANDING_STEPS } from '../../shared/landing-words';
 import { send } from '../state/bridge';
 import { useTask, type Task } from '../state/use-task';
 import { Button } from '../ui/button';

@@ -1,5 +1,5 @@
 import type { GoalSummary } from '../../shared/goal';
-import { describeLanded } from '../../shared/landing';
+import { describeLanded } from '../../shared/landing-words';
 import { activityOf, describeStatus } from '../../shared/status';
 
 /** One line for a row. What holds a goal up now is newer than the judge's last note. */

@@ -2,7 +2,7 @@ import type { Handlers } from '../../../shared/commands/define';
 import type { landingCommands, LandingPreview } from '../../../shared/commands/landing';
 import { Refusal } from '../../../shared/errors';
 import type { Goal } from '../../../shared/goal';
-import { describeLanded } from '../../../shared/landing';
+import { describeLanded } from '../../../shared/landing-words';
 import { landedOf, landingOf } from '../../goals/landing';
 import type { GoalRecord } from '../../goals/record';
 import { LandingRun } from '../../landing/land';

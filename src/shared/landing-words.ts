@@ -1,0 +1,19 @@
+import type { Landed, LandingStep } from './landing';
+
+/** Apart from the schemas, so that the window starts without zod. */
+
+export const LANDING_STEPS: Record<LandingStep, string> = {
+  commit: 'Committing',
+  merge: 'Trying the merge',
+  check: 'Running the checks on the merged result',
+  move: 'Merging',
+  push: 'Pushing, and opening the pull request',
+  clean: 'Removing the worktree',
+};
+
+export function describeLanded({ commit, branch, pullRequest }: Omit<Landed, 'at'>): string {
+  const short = commit.slice(0, 7);
+  return pullRequest
+    ? `Pushed ${short} to ${branch}, and opened ${pullRequest}`
+    : `Landed on ${branch} as ${short}.`;
+}
