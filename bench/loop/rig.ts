@@ -50,7 +50,6 @@ export async function startRig(major: 1 | 2, config = {}) {
             reason: `Part ${round} is next.`,
             next_step: `Do ${round}.`,
           });
-        runs.delete(tag);
         finish();
         return JSON.stringify({
           verdict: isNativeJudge ? 'done' : 'complete',

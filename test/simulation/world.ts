@@ -117,6 +117,8 @@ export class World {
   private async model(call: ModelCall): Promise<Move> {
     const { session } = call;
     const { run } = session;
+    // A sub-agent can outlive the session that the person deleted.
+    if (!this.projects.has(this.goalOf(session))) return {};
     this.onModelCall(call);
     const project = this.projects.get(this.goalOf(session))!;
     if (session.role === 'worker' && this.random.chance(this.faults.provider / 4)) {
