@@ -22,7 +22,8 @@ export function absorb(stored: GoalRecord, seen: Observation): Change {
   if (stored.state.status === 'complete') return changed(stored);
   const { session, now } = seen;
   const isFirstLook = stored.ledger.counted === null;
-  if (isFirstLook && stored.state.status !== 'active') return changed(stored);
+  // A reopened goal has begun, even where it was paused before its first look.
+  if (isFirstLook && stored.state.status !== 'active' && !stored.progress.prepared) return changed(stored);
 
   const found = withWarnings(withAway(stored, null), 'session', session.archived ? [ARCHIVED] : []);
   const goal = count(found, session.members, now);

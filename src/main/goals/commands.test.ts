@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { MOMENT, newGoal, NOW, runningGoal, view } from '../../../test/fake/goal';
+import { MOMENT, newGoal, NOW, observed, runningGoal, view } from '../../../test/fake/goal';
+import { absorb } from './absorb';
 import { finish, keepMessage, pause, reopen, requireRevision, resume } from './commands';
 import { edit } from './edit';
 import { count } from './ledger';
@@ -54,6 +55,17 @@ test('a reopened goal keeps its spend, loses its evidence, and has the feedback 
   expect(view(goal)).toMatchObject({ status: 'active', evidence: null, usage: { tokens: 50 } });
   expect(view(goal).criteria.at(-1)).toMatchObject({ text: 'Also the lexer.', met: false });
   expect(() => reopen(goal, 'id', 'Again.', MOMENT)).toThrow(/Only a complete goal/);
+});
+
+test('a reopened goal that is paused at once still counts what is spent from then on', () => {
+  const reopened = reopen(completed(runningGoal()), 'id', 'Also the lexer.', MOMENT).goal;
+  const seeing = (goal: GoalRecord, tokens: number) => {
+    const members = [
+      { id: 'root', role: 'worker', busy: false, usage: { tokens, cachedTokens: 0, cost: 0 } },
+    ];
+    return absorb(goal, observed(goal, { members })).goal;
+  };
+  expect(view(seeing(seeing(pause(reopened, 'user', NOW).goal, 500), 700)).usage.tokens).toBe(200);
 });
 
 test('a goal is marked done only once its agent has stopped, and is then not called proven', () => {

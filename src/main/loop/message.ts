@@ -68,6 +68,7 @@ function mustWait(parts: LoopParts, goal: GoalRecord): boolean {
   const hasPlace = phaseOf(goal) !== null && stageOf(goal).kind !== 'queued';
   return (
     !goal.progress.prepared ||
+    goal.ledger.counted === null ||
     Boolean(dueOf(goal)?.fresh) ||
     stageOf(goal).kind === 'aborting' ||
     goals.whyUnsaved(goal.id) !== null ||
