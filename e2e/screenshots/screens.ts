@@ -42,7 +42,7 @@ export const SCREENS = {
   async review(page) {
     await goal(page, 'proven', 'Changes');
     await button(page, 'Review the changes').click();
-    await expect(page.locator('diffs-container [data-line]').first()).toBeVisible();
+    await expect(page.locator('diffs-container [style*="token-keyword"]').first()).toBeVisible();
   },
   spend: (page) => goal(page, 'proven', 'Spend'),
   async 'new-goal'(page) {
