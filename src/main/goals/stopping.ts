@@ -86,7 +86,10 @@ export function whileStopped(goal: GoalRecord, state: Inactive, seen: Observatio
   const hasBegun = goal.ledger.counted !== null;
   const isWatched = state.status === 'stopped' && hasBegun && !otherSupervisor(goal, seen);
   const spoke = hasNewTurn(goal, session) && personsPrompts(newMessages(goal, seen)).length > 0;
-  if (isWatched && state.reason === 'needs-input' && spoke) return act('again', reactivate(goal, null));
+  if (isWatched && state.reason === 'needs-input' && spoke) {
+    const answering = withAftermath(goal, { kind: 'answering', hold: null });
+    return act('again', reactivate(hasTurnRunning(session) ? answering : goal, null));
+  }
 
   if (isWatched && hasTurnRunning(session)) {
     if (state.aftermath.kind !== 'answering')
