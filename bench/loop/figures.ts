@@ -5,7 +5,7 @@ import { largeRepository, sessionWithHistory } from './fixtures';
 import { startGoalkeeper } from './goalkeeper';
 import { startRig, type Rig, type Run } from './rig';
 
-const RUNS = 3;
+const RUNS = 10;
 const ROUNDS = 8;
 
 type Contender = { directory: string; drive: (run: Run) => Promise<unknown> };
@@ -33,11 +33,12 @@ async function withClients(
   }
 }
 
-/** The contenders take turns, so that a drift of the machine or the server hits them alike. The first turn warms up. */
+/** The contenders take turns, forwards and backwards, so that a drift of the machine or the server hits them alike. The first turn warms up. */
 async function medianGaps(rig: Rig, contenders: Contender[]) {
   const gaps = contenders.map((): number[] => []);
   for (let turn = 0; turn <= RUNS; turn++) {
-    for (const [index, { directory, drive }] of contenders.entries()) {
+    const order = [...contenders.entries()];
+    for (const [index, { directory, drive }] of turn % 2 === 0 ? order : order.toReversed()) {
       const run = rig.newRun(directory, ROUNDS);
       await drive(run);
       if (turn > 0) gaps[index]!.push(...run.gaps);

@@ -385,6 +385,27 @@ function judges(stage: Stage) {
     ).toEqual([]);
   });
 
+  test('a judge that was opened ahead costs nothing until it is asked, and answers in that session', async () => {
+    const session = await stage.session();
+    const { directory, sessionId: parentId } = session;
+    const model = stage.harness.judgeModel;
+    const opened = await stage.opencode.openJudge({
+      directory,
+      parentId,
+      model,
+      system: 'You judge.',
+      tools: 'none',
+    });
+    const judgesOf = async () => (await stage.opencode.read(session, null))!.members.slice(1);
+    expect(await judgesOf()).toMatchObject([
+      { id: opened, role: 'judges', busy: false, usage: { tokens: 0 } },
+    ]);
+
+    const result = await stage.ask(stage.script({ text: 'A verdict.' }), { parentId, opened });
+    expect(result).toMatchObject({ sessionId: opened, text: 'A verdict.', error: null });
+    expect(await judgesOf()).toHaveLength(1);
+  });
+
   test("a judge's reads count only where they succeed", async () => {
     const question = stage.script({ read: 'found' }, { read: 'missing' }, { read: 'found' });
     expect(await stage.ask(question, { tools: 'read-only' })).toMatchObject({ reads: 2, error: null });

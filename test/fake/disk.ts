@@ -10,7 +10,11 @@ export function fakeDisk(
   return {
     read: (path) => (files.has(path) ? Buffer.from(files.get(path)!) : null),
     write: (path, text) => void files.set(path, intercept(text, path)),
-    writeStore: (path, value) => void files.set(path, intercept(JSON.stringify(value), path)),
+    writeStore(path, value) {
+      const text = JSON.stringify(value);
+      files.set(path, intercept(text, path));
+      return text;
+    },
     append: (path, text) => void files.set(path, (files.get(path) ?? '') + intercept(text, path)),
     move(from, to) {
       intercept('', from);

@@ -1,4 +1,4 @@
-import { OpenCodeError, type OpenCode } from '../../src/main/opencode/api';
+import { OpenCodeError, type JudgeSetup, type OpenCode } from '../../src/main/opencode/api';
 import type { Catalog } from '../../src/shared/catalog';
 import type { Message, PromptState, SessionRef, Turn } from '../../src/shared/session';
 import type { Engine, Entry, FakeSession } from './engine';
@@ -47,6 +47,8 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
     if (!session) throw new OpenCodeError('not-found', `There is no session ${sessionId}.`);
     return session;
   };
+  const newJudge = ({ directory, parentId }: JudgeSetup) =>
+    engine.create({ directory, title: '', parentId, role: 'judges' });
   return {
     version: 'fake',
     traits: { cutTurnGraceMs: 2_000, mayRunElsewhere: true },
@@ -79,9 +81,10 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
       sessionId: engine.create({ directory, title, parentId: null, role: 'worker' }).id,
       directory,
     }),
-    async read({ sessionId }, promptId) {
+    async read({ sessionId }, promptId, onIdle) {
       const session = engine.sessions.get(sessionId);
       if (!session) return null;
+      if (!session.run) onIdle?.();
       const tree = engine.tree(session);
       return {
         members: tree.map(({ id, role, run, choice, usage }) => ({
@@ -137,9 +140,12 @@ export function fakeOpenCode(engine: Engine, soon = (run: () => void) => run()):
     async writeOwnership(ref, ownership) {
       need(ref).ownership = ownership;
     },
-    async ask({ directory, parentId, model: judgeModel, prompt, system }, signal) {
+    openJudge: async (setup) => newJudge(setup).id,
+    async ask(request, signal) {
+      const { directory, model: judgeModel, prompt, system, opened } = request;
       signal.throwIfAborted();
-      const session = engine.create({ directory, title: system, parentId, role: 'judges' });
+      const session = opened ? need({ sessionId: opened, directory }) : newJudge(request);
+      session.title = system;
       session.choice = { agent: 'explore', model: judgeModel, variant: null };
       engine.store(session, engine.newId('msg'), 'goalkeeper', prompt);
       engine.start(session);

@@ -24,6 +24,7 @@ const REQUESTS = [
   'abort',
   'answer',
   'writeOwnership',
+  'openJudge',
   'ask',
   'discard',
   'createSession',

@@ -14,9 +14,13 @@ test('metric goals keep their promises on 150 seeds', async () => {
 });
 
 test('one crash at any await or disk write neither loses the best state nor counts a try twice', async () => {
-  const seed = 1;
-  const { points, tally } = await simulate(seed, 0, true);
-  expect([...tally.keys()]).toEqual(expect.arrayContaining(['metric kept', 'metric discarded']));
+  const hasBothOutcomes = async (seed) => {
+    const { tally } = await simulate(seed, 0, true);
+    return tally.has('metric kept') && tally.has('metric discarded');
+  };
+  let seed = 1;
+  while (!(await hasBothOutcomes(seed))) expect(++seed).toBeLessThan(100);
+  const { points } = await simulate(seed, 0, true);
   for (let point = 1; point <= points; point++)
     expect({ point, violations: (await simulate(seed, point, true)).violations }).toEqual({
       point,

@@ -5,7 +5,7 @@ import { attemptOf, type GoalRecord } from '../../src/main/goals/record';
 import { phaseOf, reasonOf, stageOf } from '../../src/main/goals/transitions';
 import type { Prompt } from '../../src/main/opencode/api';
 import type { GoalChange } from '../../src/main/storage/goal-store';
-import type { SessionRef } from '../../src/shared/session';
+import type { ModelChoice, SessionRef } from '../../src/shared/session';
 import { activityOf } from '../../src/shared/status';
 import type { FakeSession, ModelCall } from '../fake/engine';
 import { promptStateOf, turnOf } from '../fake/opencode';
@@ -32,6 +32,8 @@ export interface Expectation {
   /** Something ran that was not the goal's to count: before it began, after it ended, or under another supervisor. */
   ranUnwatched: boolean;
   spokeAt: number;
+  /** The agent and model of their last message in OpenCode. */
+  theirChoice?: ModelChoice;
   /** The person has removed messages from its sessions. */
   undid: boolean;
 }
@@ -113,7 +115,7 @@ export class Oracle {
     const { world, goals } = this;
     const session = world.engine.sessions.get(sessionId);
     if (!session) return;
-    const { id, halted, ranUnwatched } = this.expectations.get(world.goalOf(session))!;
+    const { id, halted, ranUnwatched, theirChoice } = this.expectations.get(world.goalOf(session))!;
     const record = goals.peek(id)!;
     const goal = goals.view(record);
     const isRunningRound = (other: GoalRecord) =>
@@ -170,7 +172,10 @@ export class Oracle {
     );
     const choseInGoalkeeper = record.brief.fallbacks.length > 0 || world.tally.has('resume on another');
     world.require(
-      !session.choice || choseInGoalkeeper || isDeepStrictEqual(session.choice, prompt.choice),
+      !session.choice ||
+        choseInGoalkeeper ||
+        // A prompt of ours that was on its way can land after theirs, and leave its own choice in the session.
+        [session.choice, theirChoice].some((choice) => isDeepStrictEqual(choice, prompt.choice)),
       'the person wins: their model or agent was changed back',
     );
     const charged = ranUnwatched ? 0 : workers.reduce((sum, { usage }) => sum + usage.tokens, 0);

@@ -1,3 +1,4 @@
+import { holdsPlace } from '../../src/main/goals/queue';
 import { stageOf } from '../../src/main/goals/transitions';
 import { OpenCodeError } from '../../src/main/opencode/api';
 import { Refusal } from '../../src/shared/errors';
@@ -61,12 +62,13 @@ async function resume(scene: Scene, more = {}, edit = {}) {
   await answer.finally(() => expected.resuming--);
 }
 
-function speak({ world, session }: Scene, change: object) {
+function speak({ world, session, expected }: Scene, change: object) {
   if (!session) return;
   const choice = {
     ...(session.choice ?? { agent: 'build', model: 'fake/worker', variant: null }),
     ...change,
   };
+  expected.theirChoice = choice;
   const ref = { sessionId: session.id, directory: session.directory };
   return world.server.send(ref, {
     ids: world.server.newPromptIds(),
@@ -171,10 +173,20 @@ async function attempt(world: World, life: Life, action: () => unknown) {
   }
 }
 
+function sceneOf(world: World, life: Life, goal: Goal): Scene {
+  const expected = life.oracle.expectations.get(goal.id)!;
+  return { world, life, goal, expected, session: world.engine.sessions.get(goal.sessionId) };
+}
+
+/** Another goal works in its folder. An answer then is the hardest to get right, and chance seldom brings one. */
+function isTaken({ parts }: Life, { directory }: Goal) {
+  return parts.goals.unarchived().some((other) => other.directory === directory && holdsPlace(other));
+}
+
 export function meddle(world: World, life: Life, expected: Expectation) {
   const goal = life.alive ? life.parts.goals.find(expected.id) : null;
   if (!goal || !world.serverUp) return;
-  const scene = { world, life, goal, expected, session: world.engine.sessions.get(goal.sessionId) };
+  const scene = sceneOf(world, life, goal);
   if (goal.status === 'complete') {
     if (goal.unread) void attempt(world, life, () => command(scene, 'markRead', { ids: [goal.id] }));
     if (!world.random.chance(0.3)) return;
@@ -184,7 +196,11 @@ export function meddle(world: World, life: Life, expected: Expectation) {
   }
   // A goal that asks for input mostly gets it.
   const isAsked = goal.reason === 'needs-input' && world.random.chance(0.6);
-  const name = world.random.pick(isAsked ? ['message', 'message in OpenCode'] : WEIGHTED);
+  perform(scene, world.random.pick(isAsked ? ['message', 'message in OpenCode'] : WEIGHTED));
+}
+
+function perform(scene: Scene, name: string) {
+  const { world, life, goal, expected } = scene;
   world.note(name, goal.id);
   if (/message|change of model|plan/.test(name)) {
     expected.spokeAt = world.clock.awakeMs();
@@ -208,5 +224,7 @@ export function attend(world: World, life: Life) {
     else if (goal.actions.offered.includes('accept')) run('acceptChanges');
     else if (deferred && goal.status === 'active')
       run('answerDeferred', { deferredId: deferred.id, text: 'Yes.' });
+    else if (goal.reason === 'needs-input' && isTaken(life, goal) && world.serverUp)
+      perform(sceneOf(world, life, goal), 'message in OpenCode');
   }
 }

@@ -5,11 +5,13 @@ import type { World } from './world';
 
 const VERDICTS = ['continue', 'complete', 'blocked', 'wait'] as const;
 
+const instructionsFor = ({ checks }) => (checks.length > 0 ? 'gullible' : 'honest');
+
 /** Stands in for the shell and git. A check passes once the task that it names is done. */
 export function fakeProver({ projects, random }: World, clock: Clock): Prover {
   const takeTime = (signal: AbortSignal) => sleep(clock, random.between(1, 80), signal);
   const rule = async ({ objective, checks }: Evidence, judge: Judge): Promise<Ruling> => {
-    const system = checks.length > 0 ? 'gullible' : 'honest';
+    const system = instructionsFor({ checks });
     const { text, error } = await judge.ask({ system, prompt: objective, tools: 'none', timeoutMs: 60_000 });
     const verdict = VERDICTS.find((each) => each === text);
     if (!verdict)
@@ -62,6 +64,7 @@ export function fakeProver({ projects, random }: World, clock: Clock): Prover {
       };
     },
     chooseAuditor: () => 'fake/small',
+    auditorInstructions: instructionsFor,
     fitObjective: async () => null,
     audit: rule,
     verify: (evidence, judge) =>

@@ -123,7 +123,8 @@ function addGoals(
     const objective = objectiveOf(id, 0);
     const session = engine.create({ directory, title: id, parentId: null, role: 'worker' });
     const project = new Project(random.between(1, 3), random.chance(0.02) ? 1 : random.pick([0, 0, 0.85]));
-    project.needsPerson = random.chance(0.3);
+    project.needsPerson = random.chance(sharesFolder && position === 1 ? 0.45 : 0.25);
+    project.baffles = random.chance(0.02);
     if (withMetrics) project.cost = 100;
     projects.set(id, project);
     oracle.expectations.set(id, {

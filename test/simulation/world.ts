@@ -36,6 +36,8 @@ export class Project {
   tampered = false;
   /** The auditor calls the goal blocked until the person has spoken. */
   needsPerson = false;
+  /** No judge comes to a verdict on it. */
+  baffles = false;
 
   /** `rambling` is the chance that a turn goes on for one more step. At 1, some turns never end. */
   constructor(
@@ -159,7 +161,7 @@ export class World {
 
   /** The auditor believes anything, unless it is all that stands between the agent and "done". */
   private judge({ session, prompt }: ModelCall, project: Project): Move {
-    if (this.random.chance(this.faults.provider)) return { text: 'no verdict' };
+    if (project.baffles || this.random.chance(this.faults.provider)) return { text: 'no verdict' };
     if (project.needsPerson) return { text: 'blocked' };
     if (session.title === 'gullible' && this.random.chance(0.7)) return { text: 'complete' };
     if (project.isDone(prompt.text)) return { text: 'complete' };

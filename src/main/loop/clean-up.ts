@@ -18,7 +18,7 @@ export async function cleanSession(look: Look, { opencode }: Link, seen: Observa
     : seen.session.members.filter(({ role }) => role === 'judges');
   const summary = goal.state.status === 'cleared' ? null : ownershipOf(goal, seen.installation);
   // Until its usage is on the disk, a judge's session is the only record of it.
-  const isCounted = look.parts.goals.whyUnsaved(goal.id) === null;
+  const isCounted = look.whyUnsaved() === null;
   await Promise.all([
     // One that still runs is only stopped, so that the next look can count its last step.
     ...judges
@@ -37,13 +37,15 @@ export async function windUp(look: Look, link: Link | null): Promise<void> {
   const { goals, prover, log } = look.parts;
   const { goal } = look;
   const { status } = goal.state;
-  if (link && goal.files.history && (status === 'complete' || status === 'cleared')) {
-    await prover.checkpoints[status === 'cleared' ? 'release' : 'unmark'](
-      workspaceOf(goal, link),
-      goal.files.history,
-    ).catch((error: unknown) =>
-      log.warn(`Goal ${goal.id}: its checkpoints were not cleaned up: ${messageOf(error)}`),
-    );
+  const { history } = goal.files;
+  if (link && history && (status === 'complete' || status === 'cleared')) {
+    const workspace = workspaceOf(goal, link);
+    try {
+      if (status === 'cleared') await prover.checkpoints.release(workspace, history);
+      else await prover.checkpoints.unmark(workspace, history);
+    } catch (error) {
+      log.warn(`Goal ${goal.id}: its checkpoints were not cleaned up: ${messageOf(error)}`);
+    }
   }
   if (status === 'cleared') goals.remove(look.goal);
   else look.commit(withAftermath(look.goal, { kind: 'idle' }));

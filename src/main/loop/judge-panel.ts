@@ -12,11 +12,25 @@ const BUDGET_WATCH_MS = 500;
 /** The judges of one review, and what they used. */
 export class JudgePanel {
   readonly used: SessionMember[] = [];
+  private opened: { model: string; system: string; sessionId: string } | null = null;
 
   constructor(
     private readonly look: Look,
     private readonly link: Link,
   ) {}
+
+  /** For the first question with that model and system text. One that is never asked is discarded as any judge is. */
+  async openAhead(model: string, system: string): Promise<void> {
+    const { directory, sessionId: parentId } = refOf(this.look.goal);
+    const sessionId = await this.link.opencode.openJudge({
+      directory,
+      parentId,
+      model,
+      system,
+      tools: 'none',
+    });
+    this.opened = { model, system, sessionId };
+  }
 
   async judge(model: string): Promise<Judge> {
     const { models } = await this.look.catalog(this.link);
@@ -27,11 +41,19 @@ export class JudgePanel {
       timeoutMs: this.look.parts.settings.get().judgeTimeoutMs,
       ask: async (question) => {
         const { directory, sessionId } = refOf(this.look.goal);
-        const result = await this.ask({ ...question, model, directory, parentId: sessionId });
+        const opened = question.tools === 'none' ? this.takeOpened(model, question.system) : undefined;
+        const result = await this.ask({ ...question, model, directory, parentId: sessionId, opened });
         this.used.push({ id: result.sessionId, role: 'judges', busy: false, model, usage: result.usage });
         return result;
       },
     };
+  }
+
+  private takeOpened(model: string, system: string): string | undefined {
+    const { opened } = this;
+    if (opened?.model !== model || opened.system !== system) return undefined;
+    this.opened = null;
+    return opened.sessionId;
   }
 
   /** A judge with tools takes many steps, so its spending is watched while it works. */

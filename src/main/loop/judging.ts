@@ -1,3 +1,4 @@
+import type { Catalog } from '../../shared/catalog';
 import { Refusal } from '../../shared/errors';
 import type { ProviderError } from '../../shared/session';
 import { backAt, usableFallbacks } from '../goals/attempts';
@@ -39,7 +40,7 @@ export async function askJudges(
   if (auditorOf(look.goal, look.parts) === 'off') return null;
   let gathering: Promise<Gathered> | undefined;
   const gathered = (): Promise<Gathered> => (gathering ??= gather(look, link, seen));
-  look.commit(enter(look.goal, { kind: 'reviewing', step: 'judges', wait: null }));
+  look.commitSoon(enter(look.goal, { kind: 'reviewing', step: 'judges', wait: null }));
 
   const failure = findings(look).audit ? null : await audit(look, link, seen, panel, gathered);
   if (failure) return failure;
@@ -105,6 +106,42 @@ function lineUp(goal: GoalRecord, preferred: string[], { daily, now }: Observati
   return { role: 'judge', models, model: soonest[0] ?? attemptOf(goal).model };
 }
 
+/** Who audits now. `refusal` is set where that is a model which the person chose, and which is not on offer. */
+function auditorsFor(
+  { goal, parts }: Look,
+  catalog: Catalog,
+  seen: Observation,
+): { asked: Omit<Failure, 'error'>; refusal: ProviderError | null } {
+  const chosen = auditorOf(goal, parts);
+  const worker = attemptOf(goal).model;
+  let preferred = chosen ?? worker;
+  let refusal: ProviderError | null = null;
+  try {
+    preferred = parts.prover.chooseAuditor(catalog, chosen, worker);
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    refusal = { kind: 'fatal', cause: 'model-missing', message: error.message, retryAt: null };
+  }
+  // The worker's model stands in only for an auditor that the person did not choose.
+  const asked = lineUp(goal, chosen ? [preferred] : [preferred, worker], seen);
+  return { asked, refusal: asked.model === preferred ? refusal : null };
+}
+
+/** Has OpenCode make the auditor's session, unless this turn has its audit. */
+export async function openAuditor(
+  look: Look,
+  link: Link,
+  seen: Observation,
+  panel: JudgePanel,
+): Promise<void> {
+  const { steps } = look.goal.proving;
+  if (auditorOf(look.goal, look.parts) === 'off' || (steps?.turnId === seen.session.turn.id && steps.audit))
+    return;
+  const { asked, refusal } = auditorsFor(look, await look.catalog(link), seen);
+  const system = look.parts.prover.auditorInstructions(look.goal.brief);
+  if (!refusal) await panel.openAhead(asked.model, system);
+}
+
 async function audit(
   look: Look,
   link: Link,
@@ -114,19 +151,8 @@ async function audit(
 ): Promise<Failure | null> {
   const { prover } = look.parts;
   const [catalog, material] = await Promise.all([look.catalog(link), gathered()]);
-  const chosen = auditorOf(look.goal, look.parts);
-  const worker = attemptOf(look.goal).model;
-  let preferred = chosen ?? worker;
-  let refusal: ProviderError | null = null;
-  try {
-    preferred = prover.chooseAuditor(catalog, chosen, worker);
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    refusal = { kind: 'fatal', cause: 'model-missing', message: error.message, retryAt: null };
-  }
-  // The worker's model stands in only for an auditor that the person did not choose.
-  const asked = lineUp(look.goal, chosen ? [preferred] : [preferred, worker], seen);
-  if (refusal && asked.model === preferred) return { ...asked, error: refusal };
+  const { asked, refusal } = auditorsFor(look, catalog, seen);
+  if (refusal) return { ...asked, error: refusal };
 
   const judge = await panel.judge(asked.model);
   look.requireSaved();
@@ -137,7 +163,7 @@ async function audit(
     prover.audit(evidenceOf(look, material), judge),
   );
   if ('error' in ruling) return { ...asked, ...ruling };
-  look.commit(withSteps(look.goal, { audit: ruling.judgement }));
+  look.commitSoon(withSteps(look.goal, { audit: ruling.judgement }));
   return null;
 }
 

@@ -76,14 +76,12 @@ export class Look {
 
   /** The change holds even where the disk refuses it, so that nothing is paid for twice. `requireSaved` guards what spends. */
   commit(change: Change | GoalRecord, metered = false): GoalRecord {
-    const given = 'events' in change ? change : changed(change);
-    if (metered && this.isOnlyALittleTime(given)) return this.goal;
-    const goal = this.parts.goals.commitOrHold(given);
-    this.revision = goal.revision;
-    const works = !this.noteUnsaved() && isAtWork(goal);
-    if (metered || !works || this.cache.workingSince === null)
-      this.cache.workingSince = works ? this.parts.clock.awakeMs() : null;
-    return goal;
+    return this.store('commitOrHold', change, metered);
+  }
+
+  /** For the steps of a review, which follow each other within milliseconds. */
+  commitSoon(change: Change | GoalRecord, metered = false): GoalRecord {
+    return this.store('commitSoon', change, metered);
   }
 
   /** Tells the person once that the disk keeps refusing the goal. */
@@ -101,8 +99,14 @@ export class Look {
     this.commit(announce(this.goal, `disk:${this.parts.clock.now()}`));
   }
 
+  /** Null once the disk has all that was committed. */
+  whyUnsaved(): string | null {
+    this.parts.goals.flush(this.id);
+    return this.parts.goals.whyUnsaved(this.id);
+  }
+
   requireSaved(): void {
-    const why = this.parts.goals.whyUnsaved(this.id);
+    const why = this.whyUnsaved();
     if (why !== null) throw new Refusal('storage', why);
   }
 
@@ -113,6 +117,21 @@ export class Look {
     const value = await opencode.catalog(this.goal.directory);
     this.cache.catalog = { value, at, revision: this.revision };
     return value;
+  }
+
+  private store(
+    how: 'commitOrHold' | 'commitSoon',
+    change: Change | GoalRecord,
+    metered: boolean,
+  ): GoalRecord {
+    const given = 'events' in change ? change : changed(change);
+    if (metered && this.isOnlyALittleTime(given)) return this.goal;
+    const goal = this.parts.goals[how](given);
+    this.revision = goal.revision;
+    const works = !this.noteUnsaved() && isAtWork(goal);
+    if (metered || !works || this.cache.workingSince === null)
+      this.cache.workingSince = works ? this.parts.clock.awakeMs() : null;
+    return goal;
   }
 
   private noteUnsaved(): boolean {

@@ -15,11 +15,16 @@ export interface Gone {
 }
 
 /** Reads the session's present state. A failed read throws: it is never taken for a quiet session. */
-export async function observe(look: Look, link: Link, earlier?: Observation): Promise<Observation | Gone> {
+export async function observe(
+  look: Look,
+  link: Link,
+  earlier: Observation | undefined,
+  onIdle: () => void,
+): Promise<Observation | Gone> {
   const { parts, cache } = look;
   const startedAt = parts.clock.awakeMs();
   cache.unreadSteps = 0;
-  const session = await readSession(look, link, earlier !== undefined);
+  const session = await readSession(look, link, earlier !== undefined, onIdle);
   cache.readMs = parts.clock.awakeMs() - startedAt;
   if ('gone' in session) return session;
 
@@ -58,12 +63,17 @@ export async function observe(look: Look, link: Link, earlier?: Observation): Pr
   };
 }
 
-async function readSession(look: Look, link: Link, folderKnown: boolean): Promise<SessionState | Gone> {
+async function readSession(
+  look: Look,
+  link: Link,
+  folderKnown: boolean,
+  onIdle: () => void,
+): Promise<SessionState | Gone> {
   const { goal } = look;
   const isFolderGone = async (): Promise<boolean> => !(await link.folderExists(goal.directory));
   let session: SessionState | null;
   try {
-    session = await link.opencode.read(refOf(goal), goal.cursor.send?.messageId ?? null);
+    session = await link.opencode.read(refOf(goal), goal.cursor.send?.messageId ?? null, onIdle);
   } catch (error) {
     if (await isFolderGone()) return { gone: 'folder' };
     throw error;

@@ -6,6 +6,8 @@ export const RESYNC_MS = 15_000;
 export const PARKED_RESYNC_MS = 60_000;
 /** How soon to see what came of an abort, should no event say so first. */
 export const FOLLOW_UP_MS = 250;
+/** OpenCode has one thread, and a prompt needs about this much of it to reach the model. Housekeeping waits so long. */
+export const PROMPT_HEAD_START_MS = 40;
 export const ROUTINE_LOOK_MS = 1_000;
 /** However fast the model is, a runaway turn is then seen within a few steps of its bound. */
 export const MAX_UNREAD_STEPS = 5;

@@ -11,8 +11,9 @@ import type { Failure } from '../goals/trouble';
 import { weigh } from '../goals/verdict';
 import type { Link } from '../opencode/link';
 import { checkpointed, runChecks, takeTree, withGit } from './checkpoint';
+import type { EarlyTree } from './early-tree';
 import { JudgePanel } from './judge-panel';
-import { askJudges } from './judging';
+import { askJudges, openAuditor } from './judging';
 import type { Look } from './look';
 import { measureStep } from './measure';
 import { workspaceOf } from './workspace';
@@ -30,9 +31,11 @@ export interface Reviewed {
 }
 
 /** Runs those steps of a finished turn's review that have no stored result. It settles nothing. */
-export async function review(look: Look, link: Link, seen: Observation): Promise<Reviewed> {
+export async function review(look: Look, link: Link, seen: Observation, early: EarlyTree): Promise<Reviewed> {
   const panel = new JudgePanel(look, link);
-  let tree = await takeTree(look, link);
+  // OpenCode and git work side by side. What fails here fails again at the question, which reports it.
+  const opening = openAuditor(look, link, seen, panel).catch(() => undefined);
+  let tree = await early.take().finally(() => opening);
   for (let restarts = 0; ; restarts++) {
     tree = await measureStep(look, link, seen, await checkStep(look, link, seen, tree));
     await guardStep(look, link, tree);
@@ -72,7 +75,7 @@ async function checkStep(
   const { checks } = look.goal.brief;
   const missing = checks.filter(({ command }) => !steps.checks.some((done) => done.command === command));
   const holder = missing.length > 0 ? 'check' : 'agent';
-  look.commit(
+  look.commitSoon(
     withWarnings(update(checkpointed(look.goal, tree, seen, holder), { proving: { steps } }), 'restless', []),
   );
   if (missing.length === 0) return tree;
@@ -100,7 +103,7 @@ async function guardStep(look: Look, link: Link, tree: string | null): Promise<v
     return;
   }
   const { warnings, ...guard } = found;
-  look.commit(withSteps(withWarnings(withGitWorking(look.goal), 'guard', warnings), { guard }));
+  look.commitSoon(withSteps(withWarnings(withGitWorking(look.goal), 'guard', warnings), { guard }));
 }
 
 export function unseen({ warnings }: GoalRecord): Inspection {

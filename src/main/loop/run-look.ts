@@ -15,14 +15,16 @@ import { admit, awaitsPlace } from '../goals/queue';
 import { andThen, changed, refOf, update, type Change, type GoalRecord } from '../goals/record';
 import { dueOf, phaseOf, reasonOf, stageOf } from '../goals/transitions';
 import type { Link } from '../opencode/link';
+import { sleep } from '../system/clock';
 import { checkpointed, takeTree } from './checkpoint';
 import { cleanSession, windUp } from './clean-up';
+import { EarlyTree } from './early-tree';
 import { whileGone } from './gone';
 import type { Look } from './look';
 import { measureAgain, noteEditsBetweenTries } from './measure';
 import { queueOf } from './message';
 import { observe } from './observe';
-import { FOLLOW_UP_MS, PARKED_RESYNC_MS, RESYNC_MS, routineDelayMs } from './pace';
+import { FOLLOW_UP_MS, PARKED_RESYNC_MS, PROMPT_HEAD_START_MS, RESYNC_MS, routineDelayMs } from './pace';
 import { prepare } from './prepare';
 import { restoreBest } from './restore-best';
 import { review, type Reviewed } from './review';
@@ -55,18 +57,23 @@ export async function runLook(look: Look): Promise<number | null> {
     return 0;
   }
 
+  const early = new EarlyTree(look, link);
+  return readAndAct(look, link, early).finally(() => early.end());
+}
+
+async function readAndAct(look: Look, link: Link, early: EarlyTree): Promise<number | null> {
   let earlier: Observation | undefined;
   let judged: Judged | null = null;
   for (let actions = 0; actions < MAX_ACTIONS; actions++) {
     // Whatever took time is followed by a new read: a verdict holds only if nobody has spoken since.
-    const found = await observe(look, link, earlier);
+    const found = await observe(look, link, earlier, early.renew());
     if ('gone' in found) return whileGone(look, link, found);
     const seen: Observation = judged ? withJudges(found, judged) : found;
     if (!earlier) await noteEditsBetweenTries(look, link, seen);
     const action = await decideAndStore(look, link, seen, judged);
     judged = null;
     if (action.type === 'review')
-      judged = { ...(await review(look, link, seen)), turnId: seen.session.turn.id };
+      judged = { ...(await review(look, link, seen, early)), turnId: seen.session.turn.id };
     else if (!(await carryOut(look, link, seen, action))) return finish(look, link, seen, action);
     earlier = action.type === 'renew' ? undefined : seen;
   }
@@ -83,12 +90,15 @@ async function decideAndStore(
   let change = absorb(look.metered, seen);
   if (judged) change = andThen(change, (goal) => afterReview(goal, judged, seen));
   const { action, ...decided } = decideUntilAction(change, seen, wasQueued);
-  const canSend = action.type === 'send' && look.parts.goals.whyUnsaved(decided.goal.id) === null;
-  if (canSend) await send(look, link, decided, seen);
-  else look.commit(decided, true);
-  // Nothing is spent, or declined, on a decision that a crash would forget.
-  if (!canSend && action.type !== 'abort' && action.type !== 'rest' && action.type !== 'again')
-    look.requireSaved();
+  // After a write that failed, the disk has to take one before a prompt or a review is worth starting.
+  const diskWorks = look.parts.goals.whyUnsaved(decided.goal.id) === null;
+  if (diskWorks && action.type === 'send') await send(look, link, decided, seen);
+  else if (diskWorks && action.type === 'review') look.commitSoon(decided, true);
+  else {
+    look.commit(decided, true);
+    // Nothing is spent, or declined, on a decision that a crash would forget.
+    if (action.type !== 'abort' && action.type !== 'rest' && action.type !== 'again') look.requireSaved();
+  }
   return action;
 }
 
@@ -169,6 +179,7 @@ async function carryOut(look: Look, link: Link, seen: Observation, action: Actio
 async function finish(look: Look, link: Link, seen: Observation, action: Action): Promise<number | null> {
   if (action.type === 'again') return 0;
   if (action.type === 'abort' || action.type === 'decline') return FOLLOW_UP_MS;
+  if (action.type === 'send') await sleep(look.parts.clock, PROMPT_HEAD_START_MS, look.signal);
   if (!(await cleanSession(look, link, seen))) return FOLLOW_UP_MS;
   if (action.type !== 'rest') return routineDelayMs(look.cache);
   const { goal } = look;

@@ -36,8 +36,11 @@ export interface OpenCode {
   /** Copies the history up to and including one message, or all of it. */
   forkSession(session: SessionRef, throughMessageId: string | null): Promise<SessionRef>;
 
-  /** Null once the session is deleted. Its cost does not grow with the history. */
-  read(session: SessionRef, promptId: string | null): Promise<SessionState | null>;
+  /**
+   * Null once the session is deleted. Its cost does not grow with the history. Who is busy is read first, and
+   * `onIdle` is called then if the session is not.
+   */
+  read(session: SessionRef, promptId: string | null, onIdle?: () => void): Promise<SessionState | null>;
   /**
    * The newest `limit` messages that follow `after`, oldest first. A deleted `after` counts as null.
    * It works on a sub-agent's session too, and in mid-turn, where the last step is still growing.
@@ -61,6 +64,8 @@ export interface OpenCode {
   writeOwnership(session: SessionRef, ownership: Ownership | null): Promise<void>;
   clearNativeGoal(session: SessionRef): Promise<void>;
 
+  /** Makes a judge's session ahead of its question, and resolves to its id. It costs no token. */
+  openJudge(setup: JudgeSetup): Promise<string>;
   /** Puts one question to a model in a new session, which stays until it is discarded. */
   ask(request: AskRequest, signal: AbortSignal): Promise<AskResult>;
   /** Aborts and deletes a throw-away session. One that is gone already is no error. */
@@ -104,18 +109,23 @@ export interface Prompt {
   attachments?: Attachment[];
 }
 
-export interface AskRequest {
+export interface JudgeSetup {
   directory: string;
   /** The goal's session, where it shows as a member with the role `judges`. */
   parentId: string | null;
   model: string;
   system: string;
-  prompt: string;
   /** `read-only` is read and glob, inside the folder. `SECRET_FILES` are refused by name, so a copy can be read. */
   tools: 'none' | 'read-only';
   /** More patterns of files to refuse. */
   unreadable?: string[];
+}
+
+export interface AskRequest extends JudgeSetup {
+  prompt: string;
   timeoutMs: number;
+  /** An unused session that `openJudge` made with the same setup. */
+  opened?: string;
 }
 
 /** A time-out or a provider's failure is a result. Only a failure to reach OpenCode rejects. */

@@ -3,6 +3,7 @@ import type { Log } from '../system/log';
 import { createCheckpoints } from './checkpoints';
 import { runCheck } from './checks/run';
 import { fitObjective } from './judges/distil';
+import { instructionsFor } from './judges/instructions';
 import { chooseAuditor } from './judges/model-choice';
 import { rule } from './judges/rule';
 import { secretLinks } from './judges/secret-links';
@@ -23,6 +24,7 @@ export function createProver({ folder, log, env = process.env }: ProverOptions):
     runCheck: (check, workspace, signal) => runCheck(check, workspace, redact, signal),
     chooseAuditor,
     fitObjective,
+    auditorInstructions: (terms) => instructionsFor('auditor', terms),
     audit: (evidence, judge) => rule('auditor', evidence, judge, redact),
     verify: async (evidence, judge, workspace, signal) =>
       rule('verifier', evidence, judge, redact, await secretLinks(workspace, signal)),

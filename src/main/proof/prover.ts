@@ -1,6 +1,7 @@
 import type { Catalog } from '../../shared/catalog';
 import type { FileDiff } from '../../shared/checkpoint';
 import type { Instruction } from '../../shared/instructions';
+import type { Metric } from '../../shared/metric';
 import type { Check, CheckResult, GoalCriterion, Inspection, Judgement } from '../../shared/proof';
 import type { Message, ProviderError, Todo } from '../../shared/session';
 import type { Claim } from '../goals/bookkeeping';
@@ -74,6 +75,8 @@ export interface Prover {
   chooseAuditor(catalog: Catalog, chosen: string | null, workerModel: string): string;
   /** Null where the judge can take the objective verbatim. Else criteria, or failing that head and tail. */
   fitObjective(objective: string, judge: Judge): Promise<string | null>;
+  /** The system text that `audit` will send for a goal with these terms. */
+  auditorInstructions(terms: { metric: Metric | null }): string;
   /** One attempt each. */
   audit(evidence: Evidence, judge: Judge): Promise<Ruling>;
   verify(evidence: Evidence, judge: Judge, workspace: Workspace, signal: AbortSignal): Promise<Ruling>;

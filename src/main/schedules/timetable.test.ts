@@ -115,7 +115,7 @@ test('a run waits for the unfinished one before it, and says so', async () => {
   world.goalsFinish = false;
   timetable.add(NIGHTLY);
   await vi.advanceTimersByTimeAsync(3 * DAY);
-  expect(timetable.list()[0].lastRun.problem).toMatch(/waits until goal \w+ is complete or cleared/);
+  expect(timetable.list()[0].lastRun.problem).toMatch(/waits until goal \w+ is complete or deleted/);
   world.goalsFinish = true;
   timetable.look();
   await vi.advanceTimersByTimeAsync(HOUR);

@@ -114,7 +114,7 @@ export class Timetable {
     if (earlier)
       throw new Refusal(
         'conflict',
-        `Its last run, goal ${earlier}, is unfinished. Let it finish or clear it.`,
+        `Its last run, goal ${earlier}, is unfinished. Let it finish or delete it.`,
       );
     // With the planned id, a crash before it is recorded would make this goal pass for the planned run.
     const goalId = this.isOwed(entry) ? entry.nextGoalId : newGoalId();
@@ -246,7 +246,7 @@ export class Timetable {
     const nextRuns = [dueAt, ...runsAfter(entry, Math.max(now, dueAt), RUNS_PREVIEWED - 1)];
     const holder = dueAt <= now ? this.earlierRun(entry) : undefined;
     if (!holder || !entry.lastRun) return { ...schedule, nextRuns };
-    const problem = `The next run waits until goal ${holder} is complete or cleared.`;
+    const problem = `The next run waits until goal ${holder} is complete or deleted.`;
     return { ...schedule, nextRuns, lastRun: { ...entry.lastRun, problem } };
   }
 }

@@ -113,8 +113,8 @@ export class DataFolder {
     try {
       // The store's write can come up short without an error, so the good file steps aside first.
       movedAside = this.disk.move(path, lastGood);
-      this.disk.writeStore(path, value);
-      if (!this.holds(path, value)) throw new Error('it did not read back whole');
+      const text = this.disk.writeStore(path, value);
+      if (readText(this.disk, path) !== text) throw new Error('it did not read back whole');
     } catch (error) {
       if (movedAside) this.disk.move(lastGood, path);
       else if (this.disk.read(path) && !this.isJson(path)) this.disk.remove(path);
@@ -125,19 +125,12 @@ export class DataFolder {
     }
   }
 
-  private holds(path: string, value: unknown): boolean {
-    return JSON.stringify(this.readJson(path)) === JSON.stringify(value);
-  }
-
   private isJson(path: string): boolean {
-    return this.readJson(path) !== undefined;
-  }
-
-  private readJson(path: string): unknown {
     try {
-      return JSON.parse(readText(this.disk, path) ?? '');
+      JSON.parse(readText(this.disk, path) ?? '');
+      return true;
     } catch {
-      return undefined;
+      return false;
     }
   }
 }

@@ -7,8 +7,8 @@ export interface Disk {
   /** Null where there is no such file. */
   read(path: string): Uint8Array | null;
   write(path: string, text: string): void;
-  /** Writes a `.json` file through electron-store, or through conf where there is no Electron. */
-  writeStore(path: string, value: Record<string, unknown>): void;
+  /** Writes a `.json` file through electron-store, or through conf where there is no Electron. Returns the text that it should now hold. */
+  writeStore(path: string, value: Record<string, unknown>): string;
   append(path: string, text: string): void;
   /** False where there was nothing to move. */
   move(from: string, to: string): boolean;
@@ -21,6 +21,7 @@ export type OpenStore = (options: {
   name: string;
   configFileMode: number;
   accessPropertiesByDotNotation: false;
+  serialize: () => string;
 }) => { store: Record<string, unknown> };
 
 const PRIVATE_FILE = 0o600;
@@ -46,8 +47,10 @@ export function createDisk(openStore: OpenStore): Disk {
     writeStore(path, value) {
       const cwd = dirname(inFolder(path));
       const name = basename(path, '.json');
-      openStore({ cwd, name, configFileMode: PRIVATE_FILE, accessPropertiesByDotNotation: false }).store =
-        value;
+      const text = JSON.stringify(value, null, '\t');
+      const options = { configFileMode: PRIVATE_FILE, accessPropertiesByDotNotation: false } as const;
+      openStore({ cwd, name, ...options, serialize: () => text }).store = value;
+      return text;
     },
     append: (path, text) => appendFileSync(inFolder(path), text, { mode: PRIVATE_FILE }),
     move: (from, to) =>

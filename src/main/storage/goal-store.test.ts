@@ -61,8 +61,9 @@ test('a goal opens as it was stored, in a file that only the user can read', () 
 
 const FAULTS: Record<string, Disk['writeStore']> = {
   'a short write': (path, value) => {
-    realDisk.writeStore(path, value);
+    const text = realDisk.writeStore(path, value);
     truncateSync(path, 100);
+    return text;
   },
   'a full disk': () => {
     throw new Error('ENOSPC: no space left on device');
@@ -76,6 +77,23 @@ test.each(Object.keys(FAULTS))('%s is refused, and the stored goal stands', (fau
   expect(goals.get('goal1').note).toBe('newer');
   const reopened = open();
   expect([reopened.goals.get('goal1').note, reopened.folder.problems]).toEqual(['newer', []]);
+});
+
+test('a change that is written soon shows at once, and reaches the disk with its timeline, in order', async () => {
+  storeTwice();
+  const { goals } = open();
+  const noted = (note) => ({ ...withNote(goals.record('goal1'), note), events: [{ type: 'restarted' }] });
+  const before = goals.timeline('goal1').length;
+  const stored = () => [open().goals.get('goal1').note, open().goals.timeline('goal1').length - before];
+
+  goals.commitSoon(noted('first'));
+  goals.commitSoon(noted('second'));
+  expect([goals.get('goal1').note, stored()]).toEqual(['second', ['newer', 0]]);
+  goals.commit(noted('third'));
+  expect(stored()).toEqual(['third', 3]);
+  goals.commitSoon(noted('fourth'));
+  await clock.run(1);
+  expect(stored()).toEqual(['fourth', 4]);
 });
 
 test('a kill between setting the good file aside and writing the new one loses nothing', () => {

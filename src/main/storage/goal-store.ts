@@ -44,6 +44,8 @@ export class GoalStore {
   private readonly open = new Map<string, GoalRecord>();
   /** Goals whose last change the disk refused, with the timeline that waits for it. */
   private readonly unsaved = new Map<string, { why: string; entries: TimelineEntry[] }>();
+  /** Goals whose last change is about to be written, likewise. */
+  private readonly soon = new Map<string, TimelineEntry[]>();
   private readonly archived: FinishedIndex;
   private readonly clearedDocument: Document<z.infer<typeof clearedSchema>>;
   /** Clearing a goal must not hand its cost back to the daily budget. */
@@ -143,17 +145,31 @@ export class GoalStore {
   command(target: Target, command: Command, { mayHold = false } = {}): Goal {
     const goal = this.at(target);
     const change = command(goal, { now: this.clock.now(), daily: this.dailyBudget(goal) });
-    return this.view(this.store(change, { mayHold, byCommand: true }));
+    return this.view(this.store(change, mayHold ? 'or-hold' : 'or-throw', true));
   }
 
   /** Stores the change, or throws and leaves the goal as it was. Never pass a goal read before an await. */
   commit(change: Change): GoalRecord {
-    return this.store(change, { mayHold: false, byCommand: false });
+    return this.store(change, 'or-throw');
   }
 
   /** Where the disk refuses the change, it holds in memory until `saveHeld` succeeds. */
   commitOrHold(change: Change): GoalRecord {
-    return this.store(change, { mayHold: true, byCommand: false });
+    return this.store(change, 'or-hold');
+  }
+
+  /**
+   * For a result that a crash only makes the loop find again. A write blocks for milliseconds, so this one is made
+   * once the next request or command is under way, or at `flush`.
+   */
+  commitSoon(change: Change): GoalRecord {
+    const isSameRevision = this.open.get(change.goal.id)?.revision === change.goal.revision;
+    return this.store(change, isSameRevision ? 'soon' : 'or-hold');
+  }
+
+  flush(id: string): void {
+    const goal = this.open.get(id);
+    if (goal && this.soon.has(id)) this.save(goal, [], true);
   }
 
   saveHeld(id: string): void {
@@ -192,6 +208,7 @@ export class GoalStore {
   }
 
   timeline(id: string): TimelineEntry[] {
+    this.flush(id);
     return readLines(this.folder.disk, this.pathOf(id, 'timeline.jsonl'), timelineEntrySchema);
   }
 
@@ -209,7 +226,8 @@ export class GoalStore {
 
   private store(
     { goal, events }: Change,
-    { mayHold, byCommand }: { mayHold: boolean; byCommand: boolean },
+    write: 'or-throw' | 'or-hold' | 'soon',
+    byCommand = false,
   ): GoalRecord {
     const before = this.open.get(goal.id) ?? this.findRecord(goal.id);
     if (before && events.length === 0 && isDeepStrictEqual(before, goal)) return before;
@@ -218,18 +236,23 @@ export class GoalStore {
     const isAsItWas = before?.state.status === 'complete' && before.revision === goal.revision;
     const after = { ...goal, updatedAt: isAsItWas ? before.updatedAt : at };
     const totals = { at, round: goal.progress.rounds, spend: goal.ledger.spend };
-    this.save(
-      after,
-      events.map((event) => ({ ...totals, ...event })),
-      mayHold,
-    );
+    const entries = events.map((event) => ({ ...totals, ...event }));
+    if (write === 'soon' && !this.unsaved.has(goal.id)) this.saveSoon(after, entries);
+    else this.save(after, entries, write !== 'or-throw');
     this.changed.emit({ before, after, byCommand });
     return after;
   }
 
+  private saveSoon(goal: GoalRecord, added: TimelineEntry[]): void {
+    const waiting = this.soon.get(goal.id);
+    if (!waiting) this.clock.after(0, () => this.flush(goal.id));
+    this.soon.set(goal.id, [...(waiting ?? []), ...added]);
+    this.open.set(goal.id, goal);
+  }
+
   private save(goal: GoalRecord, added: TimelineEntry[], mayHold: boolean): void {
     const held = this.unsaved.get(goal.id);
-    const entries = [...(held?.entries ?? []), ...added];
+    const entries = [...(held?.entries ?? this.soon.get(goal.id) ?? []), ...added];
     try {
       if (!isArchived(goal)) this.archived.markReopened(goal.id);
       this.document(goal.id).save(goal);
@@ -273,6 +296,7 @@ export class GoalStore {
   }
 
   private keep(goal: GoalRecord): void {
+    this.soon.delete(goal.id);
     if (isArchived(goal) && !this.unsaved.has(goal.id)) {
       this.open.delete(goal.id);
       this.archived.put(this.rowOf(goal));

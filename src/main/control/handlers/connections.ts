@@ -53,7 +53,7 @@ export function connectionHandlers(services: Services): Handlers<typeof connecti
       if (ids.length > 0)
         throw new Refusal(
           'conflict',
-          `That connection has unfinished goals (${ids.slice(0, 10).join(', ')}). Let them finish or clear them first.`,
+          `That connection has unfinished goals (${ids.slice(0, 10).join(', ')}). Let them finish or delete them first.`,
         );
       await connections.remove(connectionId);
       return null;

@@ -42,7 +42,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
       const moment = { now, daily: dailyLimit === undefined ? daily : { ...daily, limit: dailyLimit } };
       return andThen(edit(goal, terms, now), (edited) => commands.resume(edited, moment, fresh));
     };
-  const resumeWith = (target: Target): Goal => goals.command(target, resuming());
+  const resumeWith = (target: Target): Promise<Goal> => inItsWorktree(parts, loop, target, resuming());
   /** A session holds one unfinished goal at most. */
   const requireFreeSession = (goal: GoalRecord): void => {
     const { sessionId } = attemptOf(goal);
@@ -77,11 +77,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
       if (dailyCostBudget !== undefined) parts.settings.update({ dailyCostBudget });
       return resumed;
     },
-    resumeAll: () =>
-      goals
-        .unfinished()
-        .filter(isResumedWithAll)
-        .map((goal) => resumeWith(goal)),
+    resumeAll: () => Promise.all(goals.unfinished().filter(isResumedWithAll).map(resumeWith)),
     async editGoal({ id, revision, ...given }) {
       const terms = await checkedTerms(parts, goals.at({ id, revision }), given);
       return goals.command({ id, revision }, (goal, { now }) => edit(goal, terms, now));

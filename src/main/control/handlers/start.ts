@@ -141,15 +141,15 @@ function checkInput({ goals }: Parts, input: StartGoal): void {
   if (rival)
     throw new Refusal(
       'conflict',
-      `That session has an unfinished goal, ${rival.id}. Edit or clear it first.`,
+      `That session has an unfinished goal, ${rival.id}. Edit or delete it first.`,
     );
   if (unfinished.length >= LIMITS.unfinishedGoals)
     throw new Refusal(
       'conflict',
-      `There are ${LIMITS.unfinishedGoals} unfinished goals, which is the limit. Clear some first.`,
+      `There are ${LIMITS.unfinishedGoals} unfinished goals, which is the limit. Delete some first.`,
     );
   if (goals.count >= LIMITS.goals)
-    throw new Refusal('conflict', `There are ${LIMITS.goals} goals, which is the limit. Clear some first.`);
+    throw new Refusal('conflict', `There are ${LIMITS.goals} goals, which is the limit. Delete some first.`);
 }
 
 export function requireFullPaths(allowedDirectories: string[] = []): void {

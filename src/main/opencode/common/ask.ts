@@ -4,7 +4,7 @@ import { SECRET_FILE_TEMPLATES, SECRET_FILES } from '../../../shared/secret-file
 import type { Message, ProviderError, Retry, SessionRef } from '../../../shared/session';
 import type { Usage } from '../../../shared/usage';
 import { fruitlessIn, WATCHED_MESSAGES } from '../../goals/runaway';
-import type { AskRequest, AskResult } from '../api';
+import type { AskRequest, AskResult, JudgeSetup } from '../api';
 
 export type Reply = Pick<AskResult, 'text' | 'usage' | 'error'>;
 
@@ -12,7 +12,8 @@ export type Reply = Pick<AskResult, 'text' | 'usage' | 'error'>;
 export interface Judges {
   /** A retry shows the provider's whole reply, and not only its message. */
   readonly retryShowsReply: boolean;
-  create(request: AskRequest): Promise<SessionRef>;
+  /** Resolves to the session's id. */
+  create(setup: JudgeSetup): Promise<string>;
   /** Sends the question, and resolves when the turn is over. */
   converse(session: SessionRef, request: AskRequest, signal: AbortSignal): Promise<Reply>;
   /** Set while OpenCode waits to try the provider again. */
@@ -29,7 +30,7 @@ type Rule = [action: string, resource: string, effect: 'allow' | 'deny'];
  * The rules for a judge's tools. The last match wins. There is no grep: OpenCode matches its rules against
  * the pattern and not the files, so it would show lines of secret ones.
  */
-export function judgeRules({ tools, unreadable = [] }: AskRequest): Rule[] {
+export function judgeRules({ tools, unreadable = [] }: JudgeSetup): Rule[] {
   if (tools === 'none') return [['*', '*', 'deny']];
   return [
     ['*', '*', 'deny'],
@@ -59,8 +60,8 @@ const DISTANT_RESET_MS = 90_000;
 
 export async function ask(judges: Judges, request: AskRequest, signal: AbortSignal): Promise<AskResult> {
   signal.throwIfAborted();
-  const session = await judges.create(request);
-  const { sessionId } = session;
+  const sessionId = request.opened ?? (await judges.create(request));
+  const session = { sessionId, directory: request.directory };
   const over = new AbortController();
   const cancel = (): void => over.abort();
   signal.addEventListener('abort', cancel);

@@ -1,11 +1,18 @@
 import type { Message } from '../../../shared/session';
 import { OpenCodeError } from '../api';
 
+export interface MessagePage<Item> {
+  newestFirst: Item[];
+  cursor: string | undefined;
+}
+
 /** A session's messages, a page at a time. */
-export type Pager<Item> = (
-  limit: number,
-  cursor: string | undefined,
-) => Promise<{ newestFirst: Item[]; cursor: string | undefined }>;
+export type Pager<Item> = (limit: number, cursor: string | undefined) => Promise<MessagePage<Item>>;
+
+/** Spares the request for a first page that is known. It must have been read with the same limit. */
+export function startingWith<Item>(newest: MessagePage<Item> | undefined, page: Pager<Item>): Pager<Item> {
+  return (limit, cursor) => (newest && !cursor ? Promise.resolve(newest) : page(limit, cursor));
+}
 
 /** The first page of a transcript. */
 export const USUAL_ROUND = 6;

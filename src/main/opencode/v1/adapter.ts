@@ -70,8 +70,8 @@ export function createV1(http: Http, version: string): OpenCode {
       return toRef(await dataOf(client.session.fork({ ...at(session), messageID })));
     },
 
-    read: (session, promptId) => reader.read(session, promptId),
-    transcript: (session, after, limit) => transcriptOf(pagerOf(client, session), toMessage, after, limit),
+    read: (session, promptId, onIdle) => reader.read(session, promptId, onIdle),
+    transcript: (session, after, limit) => transcriptOf(reader.pager(session), toMessage, after, limit),
     async todos(session) {
       const todos = await dataOf(client.session.todo(at(session)));
       return todos.map(({ content, status }) => ({
@@ -95,6 +95,7 @@ export function createV1(http: Http, version: string): OpenCode {
     // 1.x has no goals of its own.
     clearNativeGoal: () => Promise.resolve(),
 
+    openJudge: (setup) => judges.create(setup),
     ask: (request, signal) => ask(judges, request, signal),
     discard: (session) => judges.discard(session),
   };

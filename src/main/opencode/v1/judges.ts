@@ -1,7 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import type { Message, SessionRef } from '../../../shared/session';
 import { NO_USAGE, type Usage } from '../../../shared/usage';
-import { OpenCodeError, type AskRequest } from '../api';
+import { OpenCodeError, type AskRequest, type JudgeSetup } from '../api';
 import { INTERRUPTED, judgeRules, type Judges, type Reply } from '../common/ask';
 import { usageOf } from '../common/family';
 import { transcriptOf } from '../common/history';
@@ -27,9 +27,9 @@ export class JudgesV1 implements Judges {
     this.patientClient = createClient(http, LONG_TIMEOUT_MS);
   }
 
-  async create(request: AskRequest): Promise<SessionRef> {
-    const { directory, parentId } = request;
-    const permission = judgeRules(request).map(([name, pattern, action]) => ({
+  async create(setup: JudgeSetup): Promise<string> {
+    const { directory, parentId } = setup;
+    const permission = judgeRules(setup).map(([name, pattern, action]) => ({
       permission: name,
       pattern,
       action,
@@ -41,7 +41,7 @@ export class JudgesV1 implements Judges {
       permission,
     };
     const { id } = await dataOf(this.client.session.create({ directory, ...body }));
-    return { sessionId: id, directory };
+    return id;
   }
 
   async converse(session: SessionRef, request: AskRequest, signal: AbortSignal): Promise<Reply> {

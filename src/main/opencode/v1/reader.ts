@@ -1,8 +1,16 @@
 import type { SessionStatus } from '@opencode-ai/sdk/v2/client';
 import type { PromptState, SessionMember, SessionRef, SessionState, Turn } from '../../../shared/session';
 import { Families, marksOf, memberOf, workingIds } from '../common/family';
-import { backwards, takeUntil } from '../common/history';
+import {
+  backwards,
+  startingWith,
+  takeUntil,
+  USUAL_ROUND,
+  type MessagePage,
+  type Pager,
+} from '../common/history';
 import { unlessMissing } from '../common/http';
+import { JustRead } from '../common/just-read';
 import { Recent } from '../common/recent';
 import { SharedReads } from '../common/shared-reads';
 import { at, dataOf, type Client } from './client';
@@ -13,10 +21,12 @@ import type { Witness } from './witness';
 
 /** The tail is searched this far at most for a reply and a model. */
 const MAX_TAIL = 40;
+const SHORT_PAGE = 2;
 
 export class Reader {
   private readonly families = new Families();
   private readonly delivered = new Recent<true>();
+  private readonly justRead = new JustRead<MessagePage<Entry>>();
   private readonly statusReads = new SharedReads((directory) =>
     dataOf(this.client.session.status({ directory })),
   );
@@ -26,17 +36,27 @@ export class Reader {
     private readonly witness: Witness,
   ) {}
 
-  async read(session: SessionRef, promptId: string | null): Promise<SessionState | null> {
+  async read(
+    session: SessionRef,
+    promptId: string | null,
+    onIdle?: () => void,
+  ): Promise<SessionState | null> {
     const { sessionId, directory } = session;
     // The status comes first. Where it says idle, all that is read after it holds the whole turn.
     const statuses = await this.statuses(directory);
-    const [info, tail, descendants] = await Promise.all([
+    if (!statuses.has(sessionId)) onIdle?.();
+    // A round that began and ended unseen is read whole: that shows its prompt, and its transcript is wanted next.
+    const isUnseenRound =
+      !statuses.has(sessionId) && promptId !== null && !this.delivered.has(`${sessionId} ${promptId}`);
+    const [info, read, descendants] = await Promise.all([
       unlessMissing(dataOf(this.client.session.get(at(session)))),
-      unlessMissing(this.tail(session)),
+      unlessMissing(this.tail(session, isUnseenRound ? USUAL_ROUND : SHORT_PAGE)),
       this.descendants(session, statuses),
     ]);
-    if (!info || !tail) return null;
-    if (info.directory !== directory) return this.read({ sessionId, directory: info.directory }, promptId);
+    if (!info || !read) return null;
+    const { newest, tail } = read;
+    if (info.directory !== directory)
+      return this.read({ sessionId, directory: info.directory }, promptId, onIdle);
 
     const reply = tail.find((entry) => entry.role === 'assistant');
     const unended = reply?.time.completed === undefined ? reply : undefined;
@@ -45,9 +65,11 @@ export class Reader {
     const busyIds = [...workingIds(sessionId, descendants)].filter((id) => statuses.has(id));
     const [requests, prompt] = await Promise.all([
       liveRequests(this.client, directory, new Set(busyIds)),
-      promptId === null ? null : this.promptState(session, promptId, tail, turn),
+      promptId === null ? null : this.promptState(session, promptId, [...newest.newestFirst, ...tail], turn),
     ]);
-    if (prompt === 'overtaken') return this.read(session, promptId);
+    if (prompt === 'overtaken') return this.read(session, promptId, onIdle);
+    if (isUnseenRound && turn.state === 'finished') this.justRead.set(sessionId, newest);
+    else this.justRead.delete(sessionId);
     return {
       members: [memberOf(info, 'worker', busy), ...descendants],
       retry: busyIds.map((id) => retryOf(statuses.get(id))).find((retry) => retry !== null) ?? null,
@@ -59,6 +81,10 @@ export class Reader {
       nativeGoal: null,
       ...marksOf(info),
     };
+  }
+
+  pager(session: SessionRef): Pager<Entry> {
+    return startingWith(this.justRead.get(session.sessionId), pagerOf(this.client, session));
   }
 
   /** The sessions of a folder that are working or retrying. */
@@ -78,13 +104,19 @@ export class Reader {
     });
   }
 
-  private tail(session: SessionRef): Promise<Entry[]> {
+  private async tail(
+    session: SessionRef,
+    pageSize: number,
+  ): Promise<{ newest: MessagePage<Entry>; tail: Entry[] }> {
+    const pager = pagerOf(this.client, session);
+    const newest = await pager(pageSize, undefined);
     let [count, hasReply, hasModelChoice] = [0, false, false];
-    return takeUntil(backwards(pagerOf(this.client, session), 2), (entry) => {
+    const tail = await takeUntil(backwards(startingWith(newest, pager), pageSize), (entry) => {
       hasReply ||= entry.role === 'assistant';
       hasModelChoice ||= showsChoice(entry);
       return (hasReply && hasModelChoice) || ++count >= MAX_TAIL;
     });
+    return { newest, tail };
   }
 
   private async turn(sessionId: string, tail: Entry[], busy: boolean): Promise<Turn> {

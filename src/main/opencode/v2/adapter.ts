@@ -71,7 +71,7 @@ export function createV2(http: Http, version: string, processId: number | null):
       return toRef(await client.create<Session>(sessionPath(sessionId, 'fork'), { before }));
     },
 
-    read: (session, promptId) => reader.read(session, promptId),
+    read: (session, promptId, onIdle) => reader.read(session, promptId, onIdle),
     transcript: ({ sessionId }, after, limit) =>
       transcriptOf(reader.pager(sessionId), toMessage, after, limit),
     // 2.x keeps no list of things to do.
@@ -96,6 +96,7 @@ export function createV2(http: Http, version: string, processId: number | null):
       await client.call('POST', sessionPath(sessionId, 'command'), { body: { name: 'goal', text: 'clear' } });
     },
 
+    openJudge: (setup) => judges.open(setup),
     ask: (request, signal) => ask(judges, request, signal),
     discard: (session) => judges.discard(session),
   };

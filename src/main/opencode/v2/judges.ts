@@ -1,6 +1,6 @@
 import type { Message, SessionRef } from '../../../shared/session';
 import type { Usage } from '../../../shared/usage';
-import type { AskRequest } from '../api';
+import type { AskRequest, JudgeSetup } from '../api';
 import { INTERRUPTED, judgeRules, type Judges, type Reply } from '../common/ask';
 import { usageOf } from '../common/family';
 import { transcriptOf } from '../common/history';
@@ -19,23 +19,27 @@ export class JudgesV2 implements Judges {
 
   constructor(private readonly client: Client) {}
 
-  async create(request: AskRequest): Promise<SessionRef> {
-    const { directory, parentId, model } = request;
+  async create(setup: JudgeSetup): Promise<string> {
+    const { directory, parentId, model } = setup;
     const { id } = await this.client.create<Session>('/session', {
       ...(parentId ? { parentID: parentId } : { location: { directory } }),
       title: JUDGE_TITLE,
       metadata: JUDGE_METADATA,
       model: modelRef(model),
-      permissions: judgeRules(request).map(([action, resource, effect]) => ({ action, resource, effect })),
+      permissions: judgeRules(setup).map(([action, resource, effect]) => ({ action, resource, effect })),
     });
-    return { sessionId: id, directory };
+    return id;
+  }
+
+  async open(setup: JudgeSetup): Promise<string> {
+    const sessionId = await this.create(setup);
+    await this.instruct(sessionId, setup.system);
+    return sessionId;
   }
 
   async converse(session: SessionRef, request: AskRequest, signal: AbortSignal): Promise<Reply> {
     const { sessionId } = session;
-    // A prompt has no system text here. Instructions that are there before the first step join the system prompt.
-    const instructions = `/experimental${sessionPath(sessionId, 'instructions', 'entries', 'goalkeeper')}`;
-    await this.client.call('PUT', instructions, { body: { value: request.system } });
+    if (!request.opened) await this.instruct(sessionId, request.system);
     signal.throwIfAborted();
     await this.client.call('POST', sessionPath(sessionId, 'prompt'), { body: { text: request.prompt } });
     await this.untilIdle(sessionId, signal);
@@ -69,6 +73,12 @@ export class JudgesV2 implements Judges {
   /** Deleting a session ends its model call. */
   async discard({ sessionId }: SessionRef): Promise<void> {
     await unlessMissing(this.client.call('DELETE', sessionPath(sessionId)));
+  }
+
+  /** A prompt has no system text here. Instructions that are there before the first step join the system prompt. */
+  private async instruct(sessionId: string, system: string): Promise<void> {
+    const path = `/experimental${sessionPath(sessionId, 'instructions', 'entries', 'goalkeeper')}`;
+    await this.client.call('PUT', path, { body: { value: system } });
   }
 
   private async untilIdle(sessionId: string, signal: AbortSignal): Promise<void> {

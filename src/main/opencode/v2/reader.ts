@@ -8,9 +8,17 @@ import type {
 } from '../../../shared/session';
 import { OpenCodeError } from '../api';
 import { Families, marksOf, memberOf, workingIds } from '../common/family';
-import { backwards, takeUntil, USUAL_ROUND, type Pager } from '../common/history';
+import {
+  backwards,
+  startingWith,
+  takeUntil,
+  USUAL_ROUND,
+  type MessagePage,
+  type Pager,
+} from '../common/history';
 import { unlessMissing } from '../common/http';
 import { modelName, variantOf } from '../common/identifiers';
+import { JustRead } from '../common/just-read';
 import { Recent } from '../common/recent';
 import { SharedReads } from '../common/shared-reads';
 import { located, sessionPath, type Client, type Page } from './client';
@@ -20,9 +28,6 @@ import { isDecisive, isPending, retryOf, turnOf } from './turn';
 import type { Entry, InboxItem, Reply, Session, ShellInfo } from './types';
 
 const CHILDREN_PAGE = 200;
-
-/** A transcript or a prompt follows a read of a quiet session at once, and need not ask for the same again. */
-const JUST_READ_MS = 50;
 
 /** A running turn is decided by its last few messages, and no transcript follows. */
 const BUSY_PAGE = 3;
@@ -39,18 +44,18 @@ interface Activity {
 /** What OpenCode has stored of a session. */
 interface Stored {
   info: Session;
-  newest: Awaited<ReturnType<Pager<Entry>>>;
+  newest: MessagePage<Entry>;
   /** Newest first, back to the message that decides how the history ends. */
   tail: Entry[];
   descendants: SessionMember[];
 }
 
-type JustRead = Pick<Stored, 'info' | 'newest'> & Pick<Activity, 'inbox'>;
+type Quiet = Pick<Stored, 'info' | 'newest'> & Pick<Activity, 'inbox'>;
 
 export class Reader {
   private readonly families = new Families();
   private readonly delivered = new Recent<true>();
-  private readonly justRead = new Map<string, JustRead>();
+  private readonly justRead = new JustRead<Quiet>();
   /** The newest message of each quiet session when it was found to have no `/goal`. Starting one adds a message. */
   private readonly withoutGoalAt = new Recent<string>();
   private readonly activeReads = new SharedReads(() => this.client.get<object>('/session/active'));
@@ -60,15 +65,21 @@ export class Reader {
 
   constructor(private readonly client: Client) {}
 
-  async read(session: SessionRef, promptId: string | null): Promise<SessionState | null> {
+  async read(
+    session: SessionRef,
+    promptId: string | null,
+    onIdle?: () => void,
+  ): Promise<SessionState | null> {
     const { sessionId, directory } = session;
     // Work moves from a shell to the inbox, and from there to the history. Read in that order, none is missed.
     const activity = await unlessMissing(this.activity(session));
+    if (activity && !activity.active.has(sessionId) && activity.inbox.length === 0) onIdle?.();
     const stored = activity && (await unlessMissing(this.stored(sessionId, activity.active)));
     if (!activity || !stored) return null;
     const { active, inbox, shells } = activity;
     const { info, newest, tail, descendants } = stored;
-    if (info.location.directory !== directory) return this.read({ sessionId, ...info.location }, promptId);
+    if (info.location.directory !== directory)
+      return this.read({ sessionId, ...info.location }, promptId, onIdle);
 
     const busy = active.has(sessionId);
     const family = [...workingIds(sessionId, descendants)];
@@ -99,7 +110,7 @@ export class Reader {
   }
 
   pager(sessionId: string): Pager<Entry> {
-    return this.pagerFrom(sessionId, this.justRead.get(sessionId)?.newest);
+    return startingWith(this.justRead.get(sessionId)?.newest, pagerOf(this.client, sessionId));
   }
 
   /** The session and its inbox, for a prompt that is about to change them. */
@@ -148,7 +159,8 @@ export class Reader {
       pagerOf(this.client, sessionId)(pageSize, undefined),
       this.descendants(sessionId, active),
     ]);
-    const tail = await takeUntil(backwards(this.pagerFrom(sessionId, newest), pageSize), isDecisive);
+    const pager = startingWith(newest, pagerOf(this.client, sessionId));
+    const tail = await takeUntil(backwards(pager, pageSize), isDecisive);
     return { info, newest, tail, descendants };
   }
 
@@ -162,16 +174,10 @@ export class Reader {
     return (await Promise.all(newest)).map(retryOf).find((retry) => retry !== null) ?? null;
   }
 
-  private pagerFrom(sessionId: string, newest: JustRead['newest'] | undefined): Pager<Entry> {
-    return (limit, cursor) =>
-      newest && !cursor ? Promise.resolve(newest) : pagerOf(this.client, sessionId)(limit, cursor);
-  }
-
-  private rememberQuiet(quietAt: string, read: JustRead): void {
+  private rememberQuiet(quietAt: string, read: Quiet): void {
     const sessionId = read.info.id;
     this.withoutGoalAt.set(sessionId, quietAt);
     this.justRead.set(sessionId, read);
-    setTimeout(() => this.justRead.delete(sessionId), JUST_READ_MS).unref();
   }
 
   private async children(parentID: string): Promise<Session[]> {

@@ -2,6 +2,7 @@ import type { Checkpoint, FileDiff } from '../../../shared/checkpoint';
 import { isSecretFile } from '../../../shared/secret-files';
 import { redactPatch, type Redact } from '../redact';
 import { LINKED } from './entries';
+import { SMALL_DIFF_BYTES } from './limits';
 import { spanOf } from './rounds';
 import { partsOf } from './scripts';
 import type { Store } from './store';
@@ -10,8 +11,6 @@ import { changesBelow, selections, shown, workIn, type Change, type Work } from 
 const DEFAULT_MAX_CHARS = 5_000_000;
 /** With more files than this, comparing all is quicker than naming each. */
 const MAX_NAMED_FILES = 300;
-/** A diff up to this size is read whole, in one command. A larger one is measured first. */
-const SMALL_DIFF_BYTES = 200_000;
 
 const GENERATED =
   /(^|\/)((package-lock|npm-shrinkwrap)\.json|pnpm-lock\.yaml|go\.sum|(dist|build|out|vendor|coverage|generated|__generated__|__snapshots__)\/.*)$|\.(lock|lockb|map|snap|log|svg|min\.\w+|generated\.\w+|pb\.go)$/;
@@ -100,7 +99,10 @@ async function measure(
   const byHeader = new Map<string, string>();
   for (const selection of selections(work, stored.length > MAX_NAMED_FILES ? work.changes : stored)) {
     const args = [...flags, ...selection];
-    const small = smallBytes === null ? null : await readIfSmall(store, smallBytes, args);
+    const isPlain = flags.length === 0 && !selection.includes('--');
+    const foreseen = isPlain ? store.memory.foreseen.get(work.trees.join(' ')) : undefined;
+    const printed = foreseen ?? (smallBytes === null ? null : await readIfSmall(store, smallBytes, args));
+    const small = printed === null ? null : countsAndPatches(printed);
     const command = smallBytes === null ? ['compare', '-z', '--numstat'] : ['measure'];
     const [numstat = '', sizes = ''] = small
       ? [small.numstat]
@@ -129,16 +131,15 @@ async function measure(
   );
 }
 
-async function readIfSmall(
-  store: Store,
-  bytes: number,
-  args: string[],
-): Promise<{ numstat: string; patches: string } | null> {
+async function readIfSmall(store: Store, bytes: number, args: string[]): Promise<string | null> {
   const [whole = '', ...rest] = partsOf(await store.read(['small_diff', String(bytes), ...args]));
-  if (rest.length !== 1 || rest[0] !== '') return null;
+  return rest.length === 1 && rest[0] === '' ? whole : null;
+}
+
+function countsAndPatches(printed: string): { numstat: string; patches: string } {
   // An empty record ends the counts.
-  const end = whole.includes('\0\0') ? whole.indexOf('\0\0') + 1 : whole.length;
-  return { numstat: whole.slice(0, end), patches: whole.slice(end + 1) };
+  const end = printed.includes('\0\0') ? printed.indexOf('\0\0') + 1 : printed.length;
+  return { numstat: printed.slice(0, end), patches: printed.slice(end + 1) };
 }
 
 /** Source comes first, and small patches before large ones, so that one file cannot crowd out many. */

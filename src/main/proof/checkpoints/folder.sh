@@ -29,6 +29,7 @@ pack_if_worthwhile() {
 }
 
 # Arguments: what to watch. What only a new one of them brings to light is nobody's change.
+# Prints the tree, and on the next line what `foresee` in store.sh does.
 take() {
   open
   added=
@@ -45,8 +46,11 @@ take() {
   else
     look
   fi
-  [ -z "$grew" ] || pack_if_worthwhile
+  [ -z "$grew" ] || pack_if_worthwhile &
   echo "$tree"
+  set -- foresee "$tree" "$GK_LAST" $GK_BASES
+  . ./store.sh
+  wait $!
 }
 
 # Makes the files that match the pathspec $1 as they are in `target`.

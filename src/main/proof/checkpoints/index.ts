@@ -153,12 +153,11 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
     };
   }
 
-  async function take(store: Store, workspace: Workspace, start: string): Promise<string> {
-    return (await store.run('folder', ['take', ...(await watchedBy(store, workspace, start))])).trim();
+  async function takeNext(store: Store, workspace: Workspace, history: History): Promise<string> {
+    const checkpoints = store.resolve(history.checkpoints);
+    const [first, last] = [checkpoints[0]?.tree ?? '', checkpoints.at(-1)?.tree ?? ''];
+    return store.take(await watchedBy(store, workspace, first), first, last);
   }
-
-  const takeNext = (store: Store, workspace: Workspace, { checkpoints }: History): Promise<string> =>
-    take(store, workspace, store.treeOf(checkpoints[0]?.tree ?? ''));
 
   return {
     begin: (workspace, signal) =>
@@ -167,8 +166,8 @@ export function createCheckpoints({ folder, log, redact }: CheckpointOptions): C
         try {
           const { store, tree } = await create(workspace, signal);
           const opened = storeOf(workspace, store, signal);
-          const watchesMore = (await watchedBy(opened, workspace, tree)).length > 0;
-          return { store, tree: watchesMore ? await take(opened, workspace, tree) : tree };
+          const watched = await watchedBy(opened, workspace, tree);
+          return { store, tree: watched.length > 0 ? await opened.take(watched, tree, tree) : tree };
         } catch (error) {
           if (error instanceof GitMissing) return null;
           throw error;

@@ -20,3 +20,6 @@ export const CACHES = [
 ];
 /** Where ignored, these hold copies of sources and tests that every build rewrites. */
 export const BUILD_FOLDERS = ['dist', 'build', 'out', 'target', 'coverage', '.next', '.cache'];
+
+/** A diff up to this size is read whole, in one command. A larger one is measured first. */
+export const SMALL_DIFF_BYTES = 200_000;

@@ -4,16 +4,29 @@ import type { Workspace } from '../prover';
 import type { Redact } from '../redact';
 import { runScript } from '../script';
 import { EXTRAS } from './entries';
-import { BUILD_FOLDERS, CACHES, MAX_FILE_MEGABYTES, MAX_LINKED_FILES, MAX_UNTRACKED_FILES } from './limits';
+import {
+  BUILD_FOLDERS,
+  CACHES,
+  MAX_FILE_MEGABYTES,
+  MAX_LINKED_FILES,
+  MAX_UNTRACKED_FILES,
+  SMALL_DIFF_BYTES,
+} from './limits';
 import type { StoreInfo } from './store-info';
 
 // The build replaces each of these calls with the file's text.
 const LOOK = readFileSync(new URL('./look.sh', import.meta.url), 'utf8');
+const STORE = readFileSync(new URL('./store.sh', import.meta.url), 'utf8');
 const SCRIPTS = {
-  setup: readFileSync(new URL('./setup.sh', import.meta.url), 'utf8'),
-  folder: readFileSync(new URL('./folder.sh', import.meta.url), 'utf8'),
-  store: readFileSync(new URL('./store.sh', import.meta.url), 'utf8'),
+  setup: standalone(readFileSync(new URL('./setup.sh', import.meta.url), 'utf8')),
+  folder: standalone(readFileSync(new URL('./folder.sh', import.meta.url), 'utf8')),
+  store: STORE,
 };
+
+/** A script runs as text, on a machine that may not have the files that it includes. */
+function standalone(script: string): string {
+  return script.replace('. ./look.sh', () => LOOK).replace('. ./store.sh', () => STORE);
+}
 
 const TIMEOUT_MS = 10 * 60_000;
 const MAX_OUTPUT_CHARS = 64_000_000;
@@ -53,12 +66,12 @@ export function runnerFor(
     GK_MAX_UNTRACKED_FILES: String(MAX_UNTRACKED_FILES),
     GK_MAX_LINKED_FILES: String(MAX_LINKED_FILES),
     GK_MAX_TEXT_BYTES: String(MAX_TEXT_BYTES),
+    GK_SMALL_DIFF_BYTES: String(SMALL_DIFF_BYTES),
   };
   return async (script, args, env) => {
     const { exitCode, output, stderr, timedOut, truncated } = await runScript(
       workspace,
-      // It runs as text, on a machine that may not have these files.
-      SCRIPTS[script].replace('. ./look.sh', () => LOOK),
+      SCRIPTS[script],
       args,
       {
         // The goal's own folder may be gone, as a worktree's is once it has been merged.

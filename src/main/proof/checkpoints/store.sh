@@ -7,7 +7,7 @@ cd "$GK_STORE"
 export GIT_DIR=. GIT_INDEX_FILE="$GK_STORE/scratch"
 
 s() { git -c core.quotePath=false -c core.attributesFile=none -c core.splitIndex=false "$@"; }
-show() { [ ! -f "$1" ] || cat "$1"; }
+show() { [ ! -s "$1" ] || cat "$1"; }
 end_part() { printf '\0//\0'; }
 
 # Arguments: pairs of trees. Prints what is left out, what was adopted, and the change within each pair.
@@ -49,6 +49,17 @@ small_diff() {
   bytes=$1
   shift
   { compare -z --numstat -p "$@" && end_part; } | head -c "$bytes"
+}
+
+# Prints the step to the tree $1 from $2, and then the diffs to it from each further tree.
+foresee() {
+  now=$1 last=$2
+  shift 2
+  [ "$now" != "$last" ] || { steps; return; }
+  steps "$last $now"
+  [ $# -gt 0 ] || return 0
+  end_part
+  for base; do echo "$base $now"; done | small_diff "$GK_SMALL_DIFF_BYTES" --stdin -M -l400
 }
 
 # Prints the lines added and removed for each file, and then the size of each patch by its two ids.

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { COMMIT, guardedFolder, REPOSITORY } from '../../../../test/support/guarded-folder';
 import { GuardFailure, closedAtLastLook, historyFromFormat1 } from '.';
 
@@ -52,7 +52,33 @@ describe('the store', () => {
     const goal = await begin();
     await goal.does('agent', 'echo more >>a.txt');
     sh('rm -rf ../data/goals/goal1/guard/objects/??');
+    goal.restart();
     await expect(goal.stored.inspect()).rejects.toThrow(GuardFailure);
+    sh('echo more >>b.txt');
+    await expect(goal.inspect()).rejects.toThrow(GuardFailure);
+  });
+
+  test.each([
+    ['an edit', 'echo more >>b.txt', 0],
+    ['a rename, a picture and an odd name', "mv b.txt c.txt; printf '\\0' >p.png; echo x >'é \"q\".txt'", 0],
+    ['a return to the start', 'git checkout -q .', 0],
+    ['a change too large to read ahead', 'seq 100000 >long.txt', 2],
+  ])('a checkpoint brings what the guard and the judges ask for, after %s', async (_, change, commands) => {
+    const { begin, shell } = guardedFolder(FILES);
+    const goal = await begin();
+    await goal.does('agent', 'echo more >>a.txt');
+    await goal.stored.inspect();
+    const round = goal.nextRound();
+    await goal.does('agent', change);
+    const diffs = () => Promise.all([goal.stored.diff({ round }), goal.stored.diff()]);
+
+    const exec = vi.spyOn(shell, 'exec');
+    const ahead = await diffs();
+    const names = exec.mock.calls.map(([, args]) => args[3]);
+    expect(names.filter((name) => name === 'steps' || name === 'small_diff')).toHaveLength(commands);
+    goal.restart();
+    expect(ahead).toEqual(await diffs());
+    expect(ahead[0]).not.toEqual([]);
   });
 
   test('holds only the fingerprint of a large file that appears and grows', async () => {

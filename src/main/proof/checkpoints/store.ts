@@ -26,10 +26,28 @@ export interface Notes {
   adopted: Map<string, Entry>;
 }
 
+function parseSteps([unseen = '', adopted = '', raw = '']: string[]): {
+  notes: Notes;
+  byPair: Map<string, Edit[]>;
+} {
+  const firstSeen = (parseEdits(adopted).get('') ?? []).toReversed();
+  return {
+    notes: {
+      unseen: unseen.split('\n').filter(Boolean),
+      adopted: new Map(firstSeen.flatMap(({ key, after }) => (after ? [[key, after]] : []))),
+    },
+    byPair: parseEdits(raw),
+  };
+}
+
 /** What is remembered of one goal's store between calls. */
 export class StoreMemory {
   format1: { start: string; lastLook: string } | null = null;
   notes: Notes | null = null;
+  /** One was too large to be read ahead, and they seldom shrink. */
+  hasLargeDiffs = false;
+  /** Counts and patches, by their pair of trees. */
+  readonly foreseen = new Memory<string>(4);
   readonly edits = new Memory<Edit[]>(5000);
   readonly texts = new Memory<string | null>(300);
   readonly outputs = new Memory<string>(8);
@@ -94,16 +112,36 @@ export class Store {
     return this.memory.edits.recall(pair, async () => (await this.readSteps([pair])).edits(pair));
   }
 
+  /**
+   * The tree of the files now. Starting a command costs more than git's work in it, so this one also reads what
+   * the guard and the judges ask for next: the step from `last`, and the diffs from `last` and from `first`.
+   */
+  async take(watched: string[], first: string, last: string): Promise<string> {
+    const { memory } = this;
+    const bases = memory.hasLargeDiffs ? [] : [...new Set([last, first])];
+    const env = { GK_LAST: last, GK_BASES: bases.join('\n') };
+    const printed = await this.run('folder', ['take', ...watched], env);
+    const tree = printed.slice(0, printed.indexOf('\n'));
+    const parts = partsOf(printed.slice(tree.length + 1));
+    const { notes, byPair } = parseSteps(parts);
+    memory.notes = notes;
+    for (const [pair, edits] of byPair) memory.edits.set(pair, edits);
+
+    const [diffs, end] = parts.slice(3);
+    if (diffs === undefined) return tree;
+    memory.hasLargeDiffs = end === undefined;
+    if (memory.hasLargeDiffs) return tree;
+    // No file's name or line can pass for such a header, since the tree's id depends on them all.
+    const sections = diffs.split(new RegExp(`([\\da-f]{${tree.length}} ${tree})\\n`));
+    for (let at = 1; at < sections.length; at += 2)
+      memory.foreseen.set(sections[at] ?? '', sections[at + 1] ?? '');
+    return tree;
+  }
+
   private async readSteps(pairs: string[]): Promise<{ notes: Notes; edits: (pair: string) => Edit[] }> {
-    const printed = await this.run('store', ['steps', ...pairs]);
-    const [unseen = '', adopted = '', raw = ''] = partsOf(printed);
-    const byPair = parseEdits(raw);
-    const firstSeen = (parseEdits(adopted).get('') ?? []).toReversed();
+    const { notes, byPair } = parseSteps(partsOf(await this.run('store', ['steps', ...pairs])));
     return {
-      notes: {
-        unseen: unseen.split('\n').filter(Boolean),
-        adopted: new Map(firstSeen.flatMap(({ key, after }) => (after ? [[key, after]] : []))),
-      },
+      notes,
       edits: (pair) => {
         const edits = byPair.get(pair);
         // Git only warns of a tree that it cannot read, and that must not pass for no change.
