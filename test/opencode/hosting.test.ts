@@ -198,6 +198,14 @@ describe("the person's service", () => {
     expect(process.kill(service.pid()!, 0)).toBe(true);
   });
 
+  async function runAsService(machine, server) {
+    await once(server.listen(0, '127.0.0.1'), 'listening');
+    const owner = spawn(process.execPath, ['-e', 'process.stdin.resume()', 'serve']);
+    onTestFinished(() => void (server.close(), server.closeAllConnections(), owner.kill()));
+    await once(owner, 'spawn');
+    register(machine, { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`, pid: owner.pid });
+  }
+
   test('is waited for while it starts, before it has written its file', async () => {
     const machine = newMachine(2, model.url);
     await machine.install(2);
@@ -211,15 +219,29 @@ describe("the person's service", () => {
     expect(existsSync(join(machine.dataDir, 'servers'))).toBe(false);
   });
 
+  test('is waited for while it has written its file, and is not ready', async () => {
+    const machine = newMachine(2, model.url);
+    let refusals = 3;
+    const starting = createServer((request, response) => {
+      if (refusals-- > 0) response.writeHead(503).end();
+      else if (request.url === '/api/info') response.end('{"version":"2.2.5"}');
+      else if (request.url === '/api/event') response.write('data: {"type":"server.connected"}\n\n');
+      else response.end();
+    });
+    await runAsService(machine, starting);
+
+    const connections = machine.connections();
+    await connections.open('local');
+    expect(connections.info('local').source).toBe('service');
+  });
+
   test('gets no server beside it while it runs and does not answer', async () => {
     const machine = newMachine(2, model.url);
     await machine.install(2);
-    const failing = createServer((request) => request.socket.destroy()).listen(0, '127.0.0.1');
-    await once(failing, 'listening');
-    const owner = spawn(process.execPath, ['-e', 'process.stdin.resume()', 'serve']);
-    onTestFinished(() => void (failing.close(), owner.kill()));
-    await once(owner, 'spawn');
-    register(machine, { url: `http://127.0.0.1:${(failing.address() as AddressInfo).port}`, pid: owner.pid });
+    await runAsService(
+      machine,
+      createServer((request) => request.socket.destroy()),
+    );
 
     await expect(machine.connections().open('local')).rejects.toThrow('opencode service restart');
     expect(existsSync(join(machine.dataDir, 'servers'))).toBe(false);

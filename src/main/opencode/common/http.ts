@@ -21,6 +21,13 @@ export class TimeoutError extends OpenCodeError {
   }
 }
 
+/** HTTP 503, which a server that is still starting answers with. */
+export class NotReadyError extends OpenCodeError {
+  constructor(message: string) {
+    super('unreachable', message);
+  }
+}
+
 /** Requests to one server: signed, timed, and failing only with an `OpenCodeError`. */
 export class Http {
   readonly url: string;
@@ -83,10 +90,11 @@ export class Http {
     // Without OpenCode's own error body this is a proxy speaking, and its 404 says nothing about a session.
     if (typeof reason !== 'string') {
       const message = `The server at ${this.url} answered with HTTP ${status}. Check the address, and that OpenCode is running there.`;
-      return new OpenCodeError('unreachable', message);
+      return status === 503 ? new NotReadyError(message) : new OpenCodeError('unreachable', message);
     }
-    const kind = status === 404 ? 'not-found' : status === 503 ? 'unreachable' : 'refused';
-    return new OpenCodeError(kind, `OpenCode answered with HTTP ${status}: ${safeMessage(reason)}`);
+    const message = `OpenCode answered with HTTP ${status}: ${safeMessage(reason)}`;
+    if (status === 503) return new NotReadyError(message);
+    return new OpenCodeError(status === 404 ? 'not-found' : 'refused', message);
   }
 }
 

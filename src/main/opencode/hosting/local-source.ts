@@ -1,6 +1,7 @@
 import { messageOf } from '../../../shared/errors';
 import { sleep } from '../../system/clock';
 import { OpenCodeError, type Endpoint } from '../api';
+import { NotReadyError } from '../common/http';
 import { connect } from '../connect';
 import type { Binary } from './binaries';
 import { chooseBinary } from './choose-binary';
@@ -46,7 +47,7 @@ export class LocalSource implements Source {
     this.endWatch ??= watchService(env, () => void this.noticeService(moved));
     const service = await this.awaitService(signal);
     this.servicePid = service?.pid ?? null;
-    if (service) return this.join(service);
+    if (service) return this.join(service, signal);
     const binary = await chooseBinary(env, signal);
     // Choosing can take seconds, in which a service may have started.
     if ((await findServiceProcess(env)) !== null) return this.acquire(signal, moved);
@@ -105,14 +106,19 @@ export class LocalSource implements Source {
     }
   }
 
-  private async join({ endpoint, pid }: Service): Promise<Found> {
+  private async join({ endpoint, pid }: Service, signal: AbortSignal): Promise<Found> {
     // The service resumes every open turn in its data, even one that our server is still running.
     await this.managed.stop();
-    try {
-      return { opencode: await connect(endpoint), endpoint, source: 'service' };
-    } catch (error) {
-      if (error instanceof OpenCodeError && error.kind === 'unsupported') throw error;
-      throw unusable(pid, messageOf(error));
+    const { clock } = this.parts;
+    for (const since = clock.awakeMs(); ; await sleep(clock, POLL_MS, signal)) {
+      try {
+        return { opencode: await connect(endpoint), endpoint, source: 'service' };
+      } catch (error) {
+        if (error instanceof OpenCodeError && error.kind === 'unsupported') throw error;
+        // It publishes its address a moment before it is ready.
+        const isStarting = error instanceof NotReadyError && clock.awakeMs() - since < START_PATIENCE_MS;
+        if (!isStarting) throw unusable(pid, messageOf(error));
+      }
     }
   }
 }
