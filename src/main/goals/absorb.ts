@@ -1,7 +1,7 @@
 import { chooseWorker } from './attempts';
 import { listen } from './instructions';
 import { count } from './ledger';
-import type { Observation } from './observation';
+import { hasNewTurn, type Observation } from './observation';
 import {
   andThen,
   attemptOf,
@@ -37,12 +37,14 @@ export function absorb(stored: GoalRecord, seen: Observation): Change {
   );
 }
 
-function followModelChoice(goal: GoalRecord, { session: { choice }, modelPriced, now }: Observation): Change {
+function followModelChoice(goal: GoalRecord, { session, modelPriced, now }: Observation): Change {
+  const { choice } = session;
   if (!choice || isSameChoice(choice, goal.cursor.seenChoice)) return changed(goal);
   const noted = update(goal, { cursor: { seenChoice: choice } });
   // The model on our own prompt is not a switch by the person, and an edit may have replaced it since.
-  if (isSameChoice(choice, goal.cursor.send?.choice) || isSameChoice(choice, attemptOf(goal)))
-    return changed(noted);
+  const isTheirTurn = session.prompt === 'missing' && hasNewTurn(goal, session);
+  const isOurs = !isTheirTurn && isSameChoice(choice, goal.cursor.send?.choice);
+  if (isOurs || isSameChoice(choice, attemptOf(goal))) return changed(noted);
   const priced = modelPriced ?? attemptOf(goal).priced;
   return chooseWorker(noted, { ...choice, priced }, 'You switched models in OpenCode.', now);
 }

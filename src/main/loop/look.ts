@@ -63,12 +63,6 @@ export class Look {
     });
   }
 
-  /** What is left of the time budget. */
-  get timeLeftMs(): number {
-    const { brief, ledger } = this.metered;
-    return (brief.limits.timeMs ?? Infinity) - ledger.workingMs;
-  }
-
   get cannotSave(): boolean {
     const { unsaved } = this.cache;
     return unsaved !== null && this.parts.clock.awakeMs() - unsaved.since >= UNSAVED_GRACE_MS;

@@ -12,6 +12,7 @@ import { Look, Superseded, type LoopParts } from './look';
 import { syncObjectiveFile } from './objective-file';
 import { MAX_UNREAD_STEPS, RESYNC_MS, ROUTINE_LOOK_MS, routineDelayMs } from './pace';
 import { runLook } from './run-look';
+import { whenTimeIsSpent } from './time-budget';
 import { WorkQueue } from './work-queue';
 
 const STREAMED_CHARS = 20_000;
@@ -95,7 +96,7 @@ export class Loop {
     const look = new Look(this.parts, goal, cache, signal);
     let cancelCutOff: (() => void) | null = null;
     try {
-      cancelCutOff = this.cutOffAtTimeBudget(look);
+      cancelCutOff = whenTimeIsSpent(look, () => this.queue.interrupt(id));
       const delayMs = await runLook(look);
       cache.failures = cache.unexpected = 0;
       return delayMs;
@@ -105,12 +106,6 @@ export class Loop {
     } finally {
       cancelCutOff?.();
     }
-  }
-
-  /** Checks, judges and a set-up command run inside a look, and their time counts too. */
-  private cutOffAtTimeBudget({ goal, timeLeftMs }: Look): (() => void) | null {
-    if (goal.state.status !== 'active' || goal.brief.limits.timeMs === null || timeLeftMs <= 0) return null;
-    return this.parts.clock.after(timeLeftMs, () => this.queue.interrupt(goal.id));
   }
 
   private onGoalChanged({ before, after, byCommand }: GoalChange): void {
