@@ -1,7 +1,7 @@
 import type { Socket } from 'node:net';
 import type { HostAddress } from './control/socket/address';
 import { lockFolder } from './control/socket/lock';
-import { serveClient, type Served } from './control/socket/server';
+import type { Served } from './control/socket/server';
 import { startRuntime } from './runtime';
 import type { Runtime, RuntimeOptions } from './runtime-api';
 
@@ -23,7 +23,11 @@ export async function startHost({ onOpenWindow, kind, ...options }: HostOptions)
   };
   const accept = (client: Socket): void => {
     clients.add(client.once('close', () => clients.delete(client)));
-    void serveClient(client, { runtime: starting, onOpenWindow });
+    client.on('error', () => client.destroy());
+    // With the schemas of all commands, which a launch need not wait for.
+    void import('./control/socket/server').then(({ serveClient }) =>
+      serveClient(client, { runtime: starting, onOpenWindow }),
+    );
   };
   const start = async (): Promise<Runtime> => {
     if (!options.passive) lock.publish(kind ?? (onOpenWindow ? 'app' : 'serve'), accept);

@@ -5,8 +5,10 @@ import { reportFailedStart } from './desktop/failure';
 import { claimDataFolder } from './desktop/instance';
 import { parseLaunch } from './desktop/launch';
 import { MainWindow } from './desktop/main-window';
+import { installMenu } from './desktop/menu';
 import { registerPageScheme, servePage } from './desktop/page';
 
+const MENU_AFTER_MS = 20;
 const PAGE_HEAD_START_MS = 1_000;
 
 async function main(): Promise<void> {
@@ -22,11 +24,12 @@ async function main(): Promise<void> {
   await app.whenReady();
   const pageServed = servePage();
   const window = new MainWindow();
-  if (!launch.hidden) {
-    window.open();
-    // Loading the runtime blocks this process, which serves the page. From here on the two work side by side.
-    await Promise.race([pageServed, delay(PAGE_HEAD_START_MS)]);
-  }
+  if (!launch.hidden) window.open();
+  // The menu bar takes its room while the page's process starts, so the list never moves.
+  await delay(MENU_AFTER_MS);
+  installMenu(window, launch.dataDir);
+  // Loading the runtime blocks this process, which serves the page. From here on the two work side by side.
+  if (!launch.hidden) await Promise.race([pageServed, delay(PAGE_HEAD_START_MS)]);
   const { startDesktop } = await import('./desktop/desktop');
   await startDesktop(launch, window);
 }

@@ -1,5 +1,5 @@
 import type { Execute } from '../shared/commands';
-import type { Services } from './control/services';
+import type { Services, Stores } from './control/services';
 import type { Notifier } from './notify/notifier';
 import type { Endpoint } from './opencode/api';
 import type { OpenStore } from './storage/disk';
@@ -18,6 +18,8 @@ export interface RuntimeOptions {
   server: Endpoint | null;
   /** Answers commands, but runs no goal or schedule and announces nothing. */
   passive?: boolean;
+  /** The goals can be read from here on. The rest starts once this resolves. */
+  onStoresOpen?: (stores: Stores) => Promise<void>;
 }
 
 export interface Runtime {

@@ -1,4 +1,5 @@
 import { createRoot } from 'react-dom/client';
+import { formatTokens } from '../shared/format';
 import { App } from './app';
 import { ignoreRepeatedPresses } from './commands/repeats';
 import { followRuntime } from './state/runtime';
@@ -6,3 +7,5 @@ import { followRuntime } from './state/runtime';
 followRuntime();
 ignoreRepeatedPresses();
 createRoot(document.querySelector('#root')!).render(<App />);
+// The first number loads the locale's data. That is done while the goals are on their way.
+setTimeout(() => formatTokens(1_000));

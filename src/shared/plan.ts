@@ -40,13 +40,6 @@ export function readPlan(objective: string): Plan | null {
   };
 }
 
-/** A warning, if one is due. */
-export function tooFewRounds(items: number, maxRounds: number): string[] {
-  return maxRounds < items
-    ? [`The plan has ${items} items, but the round limit is ${maxRounds}. Raise it if each takes a round.`]
-    : [];
-}
-
 function tooLarge(size: string): Refusal {
   return new Refusal('invalid', `The plan has ${size}. Split it into several goals.`);
 }

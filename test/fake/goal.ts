@@ -1,4 +1,5 @@
-import { createGoal, type NewGoal } from '../../src/main/goals/create';
+import { createGoal } from '../../src/main/goals/create';
+import type { NewGoal } from '../../src/main/goals/defaults';
 import type { Observation } from '../../src/main/goals/observation';
 import { ownershipOf } from '../../src/main/goals/ownership';
 import { attemptOf, update, type GoalRecord } from '../../src/main/goals/record';

@@ -2,7 +2,7 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startLandings } from '../../src/main/control/handlers/landing';
 import { withCheckpoint } from '../../src/main/goals/checkpoints';
-import type { NewGoal } from '../../src/main/goals/create';
+import type { NewGoal } from '../../src/main/goals/defaults';
 import { changed, update, type GoalRecord } from '../../src/main/goals/record';
 import { complete, stop, withAftermath } from '../../src/main/goals/transitions';
 import { startFromResult } from '../../src/main/landing/follow';

@@ -11,10 +11,10 @@ import type { Log } from '../system/log';
 import type { Secrets } from '../system/secrets';
 import type { Shell } from '../system/shell';
 
-/** What the handlers of commands have to work with. */
-export interface Services {
+/** What a data folder holds, and the ways out of the process. Nothing in it runs by itself. */
+export interface Stores {
   folder: DataFolder;
-  clock: Clock;
+  clock: Clock & { stop(): void };
   log: Log;
   env: NodeJS.ProcessEnv;
   secrets: Secrets;
@@ -22,9 +22,13 @@ export interface Services {
   goals: GoalStore;
   settings: SettingsStore;
   connections: Connections;
-  prover: Prover;
-  events: Emitter<RuntimeEvent>;
   /** Emits after the machine slept or its clock jumped. */
   woke: Emitter<void>;
+}
+
+/** What the handlers of commands have to work with. */
+export interface Services extends Stores {
+  prover: Prover;
+  events: Emitter<RuntimeEvent>;
   execute: Execute;
 }

@@ -3,7 +3,7 @@ import type { GoalEdit, StartGoal } from '../../shared/commands/goals';
 import { defaultLimits } from '../../shared/default-limits';
 import { modelWarnings } from '../../shared/model-warnings';
 import type { ModelChoice } from '../../shared/session';
-import { mergeLimits, type NewGoal, type Terms } from '../goals/create';
+import { mergeLimits, type NewGoal, type Terms } from '../goals/defaults';
 import { chooseWorker, fallbacksOf, requirePrices } from '../goals/model-choice';
 import { requireNoCircle } from '../goals/queue';
 import type { GoalRecord } from '../goals/record';

@@ -1,14 +1,15 @@
 import { app, Menu, type MenuItemConstructorOptions as Item } from 'electron';
 import type { Destination } from '../../shared/events';
+import { logPathIn } from '../system/log';
 import { showFailure } from './failure';
 import type { MainWindow } from './main-window';
+import { openPath } from './open-path';
 import { resourcePath } from './paths';
-import { openPath } from './window-handlers';
 
 const SEPARATOR: Item = { type: 'separator' };
 const isMac = process.platform === 'darwin';
 
-export function installMenu(window: MainWindow, paths: { log: string; data: string }): void {
+export function installMenu(window: MainWindow, dataDir: string): void {
   const go = (label: string, view: Exclude<Destination['view'], 'goal'>, key?: string): Item => ({
     label,
     accelerator: key && `CmdOrCtrl+${key}`,
@@ -68,8 +69,8 @@ export function installMenu(window: MainWindow, paths: { log: string; data: stri
         role: 'help',
         submenu: [
           go('Check set-up', 'setup'),
-          open('Open log', paths.log),
-          open('Open data folder', paths.data),
+          open('Open log', logPathIn(dataDir)),
+          open('Open data folder', dataDir),
           ...(isMac ? [] : [SEPARATOR, ...roles('about')]),
         ],
       },

@@ -1,4 +1,4 @@
-import { app, clipboard, dialog, shell, type OpenDialogOptions } from 'electron';
+import { clipboard, dialog, shell, type OpenDialogOptions } from 'electron';
 import { readFile, stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import type { Handlers } from '../../shared/commands/define';
@@ -7,8 +7,10 @@ import { parseInput, Refusal } from '../../shared/errors';
 import { objectiveSchema } from '../../shared/goal';
 import { LIMITS } from '../../shared/limits';
 import { decodeText } from '../../shared/text';
-import type { Services } from '../control/services';
+import type { Stores } from '../control/services';
+import { firstScreen } from './first-screen';
 import type { MainWindow } from './main-window';
+import { openPath } from './open-path';
 
 const MOST_BYTES_PER_CHAR = 4;
 
@@ -30,24 +32,14 @@ async function readObjective(path: string): Promise<string> {
   return parseInput(objectiveSchema, decodeText(await readFile(path)));
 }
 
-export async function openPath(path: string): Promise<null> {
-  const problem = await shell.openPath(path);
-  if (problem) throw new Refusal('unavailable', `Could not open ${path}: ${problem}`);
-  return null;
-}
-
 export function windowHandlers(
-  { goals, connections }: Pick<Services, 'goals' | 'connections'>,
+  stores: Stores,
   window: MainWindow,
   logPath: string,
 ): Handlers<typeof windowCommands> {
+  const { goals, connections } = stores;
   return {
-    windowReady: () => ({
-      destination: window.pageReady(),
-      version: app.getVersion(),
-      platform: process.platform,
-      home: app.getPath('home'),
-    }),
+    windowReady: () => firstScreen(stores, window),
     pickFolder: () =>
       pick(window, { title: 'Choose a folder', properties: ['openDirectory', 'createDirectory'] }),
     async pickObjectiveFile() {

@@ -1,5 +1,5 @@
 import type { Worker } from './brief';
-import { NEW_CURSOR, NO_STREAKS } from './create';
+import { NEW_CURSOR, NO_STREAKS } from './defaults';
 import type { DailyBudget } from './ledger';
 import { attemptOf, changed, update, type Change, type GoalRecord } from './record';
 import type { Span } from './state';

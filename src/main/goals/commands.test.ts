@@ -1,7 +1,8 @@
 import { expect, test } from 'vitest';
 import { MOMENT, newGoal, NOW, observed, runningGoal, view } from '../../../test/fake/goal';
 import { absorb } from './absorb';
-import { finish, keepMessage, pause, reopen, requireRevision, resume } from './commands';
+import { finish, keepMessage, pause, reopen, resume } from './commands';
+import { requireRevision } from './revision';
 import { edit } from './edit';
 import { count } from './ledger';
 import { positionBefore, requireNoCircle, whyQueued } from './queue';

@@ -4,7 +4,7 @@ import type { Limits } from '../../shared/goal';
 import { isVetoing } from '../../shared/review';
 import { chooseWorker } from './attempts';
 import type { Claim } from './bookkeeping';
-import { NO_STREAKS } from './create';
+import { NO_STREAKS } from './defaults';
 import { renewCriteria } from './criteria';
 import { withHold } from './cutting';
 import { edit } from './edit';
@@ -43,14 +43,6 @@ export interface Moment {
 
 function statusWords(goal: GoalRecord): string {
   return statusOf(goal) === 'budgetLimited' ? 'out of budget' : statusOf(goal);
-}
-
-export function requireRevision(goal: Pick<GoalRecord, 'revision'>, revision: number): void {
-  if (goal.revision === revision) return;
-  throw new Refusal(
-    'stale',
-    `The goal has changed since revision ${revision}; it is now at ${goal.revision}. Look at it again, then retry.`,
-  );
 }
 
 /** On a goal that has stopped already, it ends the agent's answer to the person. */

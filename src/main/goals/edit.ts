@@ -1,6 +1,7 @@
 import { chooseWorker } from './attempts';
 import type { Brief } from './brief';
-import { mergeLimits, NO_STREAKS, titleOf, type Terms } from './create';
+import { titleOf } from './create';
+import { mergeLimits, NO_STREAKS, type Terms } from './defaults';
 import { renewCriteria } from './criteria';
 import { requireEditableMetric } from './metric-edit';
 import { requirePrices } from './model-choice';

@@ -1,6 +1,6 @@
 import { clip, clipMiddle } from '../../shared/format';
 import { LIMITS } from '../../shared/limits';
-import { NO_STREAKS } from './create';
+import { NO_STREAKS } from './defaults';
 import { messagesAfter, personsPrompts, type Observation } from './observation';
 import { andThen, changed, update, type Change, type GoalRecord } from './record';
 import { withoutVerdicts } from './steps';

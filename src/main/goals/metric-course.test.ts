@@ -3,7 +3,7 @@ import { NOW, observed, runningGoal, view } from '../../../test/fake/goal';
 import type { Metric } from '../../shared/metric';
 import { withCheckpoint } from './checkpoints';
 import { finish, pause } from './commands';
-import { NO_STREAKS } from './create';
+import { NO_STREAKS } from './defaults';
 import { cutAsFruitless } from './cutting';
 import { baselineProblem, withBaseline } from './metric-best';
 import { betweenTries } from './metric-course';

@@ -6,7 +6,7 @@ import { failedChecks, vetoingFindings } from '../../shared/review';
 import type { Steps } from './bookkeeping';
 import { standingClaim } from './claim';
 import { abridge, findingsOf } from './conclude';
-import { NO_STREAKS } from './create';
+import { NO_STREAKS } from './defaults';
 import { bestOf, gistOf } from './metric-best';
 import { hasReachedTarget } from './metric-course';
 import type { Measured } from './metric-record';

@@ -2,7 +2,7 @@ import { formatClockTime, formatDuration } from '../../shared/format';
 import type { Cause } from '../../shared/goal';
 import type { ProviderError } from '../../shared/session';
 import { backAt, passOver, withHandled, workersOf } from './attempts';
-import { NO_STREAKS } from './create';
+import { NO_STREAKS } from './defaults';
 import type { Observation } from './observation';
 import { andThen, attemptOf, changed, update, type Change, type GoalRecord } from './record';
 import type { Wait } from './state';

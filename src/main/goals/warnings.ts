@@ -1,5 +1,5 @@
 import { clip } from '../../shared/format';
-import { tooFewRounds } from '../../shared/plan';
+import { tooFewRounds } from '../../shared/plan-warning';
 import type { DailyBudget } from './ledger';
 import { metricWarnings } from './metric-standing';
 import type { GoalRecord } from './record';

@@ -1,5 +1,5 @@
 import { DEFAULT_SETTINGS } from '../../shared/settings';
-import { createGoal } from '../goals/create';
+import { withDefaults } from '../goals/defaults';
 import { goalRecordSchema, type GoalRecord } from '../goals/record';
 import { stop } from '../goals/transitions';
 import type { Repaired } from './data-folder';
@@ -19,11 +19,7 @@ const ESSENTIAL = ['id', 'directory', 'attempts', 'state', 'brief.objective'];
 export function repairGoal(stored: Json, now: number): Repaired<GoalRecord> | null {
   const worker = { agent: 'build', model: '', variant: null, priced: false };
   const place = { id: 'blank', connectionId: 'local', directory: '', sessionId: '', position: 0 };
-  const blank = createGoal(
-    { ...place, objective: '', worker, sessionChoice: null },
-    DEFAULT_SETTINGS,
-    now,
-  ).goal;
+  const blank = withDefaults({ ...place, objective: '', worker, sessionChoice: null }, DEFAULT_SETTINGS, now);
   const filled: string[] = [];
   const fill = (found: Json, defaults: Json, prefix: string): Json => {
     const whole = { ...found };

@@ -1,12 +1,11 @@
-import { join } from 'node:path';
 import electronLog from 'electron-log/node.js';
-import type { Log } from './log';
+import { logPathIn, type Log } from './log';
 
 const ROTATE_AT_BYTES = 2 * 1024 * 1024;
 
 /** Writes to a file only, since stdout belongs to the command line. One older file is kept. */
 export function createFileLog(dataDir: string): Log & { path: string } {
-  const path = join(dataDir, 'logs', 'goalkeeper.log');
+  const path = logPathIn(dataDir);
   const logger = electronLog.create({ logId: path });
   logger.transports.console.level = false;
   logger.transports.file.resolvePathFn = () => path;

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { tooFewRounds } from '../../shared/plan';
+import { tooFewRounds } from '../../shared/plan-warning';
 import { useQuery } from '../state/use-query';
 import { useSettled } from '../state/use-settled';
 import { COUNT } from '../terms/quantity';

@@ -35,8 +35,6 @@ export const runtime = createStore<RuntimeState>({
   host: { version: '', platform: '', home: '' },
 });
 
-const FIRST_FINISHED = 100;
-
 /** Events that arrive during a load, which may be newer than its replies. */
 let held: WindowEvent[] | null = null;
 
@@ -46,21 +44,31 @@ export function followRuntime(): void {
   void loadRuntime();
 }
 
-/** A screenful comes first, so that a long history does not hold the window up. */
+/** A screenful comes first, so that neither a long history nor the runtime's start holds the window up. */
 export async function loadRuntime(): Promise<void> {
   await holdingEvents(async () => {
-    const [{ destination, ...host }, overview, settings, connections] = await Promise.all([
-      send('windowReady', {}),
-      send('getOverview', { finished: FIRST_FINISHED }),
+    const { destination, overview, ...rest } = await send('windowReady', {});
+    runtime.set({ ...fromOverview(overview), ...rest, loaded: true, failure: null });
+    if (destination) goTo(destination);
+  });
+  await afterPaint();
+  // What changed while the runtime started brought no event.
+  await holdingEvents(async () => {
+    const [overview, settings, connections] = await Promise.all([
+      send('getOverview', {}),
       send('getSettings', {}),
       send('listConnections', {}),
     ]);
-    runtime.set({ ...fromOverview(overview), host, settings, connections, loaded: true, failure: null });
-    if (destination) goTo(destination);
+    runtime.set({ ...fromOverview(overview), settings, connections });
   });
-  if (runtime.get().grouped.finished.length < FIRST_FINISHED) return;
-  await new Promise((resolve) => requestIdleCallback(resolve, { timeout: 500 }));
-  await holdingEvents(async () => runtime.set(fromOverview(await send('getOverview', {}))));
+}
+
+/** A window that is not on screen paints nothing. */
+function afterPaint(): Promise<unknown> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => requestAnimationFrame(() => requestIdleCallback(resolve)));
+    setTimeout(resolve, 500);
+  });
 }
 
 async function holdingEvents(load: () => Promise<void>): Promise<void> {

@@ -5,15 +5,14 @@ import type { Goal } from '../../../shared/goal';
 import type { Message } from '../../../shared/session';
 import type { Loop } from '../../loop/loop';
 import { OBJECTIVE_FILE } from '../../loop/objective-file';
+import { overviewOf } from '../overview';
 import type { Services } from '../services';
 
 const LIVE_MESSAGES = 30;
 const LIVE_TEXT_CHARS = 20_000;
 
-export function goalQueryHandlers(
-  { goals, folder, connections }: Services,
-  loop: Loop,
-): Handlers<typeof goalQueries> {
+export function goalQueryHandlers(services: Services, loop: Loop): Handlers<typeof goalQueries> {
+  const { goals, folder, connections } = services;
   const withLiveText = ({ id, sessionId }: Goal, message: Message): Message => {
     if (message.kind === 'compaction') return message;
     const streaming = loop.streaming(id, sessionId);
@@ -21,11 +20,7 @@ export function goalQueryHandlers(
     return { ...message, text: isAhead ? streaming.text : clip(message.text, LIVE_TEXT_CHARS) };
   };
   return {
-    getOverview: ({ finished }) => ({
-      goals: goals.summaries(finished),
-      costToday: goals.costToday(),
-      problems: folder.problems,
-    }),
+    getOverview: ({ finished }) => overviewOf(services, finished),
     listGoals: () => goals.summaries().flatMap(({ id }) => goals.find(id) ?? []),
     getGoal: ({ id }) => goals.get(id),
     getTimeline: ({ id }) => goals.timeline(goals.get(id).id),

@@ -5,7 +5,7 @@ import { objectiveSchema, type Goal } from '../../../shared/goal';
 import { openFindings } from '../../../shared/review';
 import { isResumedWithAll } from '../../goals/actions';
 import * as commands from '../../goals/commands';
-import type { Terms } from '../../goals/create';
+import type { Terms } from '../../goals/defaults';
 import { edit } from '../../goals/edit';
 import { lastPosition, positionBefore, requireOrder } from '../../goals/queue';
 import { andThen, attemptOf, changed, refOf, update, type GoalRecord } from '../../goals/record';

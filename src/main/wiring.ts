@@ -1,0 +1,76 @@
+import type { commands } from '../shared/commands';
+import type { Handlers } from '../shared/commands/define';
+import { broadcastChanges } from './control/broadcast';
+import { watchDailyBudget } from './control/daily-budget-watch';
+import { changeHandlers } from './control/handlers/changes';
+import { connectionHandlers } from './control/handlers/connections';
+import { goalQueryHandlers } from './control/handlers/goal-queries';
+import { goalHandlers } from './control/handlers/goals';
+import { startLandings } from './control/handlers/landing';
+import { pluginHandlers } from './control/handlers/plugin';
+import { projectHandlers } from './control/handlers/project';
+import { proofHandlers } from './control/handlers/proof';
+import { settingsHandlers } from './control/handlers/settings';
+import { sourceHandlers } from './control/handlers/sources';
+import { startHandlers } from './control/handlers/start';
+import { undoHandlers } from './control/handlers/undo';
+import { keepGoalsWithTheirServer } from './control/named-server';
+import type { Services, Stores } from './control/services';
+import { createExecute } from './control/table';
+import { Loop } from './loop/loop';
+import { startAnnouncements } from './notify/announcements';
+import { createProver } from './proof';
+import type { Runtime, RuntimeOptions } from './runtime-api';
+import { startSchedules } from './schedules/scheduler';
+import { Emitter } from './system/emitter';
+
+/** Puts the loop, the commands and all that watches them around the stores, and starts them. */
+export function wire(stores: Stores, options: RuntimeOptions): Runtime {
+  const { server, passive = false } = options;
+  const { clock, settings, connections, woke } = stores;
+  const execute = createExecute(() => handlers);
+  const services: Services = { ...stores, prover: createProver(stores), events: new Emitter(), execute };
+
+  const loop = new Loop(services, broadcastChanges(services));
+  const announcements = startAnnouncements(services, options.notifier, { passive });
+  const schedules = startSchedules(services, { passive });
+  const landings = startLandings(services);
+  const handlers: Handlers<typeof commands> = {
+    ...startHandlers(services),
+    ...goalQueryHandlers(services, loop),
+    ...goalHandlers(services, loop),
+    ...settingsHandlers(services),
+    ...connectionHandlers(services),
+    ...proofHandlers(services),
+    ...changeHandlers(services),
+    ...undoHandlers(services, loop, { passive }),
+    ...sourceHandlers(services),
+    ...projectHandlers(services),
+    ...pluginHandlers(services),
+    ...landings.handlers,
+    ...schedules.handlers,
+    ...announcements.handlers,
+  };
+  if (!passive) {
+    keepGoalsWithTheirServer(services, server);
+    loop.start();
+  }
+  const unwatchSettings = settings.watch(clock);
+  const unwatchBudget = watchDailyBudget(services);
+  woke.on(() => {
+    connections.wake();
+    loop.markAll();
+  });
+
+  return {
+    services,
+    execute,
+    async stop() {
+      unwatchSettings();
+      unwatchBudget();
+      schedules.stop();
+      await Promise.all([loop.stop(), landings.stop(), connections.stop(), announcements.stop()]);
+      clock.stop();
+    },
+  };
+}
