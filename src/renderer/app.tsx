@@ -45,8 +45,7 @@ export function App(): ReactNode {
 }
 
 function Screen({ view }: { view: View }): ReactNode {
-  // The list is drawn first.
-  const loaded = useDeferredValue(useStore(runtime, (state) => state.loaded));
+  const loaded = useStore(runtime, (state) => state.loaded);
   const failure = useStore(runtime, (state) => state.failure);
   const hasGoals = useStore(runtime, (state) => state.goals.size > 0);
   if (failure)

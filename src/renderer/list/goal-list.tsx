@@ -45,6 +45,8 @@ export function GoalList({ rows }: { rows: Row[] }): ReactNode {
     // A new function makes it lay the rows out again, which new rows need.
     getItemKey: useCallback((index: number) => keyOf(rows[index]!), [rows]),
     overscan: 6,
+    // Without it, the first render has no rows.
+    initialRect: { width: 0, height: innerHeight },
   });
   const items = virtualizer.getVirtualItems();
 

@@ -48,9 +48,13 @@ export function followRuntime(): void {
 export async function loadRuntime(): Promise<void> {
   await holdingEvents(async () => {
     const { destination, overview, ...rest } = await send('windowReady', {});
-    runtime.set({ ...fromOverview(overview), ...rest, loaded: true, failure: null });
+    runtime.set({ ...fromOverview(overview), ...rest, failure: null });
     if (destination) goTo(destination);
   });
+  if (runtime.get().failure) return;
+  // The list is drawn first, and then the screen beside it.
+  await afterPaint();
+  runtime.set({ loaded: true });
   await afterPaint();
   // What changed while the runtime started brought no event.
   await holdingEvents(async () => {
@@ -66,8 +70,8 @@ export async function loadRuntime(): Promise<void> {
 /** A window that is not on screen paints nothing. */
 function afterPaint(): Promise<unknown> {
   return new Promise((resolve) => {
-    requestAnimationFrame(() => requestAnimationFrame(() => requestIdleCallback(resolve)));
-    setTimeout(resolve, 500);
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 200);
   });
 }
 
