@@ -8,17 +8,22 @@ import {
 import { CodeView, WorkerPoolContext, type CodeViewHandle } from '@pierre/diffs/react';
 import { getOrCreateWorkerPoolSingleton } from '@pierre/diffs/worker';
 import { Plus } from 'lucide-react';
-import { useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { useEffect, useMemo, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { FileDiff } from '../../shared/checkpoint';
+import { afterPaint } from '../ui/after-paint';
 import { CommentBox } from './comment-box';
 import { keyOf, type Comment, type Comments, type Line } from './comments';
 import { LANGUAGES } from './languages';
+import { headOf } from './patch-head';
 import { indexOfLine, linesOf, type PatchLine } from './patch-lines';
 
 /** Its colours are variables in changes.css, so that it follows the app's theme. */
 const THEME = 'goalkeeper';
 /** A longer diff is drawn without colour. */
 const MAX_COLOURED_LINES = 5_000;
+/** Parsing a longer patch takes long enough to notice. */
+const LONG_PATCH_CHARS = 300_000;
+const HEAD_ROWS = 120;
 
 registerCustomCSSVariableTheme(THEME, {});
 
@@ -52,6 +57,19 @@ function linesOnDemand(patch: string): () => PatchLine[] {
   return () => (lines ??= linesOf(patch));
 }
 
+/** The first screen of a long patch, and the whole once that is drawn. */
+function useHeadFirst(patch: string): string {
+  const [head, setHead] = useState(() => (patch.length > LONG_PATCH_CHARS ? headOf(patch, HEAD_ROWS) : null));
+  useEffect(() => {
+    // The library draws in the frame after it is given an item.
+    if (head)
+      void afterPaint()
+        .then(afterPaint)
+        .then(() => setHead(null));
+  }, [head]);
+  return head ?? patch;
+}
+
 export default function DrawnDiff({
   file: { path, patch, change },
   round,
@@ -61,7 +79,8 @@ export default function DrawnDiff({
   const view = useRef<CodeViewHandle<string, undefined>>(null);
   const pane = useRef<HTMLDivElement>(null);
   const allLines = useMemo(() => linesOnDemand(patch), [patch]);
-  const fileDiff = useMemo(() => parse(path, patch), [path, patch]);
+  const drawn = useHeadFirst(patch);
+  const fileDiff = useMemo(() => parse(path, drawn), [path, drawn]);
   const [cursor, setCursor] = useState(-1);
   // The button for a comment stays at a marked line, so the mark goes while the mouse is in use.
   const [byKeyboard, setByKeyboard] = useState(false);

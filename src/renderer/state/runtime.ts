@@ -4,6 +4,7 @@ import type { Destination, WindowEvent } from '../../shared/events';
 import type { GoalSummary } from '../../shared/goal';
 import type { Settings } from '../../shared/settings';
 import { groupGoals, nextNeedingMe, type Grouped } from '../list/grouping';
+import { afterPaint } from '../ui/after-paint';
 import { asFailure, send } from './bridge';
 import { forgetDraftsOf } from './drafts';
 import { navigation, openGoalId, show, showGoal } from './navigation';
@@ -64,14 +65,6 @@ export async function loadRuntime(): Promise<void> {
       send('listConnections', {}),
     ]);
     runtime.set({ ...fromOverview(overview), settings, connections });
-  });
-}
-
-/** A window that is not on screen paints nothing. */
-function afterPaint(): Promise<unknown> {
-  return new Promise((resolve) => {
-    requestAnimationFrame(() => setTimeout(resolve));
-    setTimeout(resolve, 200);
   });
 }
 
