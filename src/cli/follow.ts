@@ -77,7 +77,7 @@ class Follower {
       const woken = new Promise<void>((resolve) => (this.wake = resolve));
       const goal = await host.execute('getGoal', { id }).catch((error: unknown) => {
         const gone = error instanceof Refusal && error.code === 'not-found';
-        throw gone ? new Refusal('not-found', `Goal ${id} was cleared before it ended.`) : error;
+        throw gone ? new Refusal('not-found', `Goal ${id} was deleted before it ended.`) : error;
       });
       await narrator.tell(host.execute, goal);
       // A metric goal is not over until its files hold the best state.

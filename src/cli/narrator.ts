@@ -1,5 +1,6 @@
 import type { Execute } from '../shared/commands';
 import type { Goal } from '../shared/goal';
+import type { Message } from '../shared/session';
 import type { Output } from './output';
 import {
   activityLines,
@@ -13,6 +14,11 @@ import { warningLines } from './views/review';
 
 /** Reading the session costs OpenCode a request, so tool calls are fetched no more often than this. */
 const LIVE_INTERVAL_MS = 2_000;
+
+function roundBegunBy(message: Message): number {
+  const isOurs = message.kind === 'prompt' && message.author === 'goalkeeper';
+  return isOurs ? Number(/\[Goalkeeper round (\d+)/.exec(message.text)?.[1] ?? 0) : 0;
+}
 
 /** Prints what is new about one goal, each thing once. */
 export class Narrator {
@@ -69,7 +75,7 @@ export class Narrator {
     this.activity = activity;
 
     if (goal.activity?.kind === 'working' && performance.now() - this.liveAt > LIVE_INTERVAL_MS)
-      await this.tellTools(execute);
+      await this.tellTools(execute, goal);
   }
 
   private async tellTimeline(execute: Execute, { rounds }: Goal): Promise<void> {
@@ -82,12 +88,14 @@ export class Narrator {
     this.entriesTold = entries.length;
   }
 
-  private async tellTools(execute: Execute): Promise<void> {
+  private async tellTools(execute: Execute, { rounds }: Goal): Promise<void> {
     this.liveAt = performance.now();
     // Only a nicety. An outage shows in the goal's own state.
     const messages = await execute('getLive', { id: this.id }).catch(() => null);
     if (!messages) return;
-    const calls = messages.flatMap((message) =>
+    // The agent can be at work before its round is counted. Those calls wait for the round's heading.
+    const untold = messages.findIndex((message) => roundBegunBy(message) > rounds);
+    const calls = (untold < 0 ? messages : messages.slice(0, untold)).flatMap((message) =>
       message.kind === 'step' && message.at >= this.promptedAt
         ? message.tools.map((call, index) => ({ call, key: `${message.id} ${index}` }))
         : [],
