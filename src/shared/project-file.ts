@@ -27,6 +27,14 @@ export interface ProjectFile {
   warnings: string[];
 }
 
+/** Null where a goal would use the file. */
+export function whyUnused({ path, terms, trusted, problem }: ProjectFile): string | null {
+  if (!terms) return `${PROJECT_FILE} is not used. ${problem}`;
+  return trusted
+    ? null
+    : `${path} is not used, since you have not trusted it as it is now. Read it, then run "goalkeeper trust" there.`;
+}
+
 export interface ProjectRow {
   term: keyof ProjectTerms;
   label: string;

@@ -45,10 +45,10 @@ describe.each(versions(2))('OpenCode %i', (major) => {
     });
     expect(readFileSync(join(cwd, 'out.txt'), 'utf8')).toContain('Only the user can trust');
 
-    const { id } = await cli.json(
-      ['schedule', 'add', 'Nightly', '--worktree', '--once', '2099-01-31 22:00'],
-      { cwd },
-    );
+    const nightly = ['schedule', 'add', 'Nightly', '--worktree', '--once', '2099-01-31 22:00', '--json'];
+    const added = await cli.run(nightly, { cwd });
+    expect(added.stderr).toContain('have not trusted');
+    const { id } = JSON.parse(added.stdout);
     expect((await cli.run(['trust'], { cwd })).stdout).toContain(CHECK);
     const goal = await cli.json(['schedule', 'run', id]);
     expect(goal).toMatchObject({ checks: [{ command: CHECK }], limits: { maxRounds: 7 } });

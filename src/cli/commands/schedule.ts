@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { InputOf } from '../../shared/commands';
 import { Refusal } from '../../shared/errors';
+import { whyUnused } from '../../shared/project-file';
 import { formatRunTime } from '../../shared/run-time';
 import type { Schedule } from '../../shared/schedule';
 import { awaitWarnings } from '../await-warnings';
@@ -13,6 +14,7 @@ import { addTimingFlags, timingOf, type TimingFlags } from '../input/recurrence'
 import { termsOf } from '../input/terms';
 import { NOT_RUNNING, withHost, type Host } from '../reach';
 import { goalStarted } from '../views/goal';
+import { warningLines } from '../views/review';
 import { scheduleView, wholeScheduleView } from '../views/schedule';
 import { lines, paragraphs } from '../views/style';
 
@@ -34,6 +36,14 @@ export function addScheduleCommands(program: Command, context: Context): void {
       output.note(`\nIt is stored, but will not start yet: ${NOT_RUNNING}`);
   }
 
+  /** Otherwise the person would learn it from the morning's goal. Its server may be away until then. */
+  async function warnOfProjectFile({ execute }: Host, { goal }: Schedule): Promise<void> {
+    const { connectionId, directory } = goal;
+    const file = await execute('getProjectFile', { connectionId, directory }).catch(() => null);
+    const why = file && whyUnused(file);
+    if (why) output.progress([why], warningLines);
+  }
+
   const withSchedule = (typed: string, work: (host: Host, found: Schedule) => Promise<void>): Promise<void> =>
     withHost(context, 'passive', async (host) => work(host, await findSchedule(host, typed)));
 
@@ -43,7 +53,9 @@ export function addScheduleCommands(program: Command, context: Context): void {
       const goal = await newGoalOf(objective, flags);
       await withHost(context, 'passive', async (host) => {
         const placed = await placedGoalOf(host, goal, flags);
-        await print(host, await host.execute('addSchedule', { ...timing, goal: placed }));
+        const added = await host.execute('addSchedule', { ...timing, goal: placed });
+        await print(host, added);
+        await warnOfProjectFile(host, added);
       });
     },
   );
@@ -72,7 +84,9 @@ export function addScheduleCommands(program: Command, context: Context): void {
   ).action((typed: string, objective: string | undefined, flags: ScheduleFlags) =>
     withSchedule(typed, async (host, found) => {
       const edit = await editOf(host, found, objective, flags);
-      await print(host, await host.execute('editSchedule', edit), wholeScheduleView);
+      const edited = await host.execute('editSchedule', edit);
+      await print(host, edited, wholeScheduleView);
+      await warnOfProjectFile(host, edited);
     }),
   );
 

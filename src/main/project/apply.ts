@@ -1,7 +1,7 @@
 import type { StartGoal } from '../../shared/commands/goals';
 import { limitsWithin } from '../../shared/default-limits';
 import type { Limits } from '../../shared/goal';
-import { PROJECT_FILE, type ProjectTerms } from '../../shared/project-file';
+import { whyUnused, type ProjectTerms } from '../../shared/project-file';
 import type { Project } from './project-file';
 
 type Given = Pick<StartGoal, 'checks' | 'protect' | 'limits' | 'worktree'>;
@@ -13,12 +13,9 @@ export function withProjectTerms<Input extends Given>(
   defaults: Limits,
 ): { input: Input; warnings: string[] } {
   if (!project) return { input: given, warnings: [] };
-  const { path, terms, trusted, problem } = project.file;
-  if (!terms) return { input: given, warnings: [`${PROJECT_FILE} is not used. ${problem}`] };
-  if (!trusted) {
-    const warning = `${path} is not used, since you have not trusted it as it is now. Read it, then run "goalkeeper trust" there.`;
-    return { input: given, warnings: [warning] };
-  }
+  const { terms } = project.file;
+  const unused = whyUnused(project.file);
+  if (!terms || unused) return { input: given, warnings: unused ? [unused] : [] };
   const { checks, protect, setup, copy } = seenFrom(terms, project.up);
   const { allowed, warnings } = limitsWithin(terms.limits, defaults, given.limits);
   const input = {
