@@ -126,3 +126,22 @@ test('a guarded file is marked and accepted where its change is shown', async ()
   await button(page, 'Accept the change to tests/price.test.ts').click();
   await expect(status(page)).toContainText('Inspected');
 });
+
+test('a long diff is drawn from its first line to its last', async () => {
+  const { page } = ui;
+  const shell = `sed -i 's/old/new/' long.txt`;
+  ui.script((request) => (request.afterTool ? 'Done.' : { calls: [{ shell }] }));
+  const lines = Array.from({ length: 8_000 }, (_, line) => `The old words of line ${line + 1}.\n`);
+  const directory = ui.world.server.project({ 'long.txt': lines.join('') });
+  await ui.open('Renew the words', { directory });
+  await expect(status(page)).toContainText('Reported');
+  await page.keyboard.press('d');
+  await expect(pane(page)).toContainText('The old words of line 1.');
+
+  const diff = page.getByRole('group', { name: 'Changes to long.txt' });
+  await expect(async () => {
+    await diff.press('End');
+    await expect(diff).toContainText('The new words of line 8000.', { timeout: 500 });
+  }).toPass();
+  await page.screenshot({ path: test.info().outputPath('end.png') });
+});

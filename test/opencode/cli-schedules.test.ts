@@ -55,3 +55,19 @@ test('a schedule is edited, paused and run now, and holds on to its server', asy
     lastRun: { goalId: goal.id },
   });
 });
+
+test('the metric flags reach a goal, from "start" and from a schedule', async () => {
+  const directory = world.server.project();
+  const command = 'test -f out.txt && echo 70 ms || echo 100 ms';
+  const flags = ['--dir', directory, '--metric', command, '--lower', '--target', '20%', '--worktree'];
+  const own = world.newCli();
+  await own.serve(world.onServer);
+  const started = await own.json(['start', 'Speed it up', ...flags]);
+  const { id } = await own.json(['schedule', 'add', 'Speed it up', '--once', '2099-01-31 22:00', ...flags]);
+  for (const goal of [started, await own.json(['schedule', 'run', id])])
+    expect(await own.json(['watch', goal.id])).toMatchObject({
+      status: 'complete',
+      evidence: { checks: 'turned' },
+      metric: { baseline: 100, best: 70 },
+    });
+});

@@ -97,6 +97,15 @@ describe.each(versions(2))('review and undo on OpenCode %i', (major) => {
     const shown = await run('diff', id);
     expect(shown.stdout).toMatch(/^diff --git a\/a.txt[^]*\+one\n[^]*\+two\n$/);
     expect(shown.stderr).toMatch(/folder has changed since.*a\.txt/);
+    expect((await run('diff', id, '--stat')).stdout).toMatch(
+      /^modified +\+1 -0 +a\.txt\nadded +\+1 -0 +b\.txt\n2 files changed, 2 lines added, 0 removed\.\n$/,
+    );
+    expect(JSON.parse((await run('diff', id, '--round', '2', '--json')).stdout)).toMatchObject({
+      round: 2,
+      files: [{ path: 'b.txt', change: 'added' }],
+      patch: expect.stringMatching(/^diff --git a\/b.txt[^]*\+two\n$/),
+      encoding: 'utf8',
+    });
 
     await s.restart();
     await s.app.execute('removeWorktree', { id, force: true });
