@@ -89,6 +89,8 @@ export class Oracle {
     const goal = this.goals.find(id);
     const isStopped =
       halted === true &&
+      // Under another supervisor, a turn is not ours to end, whoever began it.
+      session.ownership?.id !== 'theirs' &&
       (prompt.author === 'goalkeeper' || (!ranUnwatched && spokeAt < haltedAt - DEADLINE_MS));
     const isWatched =
       goal !== null && goal.status !== 'complete' && goal.sessionId === session.id && !ranUnwatched;

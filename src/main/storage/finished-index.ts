@@ -74,7 +74,17 @@ export class FinishedIndex {
 
   /** Has the next start read the goal itself. */
   markReopened(id: string): void {
-    if (this.has(id)) this.parts.append([{ reopened: id }]);
+    if (!this.has(id)) return;
+    const { disk, path } = this.parts;
+    const mark = { reopened: id };
+    this.parts.append([mark]);
+    // Without the mark, the goal would pass for finished and never run. An index that is gone is only rebuilt.
+    if (
+      !readText(disk, path)
+        ?.trimEnd()
+        .endsWith(`\n${JSON.stringify(mark)}`)
+    )
+      disk.remove(path);
   }
 
   forget(id: string): void {

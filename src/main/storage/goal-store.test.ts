@@ -13,7 +13,7 @@ import { join } from 'node:path';
 import { beforeEach, expect, test } from 'vitest';
 import { FakeClock } from '../../../test/fake/clock';
 import { newGoal, runningGoal } from '../../../test/fake/goal';
-import { clear } from '../goals/commands';
+import { clear, reopen } from '../goals/commands';
 import { dayOf } from '../goals/day';
 import { count } from '../goals/ledger';
 import { changed, update } from '../goals/record';
@@ -94,6 +94,16 @@ test('a change that is written soon shows at once, and reaches the disk with its
   goals.commitSoon(noted('fourth'));
   await clock.run(1);
   expect(stored()).toEqual(['fourth', 4]);
+});
+
+test.each([
+  ['fails', FAULTS['a full disk']],
+  ['comes up short', (path, text) => realDisk.append(path, text.slice(0, 9))],
+])('a reopened goal runs after a restart, even if the write to the index %s', (_, append) => {
+  open().goals.commit(finishedGoal());
+  const { goals } = open({ ...realDisk, append });
+  goals.command({ id: 'goal1' }, (goal, moment) => reopen(goal, 'feedback-1', 'Also this.', moment));
+  expect(open().goals.unfinished()).toMatchObject([{ id: 'goal1', status: 'active' }]);
 });
 
 test('a kill between setting the good file aside and writing the new one loses nothing', () => {
