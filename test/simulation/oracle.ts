@@ -87,11 +87,13 @@ export class Oracle {
   private watchTurn(id: string, session: FakeSession, prompt: ModelCall['prompt'], step: number) {
     const { halted, haltedAt, ranUnwatched, spokeAt } = this.expectations.get(id)!;
     const goal = this.goals.find(id);
+    // Until then, a pause leaves the person's own turn alone.
+    const hasPrompted = this.roundsRun.has(`${id} 1`);
     const isStopped =
       halted === true &&
       // Under another supervisor, a turn is not ours to end, whoever began it.
       session.ownership?.id !== 'theirs' &&
-      (prompt.author === 'goalkeeper' || (!ranUnwatched && spokeAt < haltedAt - DEADLINE_MS));
+      (prompt.author === 'goalkeeper' || (hasPrompted && !ranUnwatched && spokeAt < haltedAt - DEADLINE_MS));
     const isWatched =
       goal !== null && goal.status !== 'complete' && goal.sessionId === session.id && !ranUnwatched;
     const briefly = (holds: unknown, promise: string) => {

@@ -97,7 +97,7 @@ export function announce(goal: GoalRecord, key: string): GoalRecord {
   return goal.notice?.key === key ? goal : { ...goal, unread: true, notice: { key, told: false } };
 }
 
-/** Whatever runs in the session of a goal that has neither prompted it nor begun to watch it is the person's own. */
+/** Whatever runs in the session of a goal that has yet to prompt it is the person's own, until it is shown as an answer. */
 export function mayHaveTurn(goal: GoalRecord): boolean {
   const { kind } = stageOf(goal);
   if (kind === 'answering' || kind === 'aborting') return true;
