@@ -56,10 +56,13 @@ foresee() {
   now=$1 last=$2
   shift 2
   [ "$now" != "$last" ] || { steps; return; }
-  steps "$last $now"
-  [ $# -gt 0 ] || return 0
-  end_part
-  for base; do echo "$base $now"; done | small_diff "$GK_SMALL_DIFF_BYTES" --stdin -M -l400
+  [ $# -gt 0 ] || { steps "$last $now"; return; }
+  # The diffs wait in the pipe while the step is read. As in small_diff, an end mark shows that they fit.
+  { for base; do echo "$base $now"; done | compare --stdin -z --numstat -p -M -l400 && end_part; } | {
+    steps "$last $now"
+    end_part
+    head -c "$GK_SMALL_DIFF_BYTES"
+  }
 }
 
 # Prints the lines added and removed for each file, and then the size of each patch by its two ids.
