@@ -1,12 +1,10 @@
 import type { z } from 'zod';
 import { commandsOn, type CommandName } from '../../shared/commands';
-import type { Handlers } from '../../shared/commands/define';
 import { windowCommands } from '../../shared/commands/window';
 import { failureOf, parseInput, Refusal } from '../../shared/errors';
 import type { Services } from '../control/services';
 import type { Dispatch } from './main-window';
-
-type WindowHandlers = Handlers<typeof windowCommands>;
+import type { WindowHandlers } from './window-handlers';
 
 const SERVED = new Set(commandsOn('bridge'));
 

@@ -11,7 +11,7 @@ const FIRST_FINISHED = 30;
 const PAGE_PATIENCE_MS = 500;
 
 /** All that the page needs to draw its list, from the stores alone. */
-export function firstScreen(stores: Stores, window: MainWindow): FirstScreen {
+function firstScreen(stores: Stores, window: MainWindow): FirstScreen {
   return {
     destination: window.pageReady(),
     host: { version: app.getVersion(), platform: process.platform, home: app.getPath('home') },

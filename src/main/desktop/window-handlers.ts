@@ -8,9 +8,11 @@ import { objectiveSchema } from '../../shared/goal';
 import { LIMITS } from '../../shared/limits';
 import { decodeText } from '../../shared/text';
 import type { Stores } from '../control/services';
-import { firstScreen } from './first-screen';
 import type { MainWindow } from './main-window';
 import { openPath } from './open-path';
+
+/** `windowReady` comes before there is a runtime, so first-screen.ts answers it. */
+export type WindowHandlers = Omit<Handlers<typeof windowCommands>, 'windowReady'>;
 
 const MOST_BYTES_PER_CHAR = 4;
 
@@ -33,13 +35,11 @@ async function readObjective(path: string): Promise<string> {
 }
 
 export function windowHandlers(
-  stores: Stores,
+  { goals, connections }: Pick<Stores, 'goals' | 'connections'>,
   window: MainWindow,
   logPath: string,
-): Handlers<typeof windowCommands> {
-  const { goals, connections } = stores;
+): WindowHandlers {
   return {
-    windowReady: () => firstScreen(stores, window),
     pickFolder: () =>
       pick(window, { title: 'Choose a folder', properties: ['openDirectory', 'createDirectory'] }),
     async pickObjectiveFile() {
