@@ -217,7 +217,7 @@ export function morning(
       const job = { goal, access: link, lease: new Lease(link, [tree.worktree.path]) };
       goal = { ...goal, worktree: await app.files.worktrees.follow(job, app.goals.record(given.after)) };
     }
-    if (tree?.worktree.setup) await runSetup(link, tree.worktree.setup, directory);
+    if (tree?.worktree.setup) await runSetup(workspaceOf(goal, link), tree.worktree.setup, directory);
     goal = update(goal, {
       files: { history: await app.prover.checkpoints.begin(workspaceOf(goal, link), Date.now(), signal) },
     });

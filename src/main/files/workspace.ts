@@ -1,8 +1,9 @@
-import { delimiter, isAbsolute, join, relative, sep } from 'node:path';
+import { delimiter } from 'node:path';
 import { baselineOf } from '../goals/judging/known-failures';
 import type { GoalRecord } from '../goals/record/record';
-import type { Machine, Shell } from '../system/shell';
+import type { Environment, Machine, Shell } from '../system/shell';
 import type { Workspace } from './checkpoints/workspace';
+import { twinOf, withOwnEnvironment } from './worktree/python-environment';
 
 export function workspaceOf(goal: GoalRecord, { shell, remote }: Machine): Workspace {
   const { id, directory, worktree, brief, state } = goal;
@@ -10,7 +11,7 @@ export function workspaceOf(goal: GoalRecord, { shell, remote }: Machine): Works
   return {
     goalId: id,
     directory,
-    shell: searchPath && !remote ? searchingFirst(shell, seenFrom(worktree, searchPath)) : shell,
+    shell: (searchPath || worktree) && !remote ? withGoalEnvironment(shell, goal) : shell,
     remote,
     isWorktree: worktree !== null,
     // What defines the metric is guarded as a check is.
@@ -25,21 +26,19 @@ export function workspaceOf(goal: GoalRecord, { shell, remote }: Machine): Works
   };
 }
 
-/** A folder of the project on the PATH, such as `bin` or `.venv/bin`, must find the worktree's programs first. */
-function seenFrom(worktree: GoalRecord['worktree'], searchPath: string): string {
-  if (!worktree) return searchPath;
-  const withTwin = (folder: string): string[] => {
-    const inside = relative(worktree.repository, folder);
-    const isOwn = isAbsolute(folder) && !isAbsolute(inside) && inside.split(sep)[0] !== '..';
-    return isOwn ? [join(worktree.path, inside), folder] : [folder];
-  };
-  return searchPath.split(delimiter).flatMap(withTwin).join(delimiter);
-}
-
 /** For the person's own command lines: checks, set-up and metric. Git and our other programs stay the usual ones. */
-function searchingFirst(shell: Shell, searchFirst: string): Shell {
+function withGoalEnvironment(shell: Shell, { worktree, directory, brief }: GoalRecord): Shell {
+  async function adapt(inherited: Environment, cwd: string): Promise<Environment> {
+    const PATH = [brief.searchPath, inherited.PATH].filter(Boolean).join(delimiter) || undefined;
+    if (!worktree) return { ...inherited, PATH };
+    const env = await withOwnEnvironment({ ...inherited, PATH }, { worktree, directory, cwd, shell });
+    // A folder of the project on the PATH, such as `bin`, must find the worktree's programs first.
+    const folders = env.PATH?.split(delimiter).flatMap((folder) => [twinOf(worktree, folder) ?? [], folder]);
+    return { ...env, PATH: folders?.flat().join(delimiter) };
+  }
   return {
-    run: (commandLine, options) => shell.run(commandLine, { ...options, searchFirst }),
+    run: (commandLine, options) =>
+      shell.run(commandLine, { ...options, adaptEnv: (inherited) => adapt(inherited, options.cwd) }),
     exec: (...call) => shell.exec(...call),
     pipe: (...call) => shell.pipe(...call),
   };

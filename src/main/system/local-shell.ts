@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
-import { delimiter } from 'node:path';
 import type { Readable } from 'node:stream';
 import { messageOf } from '../../shared/errors';
 import { CappedOutput } from './capped-output';
 import type { Log } from './log';
 import { startCommandLine, startProgram, type ProcessTree } from './process-tree';
-import type { Piped, PipeOptions, Shell, ShellResult } from './shell';
+import type { Environment, Piped, PipeOptions, Shell, ShellResult } from './shell';
 import { canStartFromShell, standingShells } from './standing-shells';
 
 /** The server's password would let a project's code drive OpenCode. The last would break its Electron tests. */
@@ -62,12 +61,20 @@ export function createLocalShell({ env, log, hasTerminal = false }: LocalShellOp
 
   return {
     async run(commandLine, options) {
+      let adapted: Environment | undefined;
+      try {
+        // On Windows, the copy spells it "Path".
+        if (options.adaptEnv) adapted = await options.adaptEnv({ ...inherited, PATH: env.PATH });
+      } catch (error) {
+        const output = `Its environment could not be made: ${messageOf(error)}`;
+        return { exitCode: NOT_EXECUTABLE, timedOut: false, output, truncated: false };
+      }
       options.signal?.throwIfAborted();
       const output = new CappedOutput(options.maxOutputChars);
-      const path = options.searchFirst && {
-        PATH: [options.searchFirst, env.PATH].filter(Boolean).join(delimiter),
-      };
-      const tree = startCommandLine(commandLine, placeOf({ ...options, env: { ...path, ...options.env } }));
+      const tree = startCommandLine(
+        commandLine,
+        placeOf({ ...options, env: { ...adapted, ...options.env } }),
+      );
       collect(output, tree.root.stdout);
       collect(output, tree.root.stderr);
       const ended = await supervise(tree, options, output);

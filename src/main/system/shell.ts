@@ -29,12 +29,14 @@ export interface Piped extends Pick<ShellResult, 'exitCode' | 'timedOut'> {
   stderr: string;
 }
 
+export type Environment = Record<string, string | undefined>;
+
 export interface ShellOptions {
   cwd: string;
   /** Added to the environment. */
   env?: Record<string, string>;
-  /** Folders of this machine, as in PATH, that are searched before the usual ones. A server's shell has no use for them. */
-  searchFirst?: string;
+  /** Changes what a command line inherits on this machine, before `env` is added. A server's shell has no use for it. */
+  adaptEnv?: (inherited: Environment) => Promise<Environment>;
   timeoutMs: number;
   /** Longer output loses its middle, which a marker line replaces. */
   maxOutputChars: number;

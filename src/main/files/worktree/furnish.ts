@@ -1,6 +1,7 @@
 import type { Git, LeasedGit } from '../../git/runner';
 import { SUBMODULE_MODE } from '../../git/trees';
 import { fileSystemOf } from '../../system/file-system';
+import { repointEnvironment } from './python-environment';
 
 /** Gives a new worktree what a commit does not hold. `from` is in the checkout that has those files, and `to` in the worktree. */
 
@@ -26,6 +27,12 @@ export async function copyFiles(
   await files.copy(
     paths.map((path) => ({ from: `${from.place.cwd}/${path}`, to: `${to.place.cwd}/${path}` })),
   );
+  const environments = paths.flatMap((path) => /^(.+)\/pyvenv\.cfg$/.exec(path)?.[1] ?? []);
+  const worktree = { repository: from.place.cwd, path: to.place.cwd };
+  for (const folder of from.machine.remote ? [] : environments) {
+    const pair = { from: `${worktree.repository}/${folder}`, to: `${worktree.path}/${folder}` };
+    await repointEnvironment(pair.to, pair, worktree);
+  }
   return paths;
 }
 

@@ -41,6 +41,10 @@ const ASK_FOR_TEST =
   'fix or a feature, add a test that the checks run and that fails without your change. A refactoring or a change to ' +
   'prose needs none.';
 
+/** The agent's shell is OpenCode's, and may have the person's environment active. */
+const OWN_ENVIRONMENT =
+  "This folder is a git worktree. Install packages only inside it: an active Python environment outside it is the user's.";
+
 const HOW_TO_CLAIM =
   'When the objective is met, or you cannot go on without the user, say so with the update_goal tool. If you have no ' +
   'such tool, make the last line of your reply "GOAL COMPLETE: <evidence>" or "GOAL BLOCKED: <what is missing>".';
@@ -60,6 +64,7 @@ export function promptFor(goal: GoalRecord, send: Send, auditorOff: boolean): st
     standing,
     ...news,
     terms(brief),
+    goal.worktree !== null && OWN_ENVIRONMENT,
     startsGreen(goal) && ASK_FOR_TEST,
     metricSection(goal),
     REMINDER,

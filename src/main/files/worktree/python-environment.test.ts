@@ -1,0 +1,36 @@
+import { expect, test } from 'vitest';
+import { morning } from '../../../../test/support/morning';
+import { trialOf } from '../../../../test/support/trial';
+import { workspaceOf } from '../workspace';
+
+const FILES = { '.gitignore': '.venv\n__pycache__\n', 'pyproject.toml': '', 'src/app.py': 'print("old")\n' };
+const work = 'echo \'print("newer")\' > src/app.py';
+
+/** As with pip, `develop` has the path of the environment that it writes to. */
+const withEnvironment = (folder: string) =>
+  morning(FILES, {
+    setup: `git init -qb main && git add -A && git commit -qm Start; python3 -m venv --without-pip ${folder}
+    bin=$(cd ${folder}/bin; pwd)
+    printf '#!/bin/sh\\necho "$PWD/src" > "$(echo "%s"/../lib/*/site-packages)/app.pth"\\n' "$bin" > "$bin/develop"
+    chmod +x "$bin/develop"; "$bin/develop"`,
+  });
+
+test.each([
+  { folder: '.venv', worktree: { setup: 'develop' } },
+  { folder: '.venv', worktree: { setup: '.venv/bin/develop', copy: ['.venv/**'] } },
+  { folder: '../outside', worktree: {} },
+])(
+  "a worktree runs its own code, and leaves the person's environment alone: %j",
+  async ({ folder, worktree }) => {
+    const project = withEnvironment(folder);
+    const searchPath = project.sh(`cd ${folder}/bin; pwd`);
+    const goal = await project.night({ worktree, searchPath, check: 'python -m app', work });
+    const record = goal.record();
+    const { shell } = workspaceOf(record, project.app().link);
+    const options = { cwd: record.directory, timeoutMs: 30_000, maxOutputChars: 1000 };
+    const { output } = await shell.run('python -m app; echo "$VIRTUAL_ENV"; git status --short', options);
+    expect(output).toBe(`newer\n${record.directory}/.venv\n M src/app.py\n`);
+    expect(await (await trialOf(project, goal)).run()).toBe('old');
+    expect(project.sh(`${folder}/bin/python -m app`)).toBe('old');
+  },
+);
