@@ -15,6 +15,14 @@ export function describeDefaultBudget(): string {
   return `${formatCost(COST)}, or ${formatTokens(TOKENS)} tokens on a model with no price`;
 }
 
+export const FELL_BACK = 'No budget was left, so the default holds.';
+
+export function liftsDefaultBudget(given: Partial<Limits> | undefined, priced: boolean): boolean {
+  return given?.cost === null || (!priced && given?.tokens === null);
+}
+
+export const hasBudget = ({ cost, tokens, timeMs }: Limits): boolean => (cost ?? tokens ?? timeMs) !== null;
+
 /** `named` is what the start, the project file and the settings give together, and `given` is without the settings. */
 export function getsDefaultBudget(
   named: Limits,
@@ -22,6 +30,6 @@ export function getsDefaultBudget(
   priced: boolean,
   settings: Pick<Settings, 'defaultBudget'>,
 ): boolean {
-  const isLifted = !settings.defaultBudget || given?.cost === null || (!priced && given?.tokens === null);
-  return !isLifted && (named.cost ?? named.tokens ?? named.timeMs) === null;
+  const isLifted = !settings.defaultBudget || liftsDefaultBudget(given, priced);
+  return !isLifted && !hasBudget(named);
 }

@@ -20,7 +20,13 @@ const timelineEventSchema = z.discriminatedUnion('type', [
   /** A `kept` message gets no reply of its own. It goes with the next round. */
   z.object({ type: z.literal('messaged'), text: z.string(), kept: z.boolean().optional() }),
   /** `objective` is the new text, where that is among the changed `fields`. */
-  z.object({ type: z.literal('edited'), fields: z.array(z.string()), objective: z.string().optional() }),
+  z.object({
+    type: z.literal('edited'),
+    fields: z.array(z.string()),
+    objective: z.string().optional(),
+    /** It took the last budget away, so the default holds. */
+    defaultBudget: z.boolean().optional(),
+  }),
   /** `tests` are those that failed before any work. */
   z.object({
     type: z.literal('accepted'),

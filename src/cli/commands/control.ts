@@ -14,7 +14,7 @@ import { addTermFlags } from '../input/term-flags';
 import { afterOf, limitsOf, termsOf, type TermFlags } from '../input/terms';
 import { givenText } from '../input/text';
 import { withHost, type Host } from '../reach';
-import { goalHeading } from '../views/goal';
+import { budgetLine, goalBrief, goalHeading, goalWithBudget } from '../views/goal';
 import { lines } from '../views/style';
 
 interface EditFlags extends TermFlags, RevisionFlag {
@@ -122,17 +122,25 @@ async function editOf(
   };
 }
 
+/** A budget that is taken away may give way to the default, so the one that holds is shown. */
+const viewAfter = (flags: TermFlags): typeof goalBrief => (limitsOf(flags) ? goalWithBudget : goalBrief);
+
 async function edit(context: Context, id: string, flags: EditFlags): Promise<void> {
   const objective = await givenText(flags.objective, flags.file);
-  await changeGoal(context, { id, revision: flags.revision, otherwise: 'passive' }, async (target) => {
-    const changes = await editOf(target, flags, objective);
-    if (Object.values(changes).every((change) => change === undefined))
-      throw new Refusal(
-        'invalid',
-        'Nothing to change. Give --objective, --check or a limit; --help lists them all.',
-      );
-    return target.execute('editGoal', { ...target.at, ...changes });
-  });
+  await changeGoal(
+    context,
+    { id, revision: flags.revision, otherwise: 'passive' },
+    async (target) => {
+      const changes = await editOf(target, flags, objective);
+      if (Object.values(changes).every((change) => change === undefined))
+        throw new Refusal(
+          'invalid',
+          'Nothing to change. Give --objective, --check or a limit; --help lists them all.',
+        );
+      return target.execute('editGoal', { ...target.at, ...changes });
+    },
+    viewAfter(flags),
+  );
 }
 
 async function resume(context: Context, id: string, flags: ResumeFlags): Promise<void> {
@@ -169,12 +177,17 @@ async function reopen(
 function goOn(
   context: Context,
   id: string,
-  flags: WatchFlags,
+  flags: WatchFlags & TermFlags,
   activate: (target: Target) => Promise<Goal>,
 ): Promise<void> {
   const hint = 'Or add --watch, to run the goal in this terminal.';
   if (!flags.watch)
-    return changeGoal(context, { id, revision: flags.revision, otherwise: 'refuse', hint }, activate);
+    return changeGoal(
+      context,
+      { id, revision: flags.revision, otherwise: 'refuse', hint },
+      activate,
+      viewAfter(flags),
+    );
   return followGoal(context, {
     server: serverOf(flags, context.env),
     pauseOnInterrupt: true,
@@ -182,6 +195,7 @@ function goOn(
     async begin({ execute }) {
       const goal = await activate(await findTarget(execute, id, flags));
       context.output.progress(goal, goalHeading);
+      if (limitsOf(flags)) context.output.progress(goal, budgetLine);
       return goal;
     },
   });

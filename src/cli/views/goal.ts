@@ -47,6 +47,11 @@ export function budgetLine({ limits: { cost, tokens, timeMs } }: Goal, style: St
   return style.dim(`Budget: ${budgets.join(', ') || 'none'}`);
 }
 
+/** After a command that may have changed its limits. */
+export function goalWithBudget(goal: Goal, style: Style): string {
+  return lines(goalBrief(goal, style), budgetLine(goal, style));
+}
+
 /** After a command that started it and does not stay. */
 export function goalStarted(goal: Goal, style: Style): string {
   const isEarly =

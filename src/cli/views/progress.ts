@@ -1,3 +1,4 @@
+import { FELL_BACK } from '../../shared/default-budget';
 import { describeLanded } from '../../shared/landing-words';
 import { formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
@@ -50,7 +51,7 @@ function happening(entry: Exclude<TimelineEntry, { type: 'prompted' }>, style: S
     case 'restarted':
       return style.dim('Goalkeeper restarted.');
     case 'edited':
-      return style.dim(`Edited: ${entry.fields.join(', ')}.`);
+      return style.dim(`Edited: ${entry.fields.join(', ')}.${entry.defaultBudget ? ` ${FELL_BACK}` : ''}`);
     case 'accepted':
       return style.dim(style.fit(`Accepted: ${[...(entry.tests ?? []), ...entry.paths].join(', ')}`, MARGIN));
     case 'answered':

@@ -2,6 +2,7 @@ import { Refusal } from '../../shared/errors';
 import { clip } from '../../shared/format';
 import type { Limits } from '../../shared/goal';
 import { isVetoing } from '../../shared/review';
+import type { Settings } from '../../shared/settings';
 import { chooseWorker } from './turn/attempts';
 import { actionsOf } from './record/actions';
 import type { Claim } from './record/bookkeeping';
@@ -119,6 +120,7 @@ export function reopen(
   feedback: string,
   moment: Moment,
   limits?: Partial<Limits>,
+  settings?: Settings,
 ): Change {
   if (goal.state.status !== 'complete')
     throw new Refusal(
@@ -138,7 +140,7 @@ export function reopen(
     proving: { refuted: null },
   });
   const active = reactivate(keepForNextRound(reopened, id, feedback, moment.now).goal, newDue('resume'));
-  const limited = edit(active.goal, { limits }, moment.now);
+  const limited = edit(active.goal, { limits }, moment.now, settings);
   requireBudget(limited.goal, moment, 'reopen it');
   return changed(limited.goal, { type: 'reopened', feedback }, ...limited.events);
 }
@@ -228,6 +230,7 @@ export function answerDeferred(
   text: string | null,
   moment: Moment,
   limits?: Partial<Limits>,
+  settings?: Settings,
 ): Change {
   const asked = goal.obstacles.deferred.find((deferred) => deferred.id === id);
   if (!asked)
@@ -237,8 +240,8 @@ export function answerDeferred(
   });
   if (text === null) return changed(raised(rest));
   const answer = inAnswerTo(asked.text, text);
-  if (goal.state.status === 'complete') return reopen(rest, id, answer, moment, limits);
-  const told = andThen(edit(rest, { limits }, moment.now), (limited) =>
+  if (goal.state.status === 'complete') return reopen(rest, id, answer, moment, limits, settings);
+  const told = andThen(edit(rest, { limits }, moment.now, settings), (limited) =>
     keepForNextRound(revised(limited), id, answer, moment.now),
   );
   return andThen(told, (kept) => {

@@ -1,3 +1,6 @@
+import { getsDefaultBudget, hasBudget, liftsDefaultBudget } from '../../shared/default-budget';
+import type { Limits } from '../../shared/goal';
+import { DEFAULT_SETTINGS, type Settings } from '../../shared/settings';
 import { isEditable, toStored, type KeptName } from '../../shared/terms';
 import { chooseWorker } from './turn/attempts';
 import type { Brief } from './record/brief';
@@ -17,12 +20,19 @@ type Resolved = Record<Exclude<keyof Terms, KeptName | 'modelWarnings'>, unknown
 const namesBudget = ({ limits }: Terms): boolean =>
   limits?.cost !== undefined || limits?.tokens !== undefined;
 
-function wantedOf({ brief }: GoalRecord, given: Terms): Partial<Brief> {
+/** `fellBack` where the edit takes the last budget away, and the default holds in its place as at a start. */
+function limitsAfter(brief: Brief, given: Terms, settings: Settings): { limits: Limits; fellBack: boolean } {
+  const worker = given.worker ?? brief.worker;
+  const held = given.worker && namesBudget(given) ? limitsOn(worker, brief) : brief.limits;
+  const isLifted = liftsDefaultBudget(given.limits, worker.priced);
+  const limits = mergeLimits(isLifted ? namedLimits(brief) : held, given.limits);
+  const fellBack =
+    hasBudget(brief.limits) && getsDefaultBudget(limits, given.limits, worker.priced, settings);
+  return { limits: limitsOn(worker, { limits, defaultBudget: fellBack }), fellBack };
+}
+
+function wantedOf(given: Terms, limits: Limits): Partial<Brief> {
   const { objective, worker, fallbacks } = given;
-  const limits = mergeLimits(
-    worker && namesBudget(given) ? limitsOn(worker, brief) : brief.limits,
-    given.limits,
-  );
   return {
     ...({ objective, limits, worker, fallbacks } satisfies Resolved),
     ...toStored((name) => (isEditable(name) ? given[name] : undefined)),
@@ -30,9 +40,15 @@ function wantedOf({ brief }: GoalRecord, given: Terms): Partial<Brief> {
 }
 
 /** Changes the terms that are given and differ. */
-export function edit(goal: GoalRecord, given: Terms, now: number): Change {
+export function edit(
+  goal: GoalRecord,
+  given: Terms,
+  now: number,
+  settings: Settings = DEFAULT_SETTINGS,
+): Change {
   const next = revised(goal);
-  const terms = wantedOf(goal, given);
+  const { limits, fellBack } = limitsAfter(goal.brief, given, settings);
+  const terms = wantedOf(given, limits);
   const fields = (Object.keys(terms) as (keyof Brief)[]).filter(
     (field) =>
       terms[field] !== undefined && JSON.stringify(terms[field]) !== JSON.stringify(goal.brief[field]),
@@ -41,7 +57,7 @@ export function edit(goal: GoalRecord, given: Terms, now: number): Change {
   const brief: Brief = { ...goal.brief, ...Object.fromEntries(fields.map((field) => [field, terms[field]])) };
   if (fields.includes('metric') || (brief.metric && fields.includes('metricLine')))
     requireEditableMetric(goal, brief);
-  if (namesBudget(given)) brief.defaultBudget = false;
+  if (namesBudget(given) || fellBack) brief.defaultBudget = fellBack;
   if (given.limits?.cost || given.worker) requirePrices([brief.worker], namedLimits(brief));
   requirePrices(given.fallbacks ?? [], namedLimits(brief));
 
@@ -54,6 +70,7 @@ export function edit(goal: GoalRecord, given: Terms, now: number): Change {
     type: 'edited',
     fields: fields.map((field) => (field === 'worker' ? 'model' : field)),
     ...(fields.includes('objective') && { objective: brief.objective }),
+    ...(fellBack && { defaultBudget: true }),
   } as const;
   return andThen(changed(edited, event), (done) =>
     fields.includes('worker')

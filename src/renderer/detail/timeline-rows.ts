@@ -1,3 +1,4 @@
+import { FELL_BACK } from '../../shared/default-budget';
 import { describeLanded } from '../../shared/landing-words';
 import { counted, formatClockTime } from '../../shared/format';
 import type { Goal } from '../../shared/goal';
@@ -136,7 +137,7 @@ export function describeIncident(entry: Incident): { text: string; detail?: stri
       return { text: entry.kept ? 'You wrote, for the next round' : 'You wrote', detail: entry.text };
     case 'edited':
       return {
-        text: `You edited the ${entry.fields.map((field) => FIELD_NAMES[field] ?? field).join(', ')}`,
+        text: `You edited the ${entry.fields.map((field) => FIELD_NAMES[field] ?? field).join(', ')}${entry.defaultBudget ? `. ${FELL_BACK}` : ''}`,
         detail: entry.objective,
       };
     case 'accepted':

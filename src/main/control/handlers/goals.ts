@@ -42,7 +42,9 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
   const resuming =
     (terms: Terms = {}, fresh = false): Command =>
     (goal, moment) =>
-      andThen(edit(goal, terms, moment.now), (edited) => commands.resume(edited, moment, fresh));
+      andThen(edit(goal, terms, moment.now, parts.settings.get()), (edited) =>
+        commands.resume(edited, moment, fresh),
+      );
   const resumeWith = (target: Target): Promise<Goal> => goOn(target, resuming());
   /** A session holds one unfinished goal at most. */
   const requireFreeSession = (goal: GoalRecord): void => {
@@ -86,7 +88,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
     resumeAll: () => Promise.all(goals.unfinished().filter(isResumedWithAll).map(resumeWith)),
     async editGoal({ id, revision, ...given }) {
       const terms = await checkedTerms(parts, goals.at({ id, revision }), given);
-      return goals.command({ id, revision }, (goal, { now }) => edit(goal, terms, now));
+      return goals.command({ id, revision }, (goal, { now }) => edit(goal, terms, now, parts.settings.get()));
     },
     async clearGoal(input) {
       const last = goals.view(goals.at(input));
@@ -171,7 +173,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
     },
     answerDeferred({ deferredId, text, limits, ...target }) {
       const answer: Command = (goal, moment) =>
-        commands.answerDeferred(goal, deferredId, text, moment, limits);
+        commands.answerDeferred(goal, deferredId, text, moment, limits, parts.settings.get());
       return text === null ? goals.command(target, answer) : goOn(target, answer);
     },
     removeInstruction: (input) =>
@@ -183,7 +185,7 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
     },
     reopenGoal: ({ feedback, limits, ...target }) =>
       goOn(target, (goal, moment) =>
-        commands.reopen(goal, `feedback-${goal.revision}`, feedback, moment, limits),
+        commands.reopen(goal, `feedback-${goal.revision}`, feedback, moment, limits, parts.settings.get()),
       ),
     markRead({ ids }) {
       for (const id of ids.filter((each) => goals.summary(each)?.unread))

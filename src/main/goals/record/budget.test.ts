@@ -58,3 +58,26 @@ test.each([
   expect(budgetOf(start({ limits, worker: LOCAL }))).toEqual([null, 10_000_000]);
   expect(budgetOf(start({ limits }, { costBudget: 4 }))).toEqual([4, null]);
 });
+
+test.each([
+  [{ limits: { timeMs: 60_000 } }, { timeMs: null }, {}, [25, null]],
+  [{ limits: { tokens: 9 } }, { tokens: null }, {}, [25, null]],
+  [{ worker: LOCAL, limits: { timeMs: 60_000 } }, { timeMs: null }, {}, [null, 10_000_000]],
+  [{ limits: { timeMs: 60_000, tokens: 9 } }, { timeMs: null }, {}, [null, 9]],
+  [{ limits: { timeMs: 60_000 } }, { timeMs: null, cost: null }, {}, [null, null]],
+  [{ limits: { timeMs: 60_000 } }, { timeMs: null }, { defaultBudget: false }, [null, null]],
+  [{ worker: LOCAL }, { cost: null }, {}, [null, null]],
+  [{ limits: { cost: null } }, { timeMs: null, maxRounds: 3 }, {}, [null, null]],
+])(
+  'a goal with %j, edited to %j under the settings %j, has the budget %j',
+  (given, limits, settings, budget) =>
+    expect(budgetOf(edit(start(given), { limits }, NOW, { ...DEFAULT_SETTINGS, ...settings }).goal)).toEqual(
+      budget,
+    ),
+);
+
+test('the default that takes the place of a last budget is in the timeline, and follows the model', () => {
+  const { goal, events } = edit(start({ limits: { tokens: 9 } }), { limits: { tokens: null } }, NOW);
+  expect(events).toMatchObject([{ type: 'edited', defaultBudget: true }]);
+  expect(budgetOf(edit(goal, { worker: LOCAL }, NOW).goal)).toEqual([null, 10_000_000]);
+});
