@@ -135,6 +135,13 @@ test("spec-kit's front matter is no title, and its labels are no boxes", () => {
   expect(itemsOf('---\n- [ ] Between rules\n---\n- [ ] After')).toHaveLength(2);
 });
 
+test('an unknown mark is open among boxes, and is named anywhere else', () => {
+  const text = '- [o] One\n- [x] Two\n  - [=] Nested\n- [🚧] Three\n- [WIP] Four\n- [a](link) Note';
+  expect(itemsOf(text)).toEqual(['-One', '+Two', '-Three']);
+  expect(readPlan(text)?.warnings).toEqual([expect.stringContaining(': "[=] Nested", "[WIP] Four".')]);
+  expect(readPlan('- [o] Alone')).toMatchObject({ items: [], warnings: [expect.stringContaining('Alone')] });
+});
+
 test("OpenSpec's first section is no title", () => {
   const text = '## 1. Implementation\n- [ ] 1.1 Add one-time codes\n\n## 2. Docs\n- [ ] 2.1 Describe them';
   expect([readPlan(text)?.title, itemsOf(text)?.length]).toEqual(['Add one-time codes', 2]);

@@ -4,7 +4,7 @@ import { toString } from 'mdast-util-to-string';
 import { LIMITS } from '../limits';
 import { leftOut, tooLarge, type Plan, type PlanItem } from './items';
 
-/** Kiro marks a task that is under way with `-` or `~`. A letter or a digit is a label, as spec-kit's `[P]` is. */
+/** Kiro marks a task that is under way with `-` or `~`. */
 const BOX = String.raw`\[ {0,2}([-~/>!?*.xX✓✔✅]?)\uFE0F? {0,2}\](?!(?<! \])[([])`;
 const DONE = /[xX✓✔✅]/;
 /** Kiro puts a star after the box of an optional task, and formatters escape it. */
@@ -14,7 +14,12 @@ const LINE_WITH_BOX = new RegExp(
   String.raw`^(?:[-*+>#|•.)\d \t]*(?:[A-Z]{1,4}-?\d+[.:]? )?|\|.*\| *)(?!\[\])${BOX}.{0,80}\p{L}`,
   'mu',
 );
-const ITEM_WITH_BOX = new RegExp(String.raw`[-*+.)][ \t]{1,4}${BOX}`);
+/** Any other mark, such as `[o]`, or a word, such as `[WIP]`. A link is none. */
+const OTHER_BOX = /^\[ {0,2}([^\]\s]{1,12}) {0,2}\]\s+(\S[^]*)/u;
+const ONE_MARK = /^.\uFE0F?$/u;
+/** Away from boxes, these are spec-kit's legend and the numbers of sources. */
+const LABEL = /^[P\d]$/;
+const ITEM_WITH_BOX = /[-*+.)][ \t]{1,4}\[ {0,2}[^\]\s]{0,2} {0,2}\]/u;
 
 /** Inline syntax stays as it was typed, so that `__init__.py` keeps its name. */
 const INLINE_SYNTAX = [
@@ -61,6 +66,7 @@ export function readChecklist(text: string): Plan | null {
         'what the plan marks as optional',
         optional.map((box) => box.text),
       ),
+      ...leftOut('items with a mark that it does not know', unknownItems(root)),
       ...leftOut('boxes that begin no list item', strayBoxes(markdown, root, boxes)),
     ],
   };
@@ -94,12 +100,38 @@ function flattened(line: string): string {
   );
 }
 
-function boxesIn(node: Nodes, underOptional: boolean): Box[] {
+const textOf = (node: Nodes): string => (node.type === 'listItem' ? toString(node.children[0]) : '');
+
+const hasBoxes = (node: Nodes): boolean =>
+  node.type === 'list' && node.children.some((item) => CHECKBOX.test(textOf(item)));
+
+/** In a list of boxes, one with any other single mark is open. */
+function withKnownBox(item: string): string {
+  const [, mark = '', text] = OTHER_BOX.exec(item) ?? [];
+  return ONE_MARK.test(mark) && !CHECKBOX.test(item) ? `[ ] ${text}` : item;
+}
+
+/** Those that may be tasks: a word in a list of boxes, or a single mark in any other list. */
+function unknownItems(node: Nodes): string[] {
+  if (!('children' in node)) return [];
+  const isAmongBoxes = hasBoxes(node);
+  return node.children.flatMap((child) => {
+    const item = textOf(child);
+    const mark = CHECKBOX.test(item) ? undefined : OTHER_BOX.exec(item)?.[1];
+    const mayBeTask =
+      mark && (isAmongBoxes ? !ONE_MARK.test(mark) : ONE_MARK.test(mark) && !LABEL.test(mark));
+    return [...(mayBeTask ? [item] : []), ...unknownItems(child)];
+  });
+}
+
+function boxesIn(node: Nodes, underOptional: boolean, isAmongBoxes = false): Box[] {
   if (!('children' in node)) return [];
   const [first] = node.children;
-  const [, mark = '', star, text] = (node.type === 'listItem' && CHECKBOX.exec(toString(first))) || [];
+  const [, mark = '', star, text] =
+    CHECKBOX.exec(isAmongBoxes ? withKnownBox(textOf(node)) : textOf(node)) ?? [];
   const optional = underOptional || star !== undefined;
-  const nested = node.children.flatMap((child) => boxesIn(child, optional));
+  const isChecklist = hasBoxes(node);
+  const nested = node.children.flatMap((child) => boxesIn(child, optional, isChecklist));
   return text
     ? [{ text, done: DONE.test(mark), optional, line: first?.position?.start.line }, ...nested]
     : nested;
