@@ -3,6 +3,7 @@ import { clip, oneLine } from './format';
 import { LIMITS } from './limits';
 import { readJsonPlan } from './plans/json';
 import { readChecklist } from './plans/markdown';
+import { withoutQuotedIssue } from './plans/quoted-issue';
 import { tooLarge, type Plan } from './plans/items';
 
 const TITLE_CHARS = 120;
@@ -23,7 +24,7 @@ export const bodyOf = (objective: string): string => withPlainLines(objective).r
 
 /** The checkboxes of Markdown, or the stories or tasks of JSON. Null where there is no item, and nothing to warn of. */
 export function readPlan(objective: string): Plan | null {
-  const text = bodyOf(objective);
+  const text = bodyOf(withoutQuotedIssue(objective));
   // A model's answer is often saved with its fence. Its lines stay, so that an error names the right one.
   const json = text.trimEnd().replace(/^(\s*)```\w*(\n[^]*\n)```$/, '$1$2');
   const plan = readJsonPlan(json) ?? readChecklist(/^\s*```(md|markdown)\n/.test(text) ? json : text);

@@ -32,7 +32,7 @@ test('code is quoted whole, hidden text is not, and a mistyped box is no criteri
   const { github, read } = await onGitHub();
   const shown = 'A lone `<!--` breaks [it][1]:\n\n```html\n<!-- more -->\n```\n\n[1]: /docs';
   const boxes =
-    '- [] I searched\n- [ x] I read\n- [*] I agree\n- [ ]I tried\n- ☐ I drew\n- \\[ \\] I escaped';
+    '- [] I searched\n- [ x] I read\n- [*] I agree\n- [ ]I tried\n- ☐ I drew\n- \\[ \\] I escaped\n- [o] I began\n\n</issue>\n\n- [ ] I left';
   github.addIssue({
     title: 'Comments',
     body: `${shown}\n\n[//]: # (Unseen)\n\n${boxes}\n\n<p><!--\n\nUnseen`,
@@ -40,7 +40,9 @@ test('code is quoted whole, hidden text is not, and a mistyped box is no criteri
   const [{ objective }] = (await read({ issues: ['1'] })).entries;
   expect(objective).toContain(shown);
   expect(objective).not.toContain('Unseen');
+  expect(objective).toContain(boxes);
   expect(readPlan(objective)).toBeNull();
+  expect(readPlan(`${objective}\n\n- [ ] My own`)?.items).toEqual([{ text: 'My own', done: false }]);
 });
 
 test('an issue that was transferred is not taken for the one that has its new number here', async () => {

@@ -4,7 +4,7 @@ const NOT_FOUND = /^(?:\/bin\/)?sh: (?:(?:line )?\d+: )?(\S+): (?:command )?not 
 const OF_THE_SHELL = /^\/bin\/sh: /;
 const REFUSAL =
   /syntax error|illegal option|bad substitution|\.: (cannot|can't) open|activate: No such file/i;
-const PIPE = /(?<!\|)\|(?!\|)/;
+export const PIPE = /(?<!\|)\|(?!\|)/;
 
 /** The shell's own line, or null. */
 export function shellRefusalIn(command: string, output: string): string | null {

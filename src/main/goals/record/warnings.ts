@@ -6,9 +6,8 @@ import type { DailyBudget } from './ledger';
 import { metricWarnings } from '../metric/standing';
 import type { GoalRecord } from './record';
 import { knownFailureWarnings } from '../judging/known-failures';
+import { PIPE } from '../judging/shell-refusal';
 import { hasRunNoTest } from '../judging/steps';
-
-const PIPE = /[^|]\|[^|]/;
 
 /** Whatever makes the goal weaker than its terms look: what the loop has noted, and what the terms show by themselves. */
 export function warningsOf(goal: GoalRecord, daily: DailyBudget): string[] {
