@@ -24,25 +24,14 @@ const read = (output: string, wanted = {}) => readRun(ran(output), wanted).readi
 const after = (first: string, next: string, line: string | null = null) =>
   read(next, { line, source: readRun(ran(first), { line }).source });
 
-/** Not captured: written to the layout of criterion's published reports. */
-const CRITERION = `Benchmarking parse: Collecting 100 samples in estimated 5.0 s (1M iterations)
-parse                   time:   [998.10 ns 1.0021 µs 1.0107 µs]
-                        change: [-1.2000% +0.1000% +1.4000%] (p = 0.80 > 0.05)
-Found 2 outliers among 100 measurements (2.00%)
-`;
-const CRITERION_GROUP = `a group/with a very long name
-                        time:   [20.100 ms 20.500 ms 20.900 ms]
-                        thrpt:  [47.847 MiB/s 48.780 MiB/s 49.751 MiB/s]
-                 change:
-                        time:   [−2.0000% −1.0000% +0.5000%] (p = 0.30 > 0.05)
-                        thrpt:  [−0.4975% +1.0101% +2.0408%]
-`;
-
 test.each([
   ['hyperfine', 'lower', 53.2, 'ms'],
   ['hyperfine-once', 'lower', 53.7, 'ms'],
   ['go-bench', 'lower', 4007, 'ns/op'],
   ['cargo-bench', 'lower', 1900.21, 'ns/iter'],
+  ['criterion', 'lower', 7.0235, 'µs'],
+  ['criterion-change', 'lower', 6.1003, 'µs'],
+  ['criterion-two', 'higher', 22.081, 'MiB/s'],
   ['pytest-benchmark', 'lower', 152.4588, 'us'],
   ['pytest-benchmark', 'higher', 6.5591, 'Kops/s'],
   ['vitest-bench', 'lower', 0.0195, 'ms'],
@@ -57,17 +46,15 @@ test.each([
   expect(read(captured(tool), { better })).toMatchObject({ value, unit }),
 );
 
-test('criterion gives its estimate, and never a change', () => {
-  expect(read(CRITERION)).toMatchObject({ value: 1.0021, unit: 'µs' });
-  expect(read(CRITERION_GROUP, { better: 'higher' })).toMatchObject({ value: 48.78, unit: 'MiB/s' });
-});
+test("criterion's second run gives the same figure, and not its change", () =>
+  expect(after(captured('criterion'), captured('criterion-change'))).toMatchObject({ value: 6.1003 }));
 
 test.each([
   [captured('hyperfine-two'), { 'sleep 0.05': 52.8, 'sleep 0.1': 101.3 }],
   [captured('go-bench-count'), { BenchmarkFib: 4089, BenchmarkSmall: 24.79 }],
   [captured('pytest-benchmark-two'), { test_small: 1063.3075, test_fib: 148_842.5457 }],
   [captured('size-limit-two'), { core: 3.84, lib: 97 }],
-  [CRITERION + CRITERION_GROUP, { parse: 1.0021, 'a group/with a very long name': 20.5 }],
+  [captured('criterion-two'), { 'fib 15': 7.1437, 'checksum/of a buffer with a long name': 176.9 }],
   ['parse: 12 ms\nparse all: 30 ms\n3 passed', { 'parse:': 12, 'parse all:': 30, passed: 3 }],
   ['min 3 max 5', { min: 3, max: 5 }],
   ['3 failed, 10 passed in 0.12s', { failed: 3, passed: 10, 'passed in': 0.12 }],
