@@ -69,7 +69,7 @@ const isCache = (path: string): boolean =>
   path.split('/').some((name) => CACHES.includes(name) && !INSTALLED.test(name));
 
 /** Python's, under any name. */
-async function environmentsAmong(store: Store, paths: string[]): Promise<Set<string>> {
+export async function environmentsAmong(store: Store, paths: string[]): Promise<Set<string>> {
   const marks = paths.flatMap((path) => {
     if (path.endsWith('/')) return `${path}pyvenv.cfg`;
     return path.endsWith('/pyvenv.cfg') ? path : [];

@@ -1,9 +1,14 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { morning } from '../../../../test/support/morning';
 import { trialOf } from '../../../../test/support/trial';
 import { workspaceOf } from '../workspace';
 
-const FILES = { '.gitignore': '.venv\n__pycache__\n', 'pyproject.toml': '', 'src/app.py': 'print("old")\n' };
+const FILES = {
+  '.gitignore': '.venv\nenv\n__pycache__\n',
+  'pyproject.toml': '',
+  'src/app.py': 'print("old")\n',
+};
 const work = 'echo \'print("newer")\' > src/app.py';
 
 /** As with pip, `develop` has the path of the environment that it writes to. */
@@ -34,3 +39,14 @@ test.each([
     expect(project.sh(`${folder}/bin/python -m app`)).toBe('old');
   },
 );
+
+test('an environment under any name does not keep a landed worktree', async () => {
+  const project = withEnvironment('env');
+  const goal = await project.night({
+    worktree: { setup: 'develop' },
+    searchPath: `${project.root}/env/bin`,
+    work: `${work}; touch env/bin/installed`,
+  });
+  await goal.land();
+  expect(existsSync(goal.directory)).toBe(false);
+});

@@ -17,6 +17,7 @@ import { isBelow } from '../checkpoints/listing';
 import { treeIn } from '../checkpoints/store';
 import { readSource, type Source } from '../landing/source';
 import { worktreeStatus } from './status';
+import { environmentsAmong } from '../trial/wanted';
 
 /** Removing a worktree, and finding what would be lost with it. */
 
@@ -125,12 +126,14 @@ async function ignoredWork(
 ): Promise<string[]> {
   const owners = new Map(store.notes.get().ignored);
   const { ignored } = await statusOf(store.inRepository);
+  const environments = [...(await environmentsAmong(store, ignored))];
   const found: string[] = [];
   for (const entry of ignored.filter(
     (path) => !isGenerated(path) || !owners.has(path) || owners.get(path) === 'person',
   )) {
     const owner = owners.get(entry);
     if (isGenerated(entry) && /(^|\/)(node_modules|\.?venv|__pycache__|\.DS_Store)/.test(entry)) continue;
+    if (environments.some((folder) => entry.startsWith(folder))) continue;
     const since = owner === 'start' ? checkpoints[0]?.readAt : owner === 'check' ? last.readAt : 0;
     const files = await store.files.walk([store.full(entry)], { skip: [], links: 'list', most: 100_000 });
     const paths = files.map((path) => path.slice(store.info.top.length + 1));
