@@ -40,13 +40,14 @@ test.each([
   },
 );
 
-test('an environment under any name does not keep a landed worktree', async () => {
+test('the set-up may replace the copy, and under any name it does not keep a landed worktree', async () => {
   const project = withEnvironment('env');
   const goal = await project.night({
-    worktree: { setup: 'develop' },
+    worktree: { setup: 'develop; echo "$UV_VENV_CLEAR" > env/may-replace' },
     searchPath: `${project.root}/env/bin`,
     work: `${work}; touch env/bin/installed`,
   });
+  expect(goal.sh('cat env/may-replace')).toBe('1');
   await goal.land();
   expect(existsSync(goal.directory)).toBe(false);
 });

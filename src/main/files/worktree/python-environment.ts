@@ -50,12 +50,15 @@ export async function withOwnEnvironment(
 
   const twin = twinOf(worktree, active) ?? twinOf(worktree, realpathSync(active));
   const own = twin === null || twin === join(worktree.path) ? join(directory, '.venv') : twin;
-  if (isInWorktree(cwd) && existsSync(cwd) && !existsSync(own)) await make(own, active, worktree, shell);
+  const isNew = isInWorktree(cwd) && existsSync(cwd) && !existsSync(own);
+  if (isNew) await make(own, active, worktree, shell);
   // Any other stays, since it may hold a tool such as Poetry.
   const isReplaced = (folder: string): boolean =>
     isForeign(folder) && ([active, env.VIRTUAL_ENV].includes(folder) || twinOf(worktree, folder) !== null);
   const searched = folders.map((folder) => (isReplaced(dirname(folder)) ? join(own, PROGRAMS) : folder));
-  return { ...env, PATH: [...new Set(searched)].join(delimiter), VIRTUAL_ENV: own };
+  // A set-up expects a fresh worktree, and `uv venv` fails where it finds an environment.
+  const forUv = isNew && { UV_VENV_CLEAR: '1' };
+  return { ...env, ...forUv, PATH: [...new Set(searched)].join(delimiter), VIRTUAL_ENV: own };
 }
 
 /** It takes its name last, since a copy that is not yet repointed still leads to the original. */
