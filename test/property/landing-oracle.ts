@@ -54,8 +54,10 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
   const { added, removed } = effectOf(parts);
   const sure = effectOf(parts.filter(({ path }) => !unsure.includes(path)));
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
+  // A file's new name may have no filter, and git then gains the lines that the filter hid.
   const isBroughtBack = (mark: string) =>
-    goal.resolved.has(mark) || (goal.moved.has(mark) && world.wasRemovedByOthers(mark, goal));
+    goal.resolved.has(mark) ||
+    (goal.moved.has(mark) && (world.wasRemovedByOthers(mark, goal) || world.filtered.includes(mark)));
   none(
     [...added].filter(
       (mark) =>

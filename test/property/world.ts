@@ -65,6 +65,8 @@ export class World {
   readonly removers = new Map<string, Set<string>>();
   /** Goals that have work in a commit of the person's branch. */
   readonly committed = new Set<string>();
+  /** Marks that a filter keeps out of the first commit. */
+  filtered: string[] = [];
   hasOrigin = false;
   private readonly cleanUps: (() => void)[] = [];
   private marks = 0;
