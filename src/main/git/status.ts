@@ -1,7 +1,8 @@
 import { fileSystemOf } from '../system/file-system';
+import { splitFields } from '../system/file-system/names';
 import { resolve } from './history';
 import { FATAL, type Git } from './runner';
-import type { Entry } from './trees';
+import { entryOf, type Entry } from './trees';
 
 /** Questions about a checkout. */
 
@@ -34,11 +35,22 @@ export interface Dirty {
   isUnmerged: boolean;
 }
 
-export interface Status {
+export interface Head {
   /** Null before the first commit. */
   commit: string | null;
   /** Null on a detached `HEAD`. */
   branch: string | null;
+}
+
+export async function headOf(git: Git): Promise<Head> {
+  const [commit, ref] = await Promise.all([
+    resolve(git, 'HEAD'),
+    git.ask(['symbolic-ref', '--quiet', 'HEAD']),
+  ]);
+  return { commit, branch: ref?.replace(/^refs\/heads\//, '') ?? null };
+}
+
+export interface Status extends Head {
   dirty: Map<string, Dirty>;
   /** A nested repository ends with a slash. */
   untracked: string[];
@@ -50,11 +62,16 @@ export interface StatusOptions {
   pathspecs?: string[];
   /** Whether uncommitted work inside a submodule makes it dirty. */
   insideSubmodules?: boolean;
+  /** Leaves out the files that are on the disk as they are in the index. */
+  onlyUnstaged?: boolean;
 }
+
+const ONLY_STAGED = /(?<=\0)1 .\. [^\0]+\0/g;
+const CHANGED = /^1 .(.) \S+ (\d+) (\d+) \d+ (\w+) (\w+) (.+)/s;
 
 export async function statusOf(
   git: Git,
-  { pathspecs = [], insideSubmodules }: StatusOptions = {},
+  { pathspecs = [], insideSubmodules, onlyUnstaged }: StatusOptions = {},
 ): Promise<Status> {
   const flags = [
     '--porcelain=v2',
@@ -66,22 +83,23 @@ export async function statusOf(
   ];
   const submodules = `--ignore-submodules=${insideSubmodules ? 'none' : 'dirty'}`;
   const status: Status = { commit: null, branch: null, dirty: new Map(), untracked: [], ignored: [] };
-  const entry = (mode = '', id = ''): Entry | null => (Number(mode) ? { mode, id } : null);
-  for (const line of await git.fields([
-    'status',
-    ...flags,
-    '--ignored=matching',
-    submodules,
-    '--',
-    ...pathspecs,
-  ])) {
+  const printed = await git.text(['status', ...flags, '--ignored=matching', submodules, '--', ...pathspecs]);
+  for (const line of splitFields(onlyUnstaged ? printed.replace(ONLY_STAGED, '') : printed)) {
     if (line.startsWith('?')) status.untracked.push(line.slice(2));
     else if (line.startsWith('!')) status.ignored.push(line.slice(2));
-    else {
+    else if (line.startsWith('1')) {
+      const [, onDisk, headMode, indexMode, headId, indexId, path = ''] = CHANGED.exec(line) ?? [];
+      status.dirty.set(path, {
+        inHead: entryOf(headMode, headId),
+        inIndex: entryOf(indexMode, indexId),
+        isUnstaged: onDisk !== '.',
+        isUnmerged: false,
+      });
+    } else {
       const words = line.split(' ');
-      const [kind, states = '', value = ''] = words;
-      if (states === 'branch.oid' && value !== '(initial)') status.commit = value;
-      if (states === 'branch.head' && value !== '(detached)') status.branch = value;
+      const [kind, name, value = ''] = words;
+      if (name === 'branch.oid' && value !== '(initial)') status.commit = value;
+      if (name === 'branch.head' && value !== '(detached)') status.branch = value;
       if (kind === 'u')
         status.dirty.set(words.slice(10).join(' '), {
           inHead: null,
@@ -89,20 +107,15 @@ export async function statusOf(
           isUnstaged: true,
           isUnmerged: true,
         });
-      if (kind === '1')
-        status.dirty.set(words.slice(8).join(' '), {
-          inHead: entry(words[3], words[6]),
-          inIndex: entry(words[4], words[7]),
-          isUnstaged: states[1] !== '.',
-          isUnmerged: false,
-        });
     }
   }
   return status;
 }
 
-export const unmergedIn = ({ dirty }: Status): string[] =>
-  [...dirty].flatMap(([path, { isUnmerged }]) => (isUnmerged ? path : []));
+export async function unmergedIn(git: Git): Promise<string[]> {
+  const stages = await git.fields(['ls-files', '-z', '--unmerged', '--full-name', '--', ':/']);
+  return [...new Set(stages.map((line) => line.slice(line.indexOf('\t') + 1)))];
+}
 
 export type Unfinished = 'rebase' | 'merge' | 'cherry-pick' | 'revert' | 'bisect';
 

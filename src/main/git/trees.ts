@@ -8,6 +8,8 @@ import { GitFailure, type Git } from './runner';
 
 export const SUBMODULE_MODE = '160000';
 export const LINK_MODE = '120000';
+const PLAIN_MODE = '100644';
+const NO_MODE = '000000';
 const MAX_NAMED_PATHS = 300;
 
 /** One version of a file. */
@@ -28,8 +30,12 @@ export type Placed = Pick<Edit, 'path' | 'after'>;
 export const versionOf = (entry: Entry | null | undefined): string =>
   entry ? `${entry.mode} ${entry.id}` : '';
 export const isSame = (a: Entry | null | undefined, b: Entry | null | undefined): boolean =>
-  versionOf(a) === versionOf(b);
+  a?.id === b?.id && a?.mode === b?.mode;
 export const isPlainFile = (entry: Entry | null): entry is Entry => entry?.mode.startsWith('100') ?? false;
+
+/** As git prints one, with a mode of zeros for no file. Most share the one string for their mode. */
+export const entryOf = (mode = NO_MODE, id = ''): Entry | null =>
+  mode === NO_MODE ? null : { mode: mode === PLAIN_MODE ? PLAIN_MODE : mode, id };
 
 /** `like` is any id of the same repository. */
 export const emptyTree = (like: string): string =>
@@ -41,11 +47,10 @@ export const emptyTree = (like: string): string =>
 export function parseEdits(raw: string): Map<string, Edit[]> {
   let edits: Edit[] = [];
   const byHeading = new Map([['', edits]]);
-  const entry = (mode = '', id = ''): Entry | null => (Number(mode) ? { mode, id } : null);
-  for (const [, oldMode, newMode, oldId, newId, path, heading = ''] of raw.matchAll(
-    /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0|(\w+(?: \w+)?)[\n\0]/g,
-  )) {
-    if (path) edits.push({ path, before: entry(oldMode, oldId), after: entry(newMode, newId) });
+  const record = /:(\d+) (\d+) (\w+) (\w+) \w\0([^\0]+)\0|(\w+(?: \w+)?)[\n\0]/g;
+  for (let found; (found = record.exec(raw));) {
+    const [, oldMode, newMode, oldId, newId, path, heading = ''] = found;
+    if (path) edits.push({ path, before: entryOf(oldMode, oldId), after: entryOf(newMode, newId) });
     else byHeading.set(heading, (edits = []));
   }
   return byHeading;
@@ -59,7 +64,13 @@ export async function diffTrees(git: Git, before: string, after: string): Promis
   return parseEdits(await git.text(['diff-tree', ...RAW, before, after])).get('') ?? [];
 }
 
-/** The same for many pairs of trees, each with a space between. */
+/** From a tree or a commit to the index. A file that is unmerged counts as gone. */
+export async function diffIndex(git: Git, before: string): Promise<Edit[]> {
+  const args = ['diff-index', '--cached', '--ita-invisible-in-index', ...RAW, before, '--'];
+  return parseEdits(await git.text(args)).get('') ?? [];
+}
+
+/** For many pairs of trees, each with a space between. */
 export async function diffPairs(git: Git, pairs: string[], flags: string[] = []): Promise<Edit[][]> {
   if (pairs.length === 0) return [];
   const found = parseEdits(
@@ -99,7 +110,10 @@ export async function setEntries(git: Git, edits: Placed[], like: string): Promi
   const none = `0 ${'0'.repeat(like.length)}`;
   // The index is an array, so it is quickest to shrink from its end and to grow in order.
   const sorted = edits.toSorted((a, b) => (a.path < b.path ? -1 : 1));
-  const ordered = [...sorted.filter(({ after }) => !after).reverse(), ...sorted.filter(({ after }) => after)];
+  const ordered = sorted
+    .filter(({ after }) => !after)
+    .reverse()
+    .concat(sorted.filter(({ after }) => after));
   const lines = ordered.map(({ path, after }) => `${versionOf(after) || none}\t${path}`);
   await git.run(['update-index', '-z', '--index-info'], { input: joinFields(lines) });
 }

@@ -13,7 +13,7 @@ export interface Track {
   now: Version | null;
   /** The last version that was all the person's, and their edits since. */
   origin: Version | null;
-  personEdits: FileEdit[];
+  personEdits: readonly FileEdit[];
   /** Null unless a change of the agent's is in the file: what it found, and what it last left. */
   agent: { found: Version | null; left: Version | null } | null;
   /** A check made the file, and wrote it last. */
@@ -34,12 +34,14 @@ export interface Tracked {
  */
 export type Purpose = 'review' | 'discard';
 
+const NO_EDITS: Track['personEdits'] = [];
+
 const untouched = (first: Version | null, version: Version | null): Track => ({
   first,
   base: version,
   now: version,
   origin: version,
-  personEdits: [],
+  personEdits: NO_EDITS,
   agent: null,
   isOutput: false,
   isUnsure: false,
@@ -50,12 +52,14 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
   const tracks = new Map<string, Track>();
   const earlier = new Map<string, Track>();
   const broughtBackByHand = new Set<string>();
-  const when: Tracked['when'] = (key, version) =>
-    tracks.has(key) && isSame(tracks.get(key)?.now, version)
-      ? tracks.get(key)
-      : earlier.get(`${versionOf(version)}\0${key}`);
+  const when: Tracked['when'] = (key, version) => {
+    const track = tracks.get(key);
+    if (!track || isSame(track.now, version)) return track;
+    const then = earlier.size > 0 ? earlier.get(`${versionOf(version)}\0${key}`) : undefined;
+    return then ?? (isSame(track.first, version) ? untouched(version, version) : undefined);
+  };
 
-  async function next({ by, isUndo }: Step, track: Track, edit: FileEdit): Promise<Track> {
+  function next({ by, isUndo }: Step, track: Track, edit: FileEdit): Track | Promise<Track> {
     const { path, after } = edit;
     if (by === 'agent' || by === 'merge') return afterAgent(track, after);
     if (by === 'unsure' && purpose === 'review') return afterAgent({ ...track, isUnsure: true }, after);
@@ -76,9 +80,11 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
         await afterMerge(store, tracks.get(merged.path) ?? untouched(merged.had, merged.had), merged),
       );
     for (const edit of step.edits) {
-      const track = tracks.get(edit.path) ?? untouched(edit.before, edit.before);
-      earlier.set(`${versionOf(track.now)}\0${edit.path}`, track);
-      tracks.set(edit.path, await next(step, track, edit));
+      const track = tracks.get(edit.path);
+      if (track) earlier.set(`${versionOf(track.now)}\0${edit.path}`, track);
+      const moved = next(step, track ?? untouched(edit.before, edit.before), edit);
+      // Most need no merge, and an await for each file would be most of the time.
+      tracks.set(edit.path, moved instanceof Promise ? await moved : moved);
       if (!edit.before)
         broughtBackByHand[step.by === 'agent' || step.by === 'discard' || step.isUndo ? 'delete' : 'add'](
           edit.path,
@@ -91,10 +97,15 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
 function afterAgent(track: Track, now: Version | null): Track {
   const found = track.agent ? track.agent.found : track.now;
   const isUndone = isSame(now, found) || isSame(now, track.base);
+  const { first, base, origin, personEdits } = track;
+  const agent = isUndone ? null : { found, left: now };
   return {
-    ...track,
+    first,
+    base,
     now,
-    agent: isUndone ? null : { found, left: now },
+    origin,
+    personEdits,
+    agent,
     isOutput: false,
     isUnsure: track.isUnsure && !isUndone,
   };

@@ -2,11 +2,11 @@ import { posix } from 'node:path';
 import type { Checkpoint } from '../../../shared/checkpoint';
 import type { ChangedFile } from '../../../shared/proof';
 import { batches, pathspecOf } from '../../git/paths';
-import { digest, LINKED } from '../checkpoints/entries';
+import { digest, digestOf, LINKED } from '../checkpoints/entries';
 import { isBelow } from '../checkpoints/listing';
 import { FIND_RENAMES, type Store } from '../checkpoints/store';
 import { spanOf } from './rounds';
-import { workIn, type Change, type Work } from './work';
+import { fingerprintOf, workIn, type Change, type Work } from './work';
 
 /** A goal's change: what the diff, the review, the guard, the judges and landing all read. */
 export interface GoalChange {
@@ -28,9 +28,8 @@ export function changeIn(store: Store, checkpoints: Checkpoint[]): Promise<GoalC
     const disk = await workIn(store, 'disk', checkpoints);
     const isOneForm = store.info.repository === null || checkpoints.every(({ gitTree }) => !gitTree);
     const git = isOneForm ? disk : await workIn(store, 'git', checkpoints);
-    const all = (
-      isOneForm ? disk.changes.map((one): Change => ({ ...one, form: 'git' })) : joined(git, disk)
-    ).sort((a, b) => (a.path < b.path ? -1 : 1));
+    if (isOneForm) for (const change of disk.changes) change.form = 'git';
+    const all = (isOneForm ? disk.changes : joined(git, disk)).toSorted((a, b) => (a.path < b.path ? -1 : 1));
     const listed = listedOf(store.info.scope, all);
     const progress = listed.filter(({ byAgent, isOutput }) => byAgent && !isOutput);
     return {
@@ -38,7 +37,7 @@ export function changeIn(store: Store, checkpoints: Checkpoint[]): Promise<GoalC
       listed,
       git,
       disk,
-      state: digest(progress.map(({ fingerprint }) => fingerprint).join('\0')),
+      state: digestOf(progress, fingerprintOf),
     };
   });
 }
@@ -91,18 +90,16 @@ export const fromFolder = (prefix: string, path: string): string =>
   ).toWellFormed();
 
 export function shown(prefix: string, { path, change, from, isUnsure }: Change): ChangedFile {
-  return {
-    path: fromFolder(prefix, path),
-    change,
-    ...(from && { from: fromFolder(prefix, from) }),
-    ...(isUnsure && { unsure: true }),
-  };
+  const file: ChangedFile = { path: fromFolder(prefix, path), change };
+  if (from) file.from = fromFolder(prefix, from);
+  if (isUnsure) file.unsure = true;
+  return file;
 }
 
 /** With why it does not land. */
 export function shownIn(store: Store, change: Change): ChangedFile {
-  const leftOut = whyLeftOut(store, change);
-  return { ...shown(store.info.prefix, change), ...(leftOut && { leftOut }) };
+  const [file, leftOut] = [shown(store.info.prefix, change), whyLeftOut(store, change)];
+  return leftOut ? { ...file, leftOut } : file;
 }
 
 /** With more files than this, comparing all is quicker than naming each. */
@@ -110,7 +107,9 @@ const MAX_NAMED_FILES = 300;
 
 /** Arguments for `git diff-tree` that cover at least these changes, in as many commands as that takes. */
 export function selections({ all }: GoalChange, changes: Change[], mayCoverMore = false): string[][] {
-  const pairs = new Map(changes.map(({ trees }) => [trees.join(), trees]));
+  const pairs = new Map(
+    [...new Set(changes.map(({ trees }) => trees))].map((trees) => [trees.join(), trees]),
+  );
   return [...pairs].flatMap(([pair, trees]) => {
     const isHere = (change: Change): boolean => change.trees === trees || change.trees.join() === pair;
     const [here, ofPair] = [changes.filter(isHere), all.filter(isHere)];

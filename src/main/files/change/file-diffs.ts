@@ -6,7 +6,7 @@ import { redactPatch } from '../../system/redact';
 import { digest, LINKED } from '../checkpoints/entries';
 import type { Store } from '../checkpoints/store';
 import { DIFF, fromFolder, selections, shownIn, type GoalChange } from './change';
-import type { Change } from './work';
+import { fingerprintOf, type Change } from './work';
 
 const DEFAULT_MAX_CHARS = 5_000_000;
 /** A few small files are counted and read in one command. Git takes a larger file for binary then, and skips it. */
@@ -47,9 +47,16 @@ export async function fileDiffs(store: Store, whole: GoalChange, options: DiffOp
   const flags = options.ignoreWhitespace ? ['-w'] : [];
   const reader = new DiffReader(store, whole, flags);
   const stored = changes.filter(({ isLarge }) => !isLarge);
-  const counts = await reader.count(stored, options.patches !== false && stored.length <= FEW_FILES);
+  const counts = await (options.patches !== false && stored.length <= FEW_FILES
+    ? reader.count(stored, true)
+    : // A file that only moved has no lines to count.
+      reader.count(
+        stored.filter(({ before, after }) => before !== after),
+        false,
+      ));
+  const secrets = new Set(changes.filter(({ path, from }) => isSecretFile(path) || isSecretFile(from ?? '')));
   const reasonOf = (change: Change): FileDiff['omitted'] => {
-    if ([change.path, change.from ?? ''].some(isSecretFile)) return 'secret';
+    if (secrets.has(change)) return 'secret';
     return change.isLarge ? 'too-large' : counts.get(change)?.isBinary ? 'binary' : null;
   };
   const showable = options.patches === false ? [] : changes.filter((change) => !reasonOf(change));
@@ -63,8 +70,8 @@ export async function fileDiffs(store: Store, whole: GoalChange, options: DiffOp
     if (options.ignoreWhitespace && isRespaced && !reason) return [];
     const patch = patches.get(change) ?? '';
     const omitted = reason ?? (patch || options.patches === false ? null : 'too-large');
-    const version = digest(change.fingerprint, change.before, change.after);
-    return { ...shownIn(store, change), added, removed, version, patch, omitted };
+    const version = digest(fingerprintOf(change), change.before, change.after);
+    return Object.assign(shownIn(store, change), { added, removed, version, patch, omitted });
   });
 }
 

@@ -1,7 +1,7 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
 import type { ChangedFile } from '../../../shared/proof';
 import { isSame } from '../../git/trees';
-import { BITS, pathOf } from '../checkpoints/entries';
+import { BITS, pathOf, type FileEdit, type Version } from '../checkpoints/entries';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn, type Form, type Store } from '../checkpoints/store';
 import { tracksOf, type Track, type Tracked } from './authorship';
@@ -16,13 +16,17 @@ export interface Change extends ChangedFile {
   /** The ids of its content. */
   before: string;
   after: string;
-  /** Names what the agent last wrote, so that it stays the same when a check or the person touches the file. */
-  fingerprint: string;
+  /** What the agent last wrote, which stays the same when a check or the person touches the file. */
+  written: Version | null;
   byAgent: boolean;
   isOutput: boolean;
   isUnsure: boolean;
   isLarge: boolean;
 }
+
+/** Names the agent's work in the file. */
+export const fingerprintOf = ({ path, from, written, before }: Change): string =>
+  `${path}\0${from ?? ''}\0${written?.mode ?? '000000'}\0${written?.id ?? '0'.repeat(before.length)}`;
 
 /** The goal's part of what happened between two checkpoints, in one form. */
 export interface Work extends Tracked {
@@ -36,32 +40,38 @@ export async function workIn(store: Store, form: Form, checkpoints: Checkpoint[]
   const [start = '', last = ''] = [checkpoints[0], checkpoints.at(-1)].map((one) => one && treeIn(form, one));
   const steps = await stepsOf(store, form, checkpoints);
   const { tracks, when } = await tracksOf(store, steps, 'review');
-  const changed = new Map(
-    [...tracks].filter(([key, { base, now }]) => !isSame(base, now) && !key.startsWith(BITS)),
-  );
-  const stored = [...changed].filter(([, { base, now }]) => !base?.large && !now?.large);
-  const isAllOfIt = [...tracks].every(
-    ([key, { first, base, now }]) =>
-      isSame(first, base) && !now?.large && !base?.large && (isSame(base, now) || changed.has(key)),
-  );
-  const trees: Change['trees'] = isAllOfIt
-    ? [start, last]
-    : await store.pairOf(
-        stored.map(([path, { base, now }]) => ({ path, before: base, after: now })),
-        start,
-      );
+  const changed = new Map<string, Track>();
+  let isAllOfIt = true;
+  tracks.forEach((track, key) => {
+    const { first, base, now } = track;
+    const isSameFile = isSame(base, now);
+    if (!isSameFile && !key.startsWith(BITS)) changed.set(key, track);
+    if (!isSame(first, base) || now?.large || base?.large || (!isSameFile && key.startsWith(BITS)))
+      isAllOfIt = false;
+  });
+  const trees: Change['trees'] = isAllOfIt ? [start, last] : await store.pairOf(storedIn(changed), start);
 
   const sources = await renamesIn(store, trees, changed);
   const moved = new Set(sources.values());
-  const changes = [...changed]
-    .filter(([key]) => !moved.has(key))
-    .map(([key, track]) => {
-      const fromKey = sources.get(key);
-      const source = fromKey === undefined ? undefined : changed.get(fromKey);
-      return changeOf(key, track, { trees, form }, fromKey, source);
-    });
+  const shared = { trees, form, noId: '0'.repeat(start.length) };
+  const changes: Change[] = [];
+  changed.forEach((track, key) => {
+    if (moved.has(key)) return;
+    const fromKey = sources.get(key);
+    changes.push(
+      changeOf(key, track, shared, fromKey, fromKey === undefined ? undefined : changed.get(fromKey)),
+    );
+  });
   const merged = new Set(steps.flatMap((step) => step.merged.map(({ path }) => path)));
   return { start, changes, tracks, when, merged };
+}
+
+function storedIn(changed: Map<string, Track>): FileEdit[] {
+  const edits: FileEdit[] = [];
+  changed.forEach(({ base, now }, path) => {
+    if (!base?.large && !now?.large) edits.push({ path, before: base, after: now });
+  });
+  return edits;
 }
 
 /** The old path of each renamed file, by its new one. */
@@ -78,15 +88,13 @@ async function renamesIn(
 function changeOf(
   key: string,
   track: Track,
-  { trees, form }: Pick<Change, 'trees' | 'form'>,
+  { trees, form, noId }: Pick<Change, 'trees' | 'form'> & { noId: string },
   fromKey?: string,
   source?: Track,
 ): Change {
   const { now, agent } = track;
   const { base } = source ?? track;
   const [path, from] = [pathOf(key), fromKey && pathOf(fromKey)];
-  const written = agent ? agent.left : now;
-  const noId = '0'.repeat(trees[0].length);
   return {
     path,
     change: from ? 'renamed' : !base ? 'added' : now ? 'modified' : 'deleted',
@@ -96,7 +104,7 @@ function changeOf(
     form,
     before: base?.id ?? noId,
     after: now?.id ?? noId,
-    fingerprint: [path, from ?? '', written?.mode ?? '000000', written?.id ?? noId].join('\0'),
+    written: agent ? agent.left : now,
     byAgent: Boolean(agent ?? source?.agent),
     isOutput: track.isOutput && !source,
     isUnsure: track.isUnsure || Boolean(source?.isUnsure),

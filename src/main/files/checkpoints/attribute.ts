@@ -47,6 +47,18 @@ interface Facts {
   since: number;
   /** Those that are not the shift's, by path. */
   authors: ByForm<Map<string, Author>>;
+  /** Has at least these, as they were after the snapshot had read them. */
+  statsOf(paths: string[]): Promise<Map<string, Stat | null>>;
+}
+
+function readingOnce(store: Store): Facts['statsOf'] {
+  const known = new Map<string, Stat | null>();
+  return async (paths) => {
+    const unread = paths.filter((path) => !known.has(path));
+    const stats = await store.files.stat(unread.map(store.full));
+    unread.forEach((path, at) => known.set(path, stats[at] ?? null));
+    return known;
+  };
 }
 
 export async function attribute(
@@ -73,6 +85,7 @@ export async function attribute(
     edits: { disk, git },
     since,
     authors: { disk: new Map(), git: new Map() },
+    statsOf: readingOnce(store),
   };
   const hasSwitched =
     last.head?.branch !== snapshot.head?.branch && last.head?.commit !== snapshot.head?.commit;
@@ -118,35 +131,31 @@ async function couldSwitch({ files, info }: Store, tools: ToolWrites): Promise<b
 
 async function markUnsure(facts: Facts, tools: ToolWrites): Promise<void> {
   const { store, edits, since } = facts;
-  const onDisk = new Map(
-    edits.disk.filter(({ path }) => !path.startsWith(BITS)).map((edit) => [pathOf(edit.path), edit]),
-  );
-  const paths = [...new Set(edits.disk.map(({ path }) => pathOf(path)))];
-  const folders = [
-    ...new Set([
-      '',
-      ...paths.flatMap((path) => (onDisk.get(path)?.after === null ? foldersAbove(path) : [])),
-    ]),
-  ];
-  const linked = edits.disk.flatMap(({ path }) => (path.startsWith(LINKED) ? pathOf(path) : []));
+  const onDisk = new Map<string, FileEdit | undefined>();
+  for (const edit of edits.disk) {
+    const path = pathOf(edit.path);
+    onDisk.set(path, edit.path.startsWith(BITS) ? onDisk.get(path) : edit);
+  }
+  const all = [...onDisk.keys()];
+  const isDeleted = (path: string): boolean => onDisk.get(path)?.after === null;
+  const folders = new Set(['']);
+  for (const path of all.filter(isDeleted)) for (const folder of foldersAbove(path)) folders.add(folder);
+  const present = all.filter((path) => !isDeleted(path));
+  const linked = edits.disk.filter(({ path }) => path.startsWith(LINKED)).map(({ path }) => pathOf(path));
   const [stats, targets] = await Promise.all([
-    store.files.stat([...paths, ...folders].map(store.full)),
+    facts.statsOf([...present, ...folders]),
     store.files.stat(linked.map(store.full), { follow: true }),
   ]);
-  const folderStats = new Map(folders.map((folder, at) => [folder, stats[paths.length + at] ?? null]));
   const targetStats = new Map(linked.map((path, at) => [path, targets[at]]));
-  for (const [at, path] of paths.entries()) {
-    const edit = onDisk.get(path);
-    const stat = edit?.after === null ? null : (targetStats.get(path) ?? stats[at]);
+  for (const path of all) {
+    const stat = isDeleted(path) ? null : (targetStats.get(path) ?? stats.get(path));
     const could = stat
-      ? tools.couldWrite(path, stat, edit?.before === null, since)
-      : tools.couldDelete(path, folderStats);
+      ? tools.couldWrite(path, stat, onDisk.get(path)?.before === null, since)
+      : tools.couldDelete(path, stats);
     if (!could) mark(facts, path, 'unsure');
   }
   // Only the index or the ignore rules have changed for these, or they lie outside the goal's folder.
-  const isOnDisk = new Set(paths);
-  if (!tools.wroteAtAll)
-    for (const { path } of edits.git) if (!isOnDisk.has(path)) mark(facts, path, 'unsure');
+  if (!tools.wroteAtAll) for (const { path } of edits.git) if (!onDisk.has(path)) mark(facts, path, 'unsure');
 }
 
 /** Whoever switched branches, the files that only followed are no work to discard or land unasked. */
@@ -170,7 +179,7 @@ async function markFound(
   watch: Watch,
 ): Promise<void> {
   const { store, history, last, edits, since } = facts;
-  const onDisk = new Map(edits.disk.map((edit) => [edit.path, edit]));
+  const onDisk = new Set(edits.disk.map(({ path }) => path));
   const hidden = edits.git.filter(
     ({ path, after }) => !after && !onDisk.has(path) && path.startsWith(store.info.scope),
   );
@@ -186,26 +195,27 @@ async function markFound(
     for (const { path } of hidden) if (!tracked?.has(path)) mark(facts, path, 'elsewhere');
   }
 
-  const deleted = new Set(edits.disk.flatMap(({ before, after }) => (before && !after ? before.id : [])));
+  const deleted = new Set(edits.disk.filter(({ after }) => !after).map(({ before }) => before?.id));
   const added = [...edits.disk, ...edits.git.filter(({ path }) => !onDisk.has(path))].filter(
     ({ path, before, after }) => !before && after && !path.startsWith(BITS) && !deleted.has(after.id),
   );
-  const stats = await store.files.stat(added.map(({ path }) => store.full(pathOf(path))));
+  const stats = await facts.statsOf(added.map(({ path }) => pathOf(path)));
   const { gone } = ignored;
   const renamed =
     gone.length > 0 && deleted.size > 0 ? await store.renames([last.tree, snapshot.tree]) : null;
   // A file that the agent renamed and edited is old too, and builds delete their output all the time.
   const hasMoved = (key: string, stat: Stat | null | undefined): boolean =>
     !renamed?.has(key) && gone.some((path) => !isGenerated(path) || (stat?.modifiedAt ?? Infinity) <= since);
-  const found = added.filter(({ path: key }, at) => {
+  const found = added.filter(({ path: key }) => {
     const path = pathOf(key);
-    const isOld = (stats[at]?.bornAt ?? Infinity) <= since;
-    const wasSeen = !onDisk.has(key) && stats[at]?.kind !== 'folder' && path.startsWith(store.info.scope);
-    const isNewlyWatched = watch.covers(path) && (stats[at]?.changedAt ?? Infinity) <= since;
+    const stat = stats.get(path);
+    const isOld = (stat?.bornAt ?? Infinity) <= since;
+    const wasSeen = !onDisk.has(key) && stat?.kind !== 'folder' && path.startsWith(store.info.scope);
+    const isNewlyWatched = watch.covers(path) && (stat?.changedAt ?? Infinity) <= since;
     return (
       wasSeen ||
       ignored.wasThere(path, isOld) ||
-      (isOld && (hasMoved(key, stats[at]) || isNewlyWatched || key.startsWith(LINKED)))
+      (isOld && (hasMoved(key, stat) || isNewlyWatched || key.startsWith(LINKED)))
     );
   });
   if (found.length === 0) return;

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { createHash, hash } from 'node:crypto';
 import { SUBMODULE_MODE, type Edit, type Entry, type Placed } from '../../git/trees';
 
 /** A folder in a checkpoint's tree for what git's entries cannot hold. */
@@ -10,6 +10,8 @@ export const LINKED = `${EXTRAS}linked/`;
 /** Holds the permission bits of each file whose bits are not the usual ones. */
 export const BITS = `${EXTRAS}bits/`;
 
+const TEXTS_AT_ONCE = 500;
+
 export interface Version extends Entry {
   /** `id` is a fingerprint, not the content. */
   large?: true;
@@ -20,8 +22,21 @@ export interface FileEdit extends Edit {
   after: Version | null;
 }
 
-export const digest = (...parts: string[]): string =>
-  createHash('sha256').update(parts.join('\0')).digest('hex').slice(0, 16);
+export const digest = (...parts: string[]): string => hash('sha256', parts.join('\0')).slice(0, 16);
+
+/** The `digest` of each item's text. Those of a large change are never in memory together. */
+export function digestOf<Item>(items: Item[], textOf: (item: Item) => string): string {
+  const sum = createHash('sha256');
+  for (let at = 0; at < items.length; at += TEXTS_AT_ONCE)
+    sum.update(
+      (at > 0 ? '\0' : '') +
+        items
+          .slice(at, at + TEXTS_AT_ONCE)
+          .map(textOf)
+          .join('\0'),
+    );
+  return sum.digest('hex').slice(0, 16);
+}
 
 /** A submodule's entry is the one kind whose id names no object, so it can carry any number. */
 const carrying = (hex: string, like: string): Entry => ({
@@ -60,11 +75,17 @@ export function withLargeInPlace(edits: Edit[]): FileEdit[] {
   return [...byPath.values()];
 }
 
-/** The way back: where in a tree an edit goes. */
-export function placementsOf({ path, before, after }: FileEdit): Placed[] {
-  if (!before?.large && !after?.large) return [{ path, after }];
-  return [
-    { path, after: after?.large ? null : after },
-    { path: LARGE + path, after: after?.large ? after : null },
-  ];
+/** The way back: where in a tree each edit goes. */
+export function placementsOf(edits: FileEdit[]): Placed[] {
+  const placements: Placed[] = [];
+  for (const edit of edits) {
+    const { path, before, after } = edit;
+    if (!before?.large && !after?.large) placements.push(edit);
+    else
+      placements.push(
+        { path, after: after?.large ? null : after },
+        { path: LARGE + path, after: after?.large ? after : null },
+      );
+  }
+  return placements;
 }

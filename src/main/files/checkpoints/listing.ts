@@ -10,7 +10,7 @@ import type { Store } from './store';
 /** Which files may have changed since the last checkpoint. Nothing is read here but names and times. */
 
 export interface Listing {
-  /** Null outside git. It compares the files with the store's copy of the person's index. */
+  /** Null outside git. It has the files that differ from the store's copy of the person's index. */
   status: Status | null;
   /** In the store's index, and touched since. */
   touched: string[];
@@ -56,7 +56,10 @@ export async function listChanges(store: Store, isCopyFresh: boolean, isFirst: b
   const tracked = ['ls-files', '-z', '--cached', ...(isFirst ? [] : ['--ignored', '--exclude-standard'])];
   const [status, raw, others, ignored, known] = await Promise.all([
     repository &&
-      statusOf(git.with({ env: { GIT_OPTIONAL_LOCKS: '1' } }), { pathspecs: pathspecsOf(store, '') }),
+      statusOf(git.with({ env: { GIT_OPTIONAL_LOCKS: '1' } }), {
+        pathspecs: pathspecsOf(store, ''),
+        onlyUnstaged: true,
+      }),
     store.onDisk.text([
       'diff-files',
       '-z',
@@ -71,15 +74,18 @@ export async function listChanges(store: Store, isCopyFresh: boolean, isFirst: b
   ]);
   const edits = parseEdits(raw).get('') ?? [];
   const inScope = (path: string): boolean => path.startsWith(scope) && !isBelow(store.info.own, path);
-  const unstaged = [...(status?.dirty ?? [])].flatMap(([path, { isUnstaged }]) => (isUnstaged ? path : []));
   return {
     status,
-    touched: edits.flatMap(({ path }) => (path.startsWith(EXTRAS) ? [] : path)),
-    others: [...others, ...known, ...(status?.untracked ?? []), ...unstaged].filter(inScope),
+    touched: edits.map(({ path }) => path).filter((path) => !path.startsWith(EXTRAS)),
+    others: [...others, ...known, ...(status?.untracked ?? []), ...(status?.dirty.keys() ?? [])].filter(
+      inScope,
+    ),
     ignored: [...new Set([...(status?.ignored ?? []), ...innermost(ignored), ...crowds])].filter(inScope),
     // No such file is on the disk, so git lists each as deleted.
     extras: new Map(
-      edits.flatMap(({ path, before }) => (path.startsWith(EXTRAS) && before ? [[path, before]] : [])),
+      edits
+        .filter(({ path }) => path.startsWith(EXTRAS))
+        .flatMap(({ path, before }) => (before ? [[path, before]] : [])),
     ),
   };
 }

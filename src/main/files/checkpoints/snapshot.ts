@@ -1,10 +1,11 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
 import { hashFiles } from '../../git/blobs';
 import { GitFailure, type Git } from '../../git/runner';
+import type { Status } from '../../git/status';
 import { isSame, setEntries, SUBMODULE_MODE, type Entry, type Placed } from '../../git/trees';
 import { signatureOf, type Stat } from '../../system/file-system/api';
 import { foldersAbove, joinFields } from '../../system/file-system/names';
-import { BITS, bitsEntry, EXTRAS, fingerprintEntry, LARGE, LINKED, usualBitsFor } from './entries';
+import { BITS, bitsEntry, EXTRAS, fingerprintEntry, LARGE, LINKED, pathOf, usualBitsFor } from './entries';
 import { MAX_FILE_BYTES } from './limits';
 import { isBelow, listChanges, listNested, respelledIn, type Listing } from './listing';
 import { treesOf, type Form, type Store, type Trees } from './store';
@@ -16,6 +17,8 @@ import type { Watch, Workspace } from './workspace';
 
 /** Git may compare times by the second, and some file systems keep no finer ones. */
 const RECENT_MS = 2_500;
+/** Bounds the memory that full paths take. */
+const STATS_AT_ONCE = 5_000;
 
 export interface Snapshot extends Trees, Pick<Checkpoint, 'head'> {
   readAt: number;
@@ -74,11 +77,19 @@ export async function takeSnapshot(store: Store, request: SnapshotRequest): Prom
 
   const { stats, nested, stale } = found;
   const links = new Set(notes.get().links);
-  for (const [path, stat] of stats) links[stat?.kind === 'link' ? 'add' : 'delete'](path);
+  const gone: Placed[] = [];
+  const read: string[] = [];
+  stats.forEach((stat, path) => {
+    links[stat?.kind === 'link' ? 'add' : 'delete'](path);
+    if (!isStorable(stat) || found.forced.has(path)) gone.push({ path, after: null });
+    if (isStorable(stat)) read.push(path);
+  });
   const linked = await watchedBehind(store, watch, [...links]);
-  const recent = [...found.all].flatMap(([path, stat]): [string, string][] =>
-    stat && stat.changedAt > readAt - RECENT_MS ? [[path, signatureOf(stat)]] : [],
-  );
+  const recent: [string, string][] = [];
+  for (const seen of [stats, found.unchanged])
+    seen.forEach((stat, path) => {
+      if (stat && stat.changedAt > readAt - RECENT_MS) recent.push([path, signatureOf(stat)]);
+    });
   const wanted = await extrasFor(store, extras, stats, linked.paths, last.tree);
   // Before the index, which would otherwise hold files that the notes know nothing of.
   const ofCopy = copiedIndex ?? notes.get().copiedIndex;
@@ -91,13 +102,9 @@ export async function takeSnapshot(store: Store, request: SnapshotRequest): Prom
     ...(stats.size > 0 && { copiedIndex: '' }),
   });
 
-  const gone = [...stats].flatMap(([path, stat]) =>
-    isStorable(stat) && !found.forced.has(path) ? [] : { path, after: null },
-  );
-  const read = [...stats].flatMap(([path, stat]) => (isStorable(stat) ? path : []));
   const [tree, gitTree] = await Promise.all([
     writeTree(store, 'disk', [...gone, ...wanted], read, last.tree),
-    status && gitFormOf(store, listing, respelledInGit, last.tree),
+    status && gitFormOf(store, status, stats, respelledInGit, last.tree),
   ]);
   if (gitTree && isCopyFresh && !isFirst)
     await keepObjects(store, [gitTree, `^${last.gitTree ?? last.tree}`]);
@@ -164,8 +171,8 @@ async function open(
 interface Examined {
   /** What has to be brought into the index, or out of it. Null is no file. */
   stats: Map<string, Stat | null>;
-  /** Those, and the files that turned out to be as they were. */
-  all: Map<string, Stat | null>;
+  /** The files that turned out to be as they were. */
+  unchanged: Map<string, Stat | null>;
   /** Changed in a way that git's own times do not show. */
   forced: Set<string>;
   /** Their last signatures, which hold until the index has them. */
@@ -176,11 +183,13 @@ interface Examined {
 async function examine(store: Store, sure: string[], { touched }: Listing): Promise<Examined> {
   const recent = new Map(store.notes.get().recent);
   const nested = new Set(store.notes.get().nested);
-  const all = new Map<string, Stat | null>();
-  const certain = new Set(sure.map((path) => path.replace(/\/$/, '')));
-  for (let paths = [...new Set([...certain, ...recent.keys()])]; paths.length > 0;) {
-    const stats = await statsOf(store, paths);
-    for (const [path, stat] of stats) all.set(path, stat);
+  const stats = new Map<string, Stat | null>();
+  const certain = new Set(sure.map(withoutSlash));
+  for (
+    let paths = [...certain, ...[...recent.keys()].filter((path) => !certain.has(path))];
+    paths.length > 0;
+  ) {
+    await statsOf(store, paths, stats);
     const folders = paths.filter(
       (path) => stats.get(path)?.kind === 'folder' && !isBelow(store.info.crowds, `${path}/`),
     );
@@ -190,33 +199,49 @@ async function examine(store: Store, sure: string[], { touched }: Listing): Prom
     const inside = await Promise.all(repositories.map((folder) => listNested(store, folder)));
     paths = inside
       .flat()
-      .map((path) => path.replace(/\/$/, ''))
-      .filter((path) => !all.has(path));
+      .map(withoutSlash)
+      .filter((path) => !stats.has(path));
     for (const path of paths) certain.add(path);
   }
-  const isTouched = new Set(touched);
-  const isAsItWas = (path: string): boolean => recent.get(path) === signatureOf(all.get(path));
-  const forced = [...recent.keys()].filter((path) => !isAsItWas(path) && !isTouched.has(path));
+  const isTouched = new Set(recent.size > 0 ? touched : []);
+  const forced: string[] = [];
+  const unchanged = new Map<string, Stat | null>();
+  recent.forEach((signature, path) => {
+    const stat = stats.get(path) ?? null;
+    if (signature !== signatureOf(stat)) {
+      if (!isTouched.has(path)) forced.push(path);
+    } else if (!certain.has(path) && stats.delete(path)) unchanged.set(path, stat);
+  });
   return {
-    stats: new Map([...all].filter(([path]) => isTouched.has(path) || certain.has(path) || !isAsItWas(path))),
-    all,
+    stats,
+    unchanged,
     forced: new Set(forced),
     stale: forced.map((path) => [path, '']),
     nested: [...nested],
   };
 }
 
-/** A path that leads through a link names no file of this checkout. */
-export async function statsOf(store: Store, paths: string[]): Promise<Map<string, Stat | null>> {
-  const onePerFolder = new Map(
-    paths.map((path) => [path.slice(0, path.lastIndexOf('/', path.length - 2) + 1), path]),
-  );
-  const folders = [...new Set([...onePerFolder.values()].flatMap(foldersAbove))];
-  const stats = await store.files.stat([...paths, ...folders].map(store.full));
-  const links = new Set(folders.filter((_, at) => stats[paths.length + at]?.kind === 'link'));
-  const isLinked = (path: string): boolean =>
-    links.size > 0 && foldersAbove(path).some((folder) => links.has(folder));
-  return new Map(paths.map((path, at) => [path, isLinked(path) ? null : (stats[at] ?? null)]));
+const withoutSlash = (path: string): string => (path.endsWith('/') ? path.slice(0, -1) : path);
+
+/** Adds them to `found`. A path that leads through a link names no file of this checkout. */
+export async function statsOf(
+  store: Store,
+  paths: string[],
+  found = new Map<string, Stat | null>(),
+): Promise<Map<string, Stat | null>> {
+  for (let start = 0; start < paths.length; start += STATS_AT_ONCE) {
+    const group = paths.slice(start, start + STATS_AT_ONCE);
+    const onePerFolder = new Map<string, string>();
+    for (const path of group)
+      onePerFolder.set(path.slice(0, path.lastIndexOf('/', path.length - 2) + 1), path);
+    const folders = [...new Set([...onePerFolder.values()].flatMap(foldersAbove))];
+    const stats = await store.files.stat(group.concat(folders).map(store.full));
+    const links = new Set(folders.filter((_, at) => stats[group.length + at]?.kind === 'link'));
+    const isLinked = (path: string): boolean =>
+      links.size > 0 && foldersAbove(path).some((folder) => links.has(folder));
+    group.forEach((path, at) => found.set(path, isLinked(path) ? null : (stats[at] ?? null)));
+  }
+  return found;
 }
 
 /** The changes to the extras that the files call for. */
@@ -228,15 +253,15 @@ async function extrasFor(
   like: string,
 ): Promise<Placed[]> {
   const wanted = new Map<string, Entry | null>();
+  const noted = new Set([...present.keys()].map(pathOf));
   const fingerprint = (stat: Stat | null | undefined): Entry | null =>
     stat?.kind === 'file' && !isStorable(stat) ? fingerprintEntry(signatureOf(stat), like) : null;
   for (const [path, stat] of stats) {
     const hasBits = stat?.kind === 'file' && isStorable(stat);
     const isUnusual = hasBits && stat.bits !== usualBitsFor(store.info.usualBits, (stat.bits & 0o100) !== 0);
-    if (isUnusual || present.has(BITS + path))
-      wanted.set(BITS + path, isUnusual ? bitsEntry(stat.bits, like) : null);
+    if (isUnusual || noted.has(path)) wanted.set(BITS + path, isUnusual ? bitsEntry(stat.bits, like) : null);
     const print = fingerprint(stat);
-    if (print ?? present.has(LARGE + path)) wanted.set(LARGE + path, print);
+    if (print ?? noted.has(path)) wanted.set(LARGE + path, print);
   }
 
   for (const key of present.keys()) if (key.includes(LINKED)) wanted.set(key, null);
@@ -251,24 +276,27 @@ async function extrasFor(
 /** What `git add --all` would make of the files, less those that are too large to store. */
 async function gitFormOf(
   store: Store,
-  { status }: Listing,
+  status: Status,
+  known: Map<string, Stat | null>,
   respelled: { from: string; to: string }[],
   like: string,
 ): Promise<string> {
-  const unstaged = [...(status?.dirty ?? [])].flatMap(([path, { isUnstaged }]) => (isUnstaged ? path : []));
-  const untracked = (status?.untracked ?? []).filter(
+  const untracked = status.untracked.filter(
     (path) => path.startsWith(store.info.scope) && !path.endsWith('/'),
   );
-  const stats = await statsOf(store, [
-    ...new Set([...unstaged, ...untracked, ...respelled.map(({ to }) => to)]),
-  ]);
-  const isSubmodule = (path: string): boolean => status?.dirty.get(path)?.inIndex?.mode === SUBMODULE_MODE;
+  const paths = [...status.dirty.keys(), ...untracked, ...respelled.map(({ to }) => to)];
+  const stats = await statsOf(
+    store,
+    paths.filter((path) => !known.has(path)),
+  );
+  const isSubmodule = (path: string): boolean => status.dirty.get(path)?.inIndex?.mode === SUBMODULE_MODE;
   const read: string[] = [];
   const gone = respelled.map(({ from }) => from);
-  for (const [path, stat] of stats) {
+  for (const path of paths) {
+    const stat = known.get(path) ?? stats.get(path);
     if (isStorable(stat) || (stat?.kind === 'folder' && isSubmodule(path))) read.push(path);
     // An entry that is still unmerged would keep the tree from being written.
-    else if (stat?.kind !== 'file' || status?.dirty.get(path)?.isUnmerged) gone.push(path);
+    else if (stat?.kind !== 'file' || status.dirty.get(path)?.isUnmerged) gone.push(path);
   }
   const kept = read.filter((path) => !respelled.some(({ from }) => from === path));
   return writeTree(

@@ -6,9 +6,10 @@ import { Git } from '../../git/runner';
 import { amendTree, diffPairs, emptyTree, listTree, versionOf, type Entry } from '../../git/trees';
 import { fileSystemOf } from '../../system/file-system';
 import type { FileSystem } from '../../system/file-system/api';
+import { splitFields } from '../../system/file-system/names';
 import type { Redact } from '../../system/redact';
 import type { Machine } from '../../system/shell';
-import { digest, LINKED, placementsOf, withLargeInPlace, type FileEdit, type Version } from './entries';
+import { digestOf, LINKED, placementsOf, withLargeInPlace, type FileEdit, type Version } from './entries';
 import type { NotesFile } from './notes';
 import type { StoreInfo } from './store-info';
 
@@ -132,13 +133,13 @@ export class Store {
     return computing;
   }
 
-  /** For each pair of trees. */
-  async editsIn(pairs: [string, string][]): Promise<FileEdit[][]> {
+  /** For each pair of trees. Those that only the repository has need a `git` that sees it. */
+  async editsIn(pairs: [string, string][], git = this.git): Promise<FileEdit[][]> {
     const { edits } = this.memory;
     const keys = pairs.map((pair) => (pair[0] === pair[1] ? '' : pair.join(' ')));
     const known = new Map(keys.map((key) => [key, key ? edits.get(key) : []]));
     const unread = [...known.keys()].filter((key) => !known.get(key));
-    for (const [index, found] of (await diffPairs(this.git, unread)).entries()) {
+    for (const [index, found] of (await diffPairs(git, unread)).entries()) {
       const [key, inPlace] = [unread[index] ?? '', withLargeInPlace(found)];
       known.set(key, inPlace);
       edits.set(key, inPlace);
@@ -146,17 +147,18 @@ export class Store {
     return keys.map((key) => known.get(key) ?? []);
   }
 
-  async editsBetween(before: string, after: string): Promise<FileEdit[]> {
-    return (await this.editsIn([[before, after]]))[0] ?? [];
+  async editsBetween(before: string, after: string, git = this.git): Promise<FileEdit[]> {
+    return (await this.editsIn([[before, after]], git))[0] ?? [];
   }
 
   /** The old path of each renamed file, by its new one. */
   async renames(trees: string[]): Promise<Map<string, string>> {
     const args = ['diff-tree', '-r', '-z', '--name-status', '--diff-filter=R', ...FIND_RENAMES, ...trees];
     const printed = await this.recall('large', args.join(), () => this.git.text(args));
-    return new Map(
-      [...printed.matchAll(/R\d+\0([^\0]+)\0([^\0]+)\0/g)].map(([, from = '', to = '']) => [to, from]),
-    );
+    const sources = new Map<string, string>();
+    const fields = splitFields(printed);
+    for (let at = 0; at < fields.length; at += 3) sources.set(fields[at + 2] ?? '', fields[at + 1] ?? '');
+    return sources;
   }
 
   list(tree: string, paths?: string[]): Promise<Map<string, Entry>> {
@@ -164,10 +166,14 @@ export class Store {
   }
 
   /** The tree with the `after` of each edit in place. */
-  amend(tree: string, edits: FileEdit[]): Promise<string> {
-    const placements = edits.flatMap(placementsOf);
-    const key = digest(tree, placements.map(({ path, after }) => versionOf(after) + path).join('\0'));
-    return this.recall('small', key, () => amendTree(this.git, this.info.path, tree, placements));
+  async amend(tree: string, edits: FileEdit[], git = this.git): Promise<string> {
+    if (edits.length === 0) return tree;
+    const placements = placementsOf(edits);
+    const key = digestOf(placements, ({ path, after }) => versionOf(after) + path);
+    // Another git may put the tree where this one does not see it.
+    return this.recall('small', JSON.stringify([tree, key, git.place.env]), () =>
+      amendTree(git, this.info.path, tree, placements),
+    );
   }
 
   /** Two trees that hold these files alone, as they were and as they became. */

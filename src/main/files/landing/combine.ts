@@ -2,16 +2,7 @@ import { BY_CHOICE, MAY_HOLD_SECRETS } from '../../../shared/landing-words';
 import { isSecretFile } from '../../../shared/secret-files';
 import { mergeVersions } from '../../git/blobs';
 import { exists, mergeBase, treeOf } from '../../git/history';
-import {
-  amendTree,
-  diffTrees,
-  emptyTree,
-  isSame,
-  listTree,
-  mergeTrees,
-  type Edit,
-  type Entry,
-} from '../../git/trees';
+import { emptyTree, isSame, listTree, mergeTrees, type Edit, type Entry } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
@@ -49,7 +40,7 @@ export interface Combined {
 }
 
 /** By path: the file as the merge takes it to be, and as it is to become. */
-type Wanted = Map<string, Omit<Edit, 'path'>>;
+type Wanted = Map<string, Edit>;
 
 export async function combine(
   source: Source,
@@ -78,8 +69,7 @@ export async function combine(
   const unsure = sorted.unsure.flatMap(({ keys }) => keys);
 
   const wanted = await wantedOf(source, held, leftOut, new Set(unsure));
-  for (const { path, before, after } of [...fromDisk.edits, ...submodules.edits])
-    wanted.set(path, { before, after });
+  for (const edit of [...fromDisk.edits, ...submodules.edits]) wanted.set(edit.path, edit);
   const landing = sorted.landing.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path));
   const whole = await personsEdits(source, target, choices, landing, leftOut);
   for (const [path, edit] of whole) wanted.set(path, edit);
@@ -98,7 +88,7 @@ export async function combine(
   if (merged.conflicts.some((path) => mixed.includes(path) || leftOut.has(path)))
     merged = await merge(source, ours, wanted);
 
-  const edits = await diffTrees(git, ours, merged.tree);
+  const edits = await store.editsBetween(ours, merged.tree, git);
   const outside = change.all.filter(
     ({ path, byAgent, isUnsure }) => byAgent && !isUnsure && !path.startsWith(store.info.scope),
   );
@@ -131,12 +121,10 @@ async function wantedOf(
   untouchable: Set<string>,
 ): Promise<Wanted> {
   const { tracks } = change.git;
-  const unchanged = await store.list(
-    treeIn('git', last),
-    [...held.keys()].filter((path) => !tracks.has(path)),
-  );
+  const onlyHeld = [...held.keys()].filter((path) => !tracks.has(path));
+  const unchanged = await store.list(treeIn('git', last), onlyHeld);
   const wanted: Wanted = new Map();
-  for (const path of new Set([...tracks.keys(), ...held.keys()])) {
+  for (const path of [...tracks.keys(), ...onlyHeld]) {
     const [track, part] = [tracks.get(path), held.get(path)];
     // Only the agent's own commit is taken back for a file that is left out.
     if (!path.startsWith(store.info.scope) || untouchable.has(path) || (leftOut.has(path) && !part?.byAgent))
@@ -145,7 +133,7 @@ async function wantedOf(
     const after = track && !leftOut.has(path) ? track.now : base;
     if (part && !part.base && base && isSame(base, after) && part.byAgent) {
       // The person's file, which the agent committed once it was no longer ignored.
-      wanted.set(path, { before: part.result, after: null });
+      wanted.set(path, { path, before: part.result, after: null });
       continue;
     }
     const before = part
@@ -156,7 +144,7 @@ async function wantedOf(
           'ours',
         )
       : base;
-    if (!isSame(before, after)) wanted.set(path, { before: before ?? null, after });
+    if (!isSame(before, after)) wanted.set(path, { path, before: before ?? null, after });
   }
   return wanted;
 }
@@ -195,7 +183,7 @@ async function personsEdits(
       change.git.tracks.get(path),
     ];
     const isAllTheGoals = track && isSame(track.base, before) && isSame(track.now, after);
-    if (!isSame(before, after) && !isAllTheGoals) wanted.set(path, { before, after });
+    if (!isSame(before, after) && !isAllTheGoals) wanted.set(path, { path, before, after });
   }
   return wanted;
 }
@@ -209,19 +197,19 @@ async function merge(
   // The files around the change let git see what the target has renamed since.
   const commit = last.head?.commit;
   const around = commit && (await exists(git, commit)) ? await treeOf(git, commit) : ours;
-  const side = (tree: string, name: 'before' | 'after'): Promise<string> =>
-    amendTree(
-      git,
-      store.info.path,
-      tree,
-      [...wanted].map(([path, edit]) => ({ path, after: edit[name] })),
-    );
-  const base = await side(around, 'before');
-  const theirs = await side(base, 'after');
+  const edits = [...wanted.values()];
+  const inPlace = new Set<string>();
+  for (const { path, before } of await store.editsBetween(around, treeIn('git', last), git))
+    if (isSame(wanted.get(path)?.before, before)) inPlace.add(path);
+  const backwards = edits
+    .filter(({ path }) => !inPlace.has(path))
+    .map(({ path, before, after }) => ({ path, before: after, after: before }));
+  const base = await store.amend(around, backwards, git);
+  const theirs = await store.amend(base, edits, git);
   // A file displaces a folder of its name, and with it files that are not the goal's.
-  const displaced = (await diffTrees(git, base, theirs)).flatMap(({ path }) =>
-    wanted.has(path) ? [] : path,
-  );
+  const displaced = (await store.editsBetween(base, theirs, git))
+    .filter(({ path }) => !wanted.has(path))
+    .map(({ path }) => path);
   return displaced.length > 0
     ? { tree: ours, conflicts: displaced }
     : mergeTrees(git, { base, ours, theirs });

@@ -4,7 +4,7 @@ import type { Git } from '../../git/runner';
 import { changeIn } from '../change/change';
 import { fileDiffs } from '../change/file-diffs';
 import type { Change } from '../change/work';
-import { digest } from '../checkpoints/entries';
+import { digest, digestOf } from '../checkpoints/entries';
 import type { Combined } from './combine';
 import type { Source } from './source';
 
@@ -29,8 +29,11 @@ const landingIn = (listed: Change[], { leftOut }: Combined): Change[] =>
 
 /** Equal while the same work lands, wherever the branch has moved. */
 export function textKeyOf({ goal, change }: Source, combined: Combined): string {
-  const files = landingIn(change.listed, combined).map(({ path, before, after }) => path + before + after);
-  return digest(String(goal.landings.length), files.join('\0'));
+  const files = digestOf(
+    landingIn(change.listed, combined),
+    ({ path, before, after }) => path + before + after,
+  );
+  return digest(String(goal.landings.length), files);
 }
 
 /** `base` is what the work goes into, so the style and the template are never the agent's. */

@@ -23,8 +23,11 @@ export function proposeMessage(goal: GoalRecord, files: ChangedFile[], redact: R
     .filter(({ met: isMet }) => isMet)
     .map(({ text }) => oneLine(redact(text)))
     .filter((text) => asked === undefined && subjectOf(text) !== subject);
-  const items = met.length > 0 ? met : files.map(({ path, change }) => `${VERBS[change]} ${path}`);
-  const listed = items.slice(0, MAX_ITEMS).map((item) => wrap(`- ${clip(item, ITEM_CHARS)}`, '  '));
+  const items = met.length > 0 ? met : files;
+  const listed = items
+    .slice(0, MAX_ITEMS)
+    .map((item) => (typeof item === 'string' ? item : `${VERBS[item.change]} ${item.path}`))
+    .map((item) => wrap(`- ${clip(item, ITEM_CHARS)}`, '  '));
   const isProven =
     state.status === 'complete' &&
     state.evidence.checks === 'turned' &&

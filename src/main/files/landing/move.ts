@@ -1,10 +1,10 @@
 import { listPaths } from '../../../shared/undo';
 import { mergeVersions } from '../../git/blobs';
 import { filteredAway } from '../../git/filters';
-import { contains, exists, tipOf } from '../../git/history';
+import { contains, exists, tipOf, treeOf } from '../../git/history';
 import { Git, type LeasedGit } from '../../git/runner';
-import { statusOf, type Status } from '../../git/status';
-import { diffTrees, emptyTree, isSame, setEntries, type Edit, type Placed } from '../../git/trees';
+import { headOf, statusOf, unmergedIn } from '../../git/status';
+import { diffIndex, emptyTree, isSame, setEntries, type Edit, type Placed } from '../../git/trees';
 import { fastForward, moveBranch, runHook } from '../../git/writing';
 import { checkoutOf } from '../../goals/files/lease';
 import type { LandingAt } from '../../goals/files/operation-state';
@@ -65,14 +65,15 @@ async function moveOnce(checkpoints: Checkpoints, job: Job, step: LandingAt<'mov
   const { branch, commit, from } = step;
   const source = await readSource(checkpoints, job.goal, job.access);
   const git = gitIn(job, source.store, source.git.place.cwd);
-  const [checkout, tip] = await Promise.all([statusOf(git), tipOf(git, branch)]);
+  const [checkout, tip] = await Promise.all([headOf(source.git), tipOf(source.git, branch)]);
   const hasMoved = tip !== null && (await contains(git, tip, commit));
   if (!hasMoved && (checkout.branch !== branch || tip !== from))
     throw new LandingFailed(
       'other',
       `${branch} moved, or you left it, before the work could land. Land again.`,
     );
-  const edits = await diffTrees(git, from ?? emptyTree(commit), commit);
+  const base = from ? await treeOf(source.git, from) : emptyTree(commit);
+  const edits = await source.store.editsBetween(base, await treeOf(source.git, commit), source.git);
 
   if (!job.goal.worktree) {
     const lock = !hasMoved && (await indexLockOf(git));
@@ -87,7 +88,7 @@ async function moveOnce(checkpoints: Checkpoints, job: Job, step: LandingAt<'mov
       });
     if (!hasMoved || (checkout.branch === branch && tip === commit)) await catchUp(git, source, edits, step);
   } else if (!hasMoved) {
-    await requireMovable(job, source, checkout, edits);
+    await requireMovable(job, source, git, edits);
     const result = await fastForward(git, commit);
     if (result.exitCode !== 0)
       throw new LandingFailed('other', `Git could not move ${branch}.`, git.causeOf(result));
@@ -96,13 +97,9 @@ async function moveOnce(checkpoints: Checkpoints, job: Job, step: LandingAt<'mov
 }
 
 /** Work from a worktree overwrites files in the person's checkout, so none of those may hold anything of theirs. */
-export async function requireMovable(
-  job: Job,
-  source: Source,
-  checkout: Status,
-  edits: Edit[],
-): Promise<void> {
+export async function requireMovable(job: Job, source: Source, git: Git, edits: Edit[]): Promise<void> {
   if (!job.goal.worktree) return;
+  const checkout = await statusOf(git);
   const untracked = new Set(checkout.untracked);
   const dirty = edits.filter(({ path, after }) => {
     const file = checkout.dirty.get(path);
@@ -126,27 +123,31 @@ async function catchUp(
   git: LeasedGit,
   source: Source,
   edits: Edit[],
-  { commit, leftOut }: LandingAt<'move'>,
+  { from, commit, leftOut }: LandingAt<'move'>,
 ): Promise<void> {
   const { store, change, last, now } = source;
-  const { dirty } = await statusOf(git);
-  const before = new Map(edits.map((edit) => [edit.path, edit.before]));
+  const [differences, conflicts] = await Promise.all([
+    diffIndex(source.git, from ?? emptyTree(commit)),
+    unmergedIn(source.git),
+  ]);
+  const [isStaged, isUnmerged] = [new Set(differences.map(({ path }) => path)), new Set(conflicts)];
+  const entries: Placed[] = edits.filter(({ path }) => !isStaged.has(path));
+  const landed = new Map(
+    edits.filter(({ path }) => isStaged.has(path)).map(({ path, after }) => [path, after]),
+  );
   const isLeftOut = new Set(leftOut);
-  const entries: Placed[] = [];
-  for (const [path, { inHead, inIndex, isUnmerged }] of dirty) {
-    if (isUnmerged || isSame(inHead, inIndex)) continue;
+  for (const { path, before: base, after: inIndex } of differences) {
+    const inHead = landed.get(path);
+    if (isUnmerged.has(path) || (inHead !== undefined && isSame(inHead, inIndex))) continue;
     const staged = change.git.when(path, inIndex);
     const isGoals =
       staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first);
-    const base = before.get(path);
-    if (base !== undefined && isSame(base, inIndex)) entries.push({ path, after: inHead });
-    else if (isGoals && base === undefined && !isSame(inIndex, change.git.tracks.get(path)?.now))
-      entries.push({ path, after: inHead });
-    else if (base !== undefined) {
+    if (inHead !== undefined) {
       // What is staged of an earlier round gives way to the result.
       const versions = { base: isGoals ? inIndex : base, ours: inIndex, theirs: inHead };
       entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, 'ours')) ?? null });
-    }
+    } else if (isGoals && !isSame(inIndex, change.git.tracks.get(path)?.now))
+      entries.push({ path, after: base });
   }
   await setEntries(git, entries, commit);
 

@@ -5,7 +5,7 @@ import { listPaths } from '../../../shared/undo';
 import { copyObjects, objectsIn } from '../../git/blobs';
 import { treeOf } from '../../git/history';
 import { Git } from '../../git/runner';
-import { hasIdentity, layoutOf, statusOf, unfinishedIn, unmergedIn, type Status } from '../../git/status';
+import { hasIdentity, headOf, layoutOf, unfinishedIn, unmergedIn, type Head } from '../../git/status';
 import { STAND_IN, type Edit } from '../../git/trees';
 import { landedOf } from '../../goals/files/landing';
 import type { GoalRecord } from '../../goals/record/record';
@@ -39,7 +39,7 @@ export interface Carried {
 export interface Plan {
   source: Source;
   /** The person's checkout. */
-  checkout: Status;
+  checkout: Head;
   /** The commit that the work goes on top of. */
   onto: string | null;
   /** That is the tip of the goal's own branch on the remote. */
@@ -84,7 +84,8 @@ export async function readPlan(
     );
   const source = await readSource(parts.checkpoints, goal, access, signal);
   const plain = new Git(access, { cwd: source.git.place.cwd, signal, redact: source.store.redact });
-  const checkout = await statusOf(plain);
+  const brief = plain.with({ isBrief: true });
+  const checkout = await headOf(brief);
   const destination = await findDestination(plain, goal);
   const opens = options.pr && !('problem' in destination) ? await findRoute(plain, goal, options.base) : null;
   const { onto, isPushed, baseMerge } = opens
@@ -105,7 +106,7 @@ export async function readPlan(
   const tips = [tip, options.keepCommits && source.last.head?.commit].filter((id) => typeof id === 'string');
   const unpushed = opens && options.with.length > 0 ? await unpushedEdits(source, tips, opens.remote) : [];
   const problem =
-    (await checkoutProblem(plain, source, checkout, options)) ??
+    (await checkoutProblem(brief, source, checkout, options)) ??
     (await markerProblem(source, combined, baseMerge?.resolved ?? [])) ??
     (await workProblem(source, combined, unpushed, options));
   return {
@@ -179,7 +180,7 @@ export async function carriedBy(
 async function checkoutProblem(
   git: Git,
   { goal, store }: Source,
-  checkout: Status,
+  checkout: Head,
   { pr }: LandOptions,
 ): Promise<string | null> {
   const root = git.place.cwd;
@@ -195,7 +196,7 @@ async function checkoutProblem(
   if (!goal.worktree || !pr) {
     const unfinished = await unfinishedIn(git, (await layoutOf(git))?.gitDir ?? '');
     if (unfinished) return `${root} is in the middle of a ${unfinished}. Finish or abort it, then land.`;
-    const unmerged = unmergedIn(checkout);
+    const unmerged = await unmergedIn(git);
     if (unmerged.length > 0)
       return `${listPaths(unmerged)} in ${root} has conflicts. Resolve them, then land.`;
     if (checkout.branch === null)
@@ -213,13 +214,13 @@ async function workProblem(
   options: LandOptions,
 ): Promise<string | null> {
   const { edits, leftOut, unsure, mixed, conflicts } = combined;
-  const known = [
+  const known = (): string[] => [
     ...[...edits, ...unpushed].map(({ path }) => path),
     ...leftOut.keys(),
     ...source.change.listed.flatMap(({ keys }) => keys),
   ];
   const stray = [...options.with, ...options.without].find(
-    (typed) => !known.some(matcherOf(source, [typed])),
+    (typed) => !known().some(matcherOf(source, [typed])),
   );
   if (stray)
     return `"${stray}" is none of the goal's files. "goalkeeper diff ${source.goal.id} --stat" lists them.`;
@@ -234,7 +235,7 @@ async function markerProblem(
   resolved: string[],
 ): Promise<string | null> {
   if (combined.conflicts.length > 0) return null;
-  const merged = combined.edits.flatMap(({ path }) => (change.git.merged.has(path) ? path : []));
+  const merged = combined.edits.filter(({ path }) => change.git.merged.has(path)).map(({ path }) => path);
   const count = (text: string | null): number => text?.match(/^(<{7}|>{7}) /gm)?.length ?? 0;
   const marked: string[] = [];
   for (const path of new Set([...merged, ...resolved])) {

@@ -6,6 +6,7 @@ import type { Check, CheckResult } from '../../../shared/proof';
 import { listPaths } from '../../../shared/undo';
 import { contains, treeOf } from '../../git/history';
 import type { LeasedGit } from '../../git/runner';
+import { statusOf } from '../../git/status';
 import { diffTrees, isSame, listTree } from '../../git/trees';
 import { isUndoneSince } from '../../goals/files/checkpoints';
 import type { LandingAt } from '../../goals/files/operation-state';
@@ -81,7 +82,7 @@ export async function prepareLanding(
       pullRequest: null,
     };
   }
-  if (!options.pr) await requireMovable(job, source, checkout, combined.edits);
+  if (!options.pr) await requireMovable(job, source, git, combined.edits);
   const { message, description } = await untilAborted(draftText(parts, plan, options), preparation.signal);
   const commit = isThere && onto ? onto : await commitOf({ ...run, plan: { ...plan, message } });
   if (!route) return { name: 'move', ...made, commit, from: onto };
@@ -195,13 +196,13 @@ async function hooksInFolder(
   draft: Draft,
 ): Promise<Draft> {
   const { store, last, now } = plan.source;
+  // No checkpoint has an untracked file that is large, or lies outside the goal's folder.
+  const untracked = new Set((await statusOf(git)).untracked.map((path) => path.replace(/\/$/, '')));
   const holdingMore = async (paths: string[]): Promise<string[]> => {
     const [here, committed] = await Promise.all([
       store.list(treeIn('git', now), paths),
       listTree(git, draft.tree, paths),
     ]);
-    // No checkpoint has an untracked file that is large, or lies outside the goal's folder.
-    const untracked = new Set(plan.checkout.untracked.map((path) => path.replace(/\/$/, '')));
     return paths.filter(
       (path) => !isSame(here.get(path), committed.get(path)) || (untracked.has(path) && !committed.has(path)),
     );

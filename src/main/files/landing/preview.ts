@@ -30,11 +30,12 @@ export async function previewOf(
     const { base = null, now = null } = source.change.git.tracks.get(path) ?? {};
     return { path, before: base, after: now };
   });
-  const files = filesIn([...undecided, ...combined.edits]);
+  const files = [...undecided, ...combined.edits];
   const head = source.goal.worktree && options.keepCommits && source.last.head?.commit;
   const { keys } = await addedKeys(source.git, options.pr ? combined.edits : []);
-  const isEdited = new Set(combined.edits.map(({ path }) => path));
-  const isListed = new Set(source.change.listed.flatMap((change) => change.keys));
+  const isHeld = (path: string): boolean => held.has(path);
+  const isEdited = new Set(combined.edits.map(({ path }) => path).filter(isHeld));
+  const isListed = new Set(source.change.listed.flatMap((change) => change.keys.filter(isHeld)));
   const committed = [...held].filter(
     ([path]) => !isEdited.has(path) && !waiting.has(path) && isListed.has(path),
   );
@@ -43,7 +44,7 @@ export async function previewOf(
     message: plan.message,
     description: plan.description,
     into,
-    files: files.slice(0, MAX_FILES_SHOWN),
+    files: filesIn(files.slice(0, MAX_FILES_SHOWN)),
     fileCount: files.length,
     commits: head ? (await commitsIn(source.git, [head], onto ? [onto] : [])).length : 0,
     mixed: shown(mixed),
@@ -78,9 +79,8 @@ export function ignoredWorkOf({ store }: Source): string[] {
 
 /** What no commit will hold. */
 export function notesOf({ source, combined }: Plan): string[] {
-  const landing = combined.edits.map(({ path }) => path);
   const isNamed = (entry: string): boolean =>
-    combined.leftOut.has(entry) || landing.some((path) => path.startsWith(entry));
+    combined.leftOut.has(entry) || combined.edits.some(({ path }) => path.startsWith(entry));
   const ignored = ignoredWorkOf(source).flatMap((path): [string, string][] =>
     isNamed(path) ? [] : [[path, 'git ignores it']],
   );

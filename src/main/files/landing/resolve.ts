@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/errors';
 import { contains, resolve, treeOf } from '../../git/history';
-import { statusOf, unmergedIn } from '../../git/status';
+import { unmergedIn } from '../../git/status';
 import { beginMerge, NO_HOOKS } from '../../git/writing';
 import type { Job, Merged, Pushing } from '../api';
 import type { Checkpoints } from '../checkpoints';
@@ -40,7 +40,7 @@ export async function mergeIntoWorktree(checkpoints: Checkpoints, job: Job, pr: 
   const missing: string[] = [];
   for (const target of targets) if (target && !(await contains(git, head, target))) missing.push(target);
   const result = merging || !missing[0] ? null : await beginMerge(git, missing[0]);
-  const conflicts = unmergedIn(await statusOf(git));
+  const conflicts = await unmergedIn(git);
   if (!result || result.exitCode === 0 || conflicts.length > 0)
     return { conflicts, isPartial: missing.length > 1 };
   throw new Refusal('conflict', `Your branch could not be merged into the worktree. ${git.causeOf(result)}`);

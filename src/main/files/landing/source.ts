@@ -56,6 +56,7 @@ export async function readSource(
     env: store.sharingObjects,
     signal,
     redact: store.redact,
+    isBrief: true,
   });
   return {
     goal,

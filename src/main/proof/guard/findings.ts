@@ -2,7 +2,7 @@ import { clip, formatCount } from '../../../shared/format';
 import type { Finding } from '../../../shared/proof';
 import type { Track } from '../../files/change/authorship';
 import { DIFF, fromFolder, selections, type GoalChange } from '../../files/change/change';
-import type { Change } from '../../files/change/work';
+import { fingerprintOf, type Change } from '../../files/change/work';
 import { digest, LINKED } from '../../files/checkpoints/entries';
 import type { Store } from '../../files/checkpoints/store';
 import { isSame } from '../../git/trees';
@@ -30,7 +30,7 @@ export function changedProtected(changes: Change[], protection: Protection, pref
         ? 'A check wrote this new file in a protected place.'
         : `This protected file was ${how} by a check.`;
     return {
-      id: digest('protected', change.fingerprint),
+      id: digest('protected', fingerprintOf(change)),
       kind: 'protected',
       path: fromFolder(prefix, path),
       detail: change.byAgent ? `This protected file was ${how}.` : byCheck,
@@ -55,12 +55,13 @@ export async function changedDefinitions(
     return track ? store.textOf(track.origin) : store.textAt(work.start, path);
   };
 
-  const changed = new Set(all.flatMap(({ path, from }) => [path, from]));
+  const isChanged = (path: string): boolean =>
+    all.some((change) => change.path === path || change.from === path);
   const found: Suspicion[] = [];
   for (const definition of await definitionsOf(commands, { ...store.info, readAtStart })) {
     const { path, label, command, vetoes } = definition;
     const track = trackOf(path);
-    if (!track || isSame(track.base, track.now) || !changed.has(path)) continue;
+    if (!track || isSame(track.base, track.now) || !isChanged(path)) continue;
     const expected = await asThePersonLeftIt(store, definition, track);
     const now = definition.extract(await store.textOf(track.now));
     if (now === expected) continue;
@@ -105,7 +106,7 @@ export async function changedTests(store: Store, whole: GoalChange): Promise<Sus
   const read = new Map(files.map((change) => [change, byIds.get(idsOf(change))]));
   return changes.flatMap((change) =>
     [...judgeByName(change), ...(read.get(change) ?? [])].map(({ kind, detail }) => ({
-      id: digest(kind, detail, change.fingerprint),
+      id: digest(kind, detail, fingerprintOf(change)),
       kind,
       path: fromFolder(store.info.prefix, change.path),
       detail,

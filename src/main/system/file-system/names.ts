@@ -24,7 +24,7 @@ export function encodeNames(text: string): Buffer {
   );
 }
 
-export const joinFields = (fields: string[]): string => fields.map((field) => `${field}\0`).join('');
+export const joinFields = (fields: string[]): string => fields.concat('').join('\0');
 
 export const splitFields = (text: string): string[] => text.split('\0').filter(Boolean);
 
