@@ -22,32 +22,43 @@ export function remoteScript(words: string[], mergeStderr: boolean, options: Scr
   return `
 unset OPENCODE_SERVER_PASSWORD OPENCODE_PASSWORD OPENCODE_TERMINAL
 export TERM=dumb
-d=$(mktemp -d) && mkfifo "$d/out" "$d/to-head" "$d/to-tail" "$d/to-count" || exit
+unset d job timer relay
 end_job() { [ -z "$job" ] || { kill -s KILL -- "-$job" || kill -s KILL "$job"; } 2>/dev/null; job=; }
-trap 'end_job; kill $timer $relay 2>/dev/null; rm -rf "$d"' EXIT
+# By KILL, since a shell that has only just forked loses a signal that its parent traps.
+end_timer() { [ -z "$timer" ] || { kill -s KILL $timer; wait $timer; } 2>/dev/null; timer=; }
+trap 'end_job; end_timer; kill $relay 2>/dev/null; rm -rf "$d"' EXIT
 trap exit HUP INT TERM PIPE
-after() { trap 'kill $!; exit' TERM; sleep "$1" & wait $! && eval "$2"; }
+d=$(mktemp -d) && mkfifo "$d/out" "$d/to-head" "$d/to-tail" "$d/to-count" "$d/clock" || exit
+after() {
+  exec 3<>"$d/clock"
+  sleep "$1" >/dev/null 2>&1 & timer=$!
+  { exec <"$d/clock" >/dev/null 2>&1 3>&-; read -r _; eval "$2"; } & timer="$! $timer"
+  exec 3>&-
+}
+: >"$d/err"
+{ ${inputScript}; } >"$d/in" || exit
 
-{ head -c ${keptBytes} >"$d/head"; cat >/dev/null; } <"$d/to-head" & readers=$!
-tail -c ${keptBytes} <"$d/to-tail" >"$d/tail" & readers="$readers $!"
-wc -c <"$d/to-count" >"$d/size" & readers="$readers $!"
-tee "$d/to-head" "$d/to-tail" <"$d/out" >"$d/to-count" & relay=$!
+# Opening a FIFO waits for its other end, for ever if this script ends first. So each child inherits both ends.
+exec 3<>"$d/to-head" 4<>"$d/to-tail" 5<>"$d/to-count" 6<>"$d/out"
+{ exec <"$d/to-head" ${CLOSE_FIFOS}; head -c ${keptBytes} >"$d/head"; cat >/dev/null; } & readers=$!
+{ exec <"$d/to-tail" ${CLOSE_FIFOS}; exec tail -c ${keptBytes} >"$d/tail"; } & readers="$readers $!"
+{ exec <"$d/to-count" ${CLOSE_FIFOS}; exec wc -c >"$d/size"; } & readers="$readers $!"
+{ exec <"$d/out" >"$d/to-count" 5>&- 6>&-; exec tee "$d/to-head" "$d/to-tail"; } & relay=$!
 
 # The command gets a process group of its own: from setsid on Linux, and from job control on macOS.
 if command -v setsid >/dev/null; then apart=setsid; else apart=; set -m; fi
 # A background job ignores SIGINT, which would break a test that interrupts a child.
 env --default-signal=INT,QUIT true 2>/dev/null && apart="$apart env --default-signal=INT,QUIT"
-: >"$d/err"
-{ ${inputScript}; } >"$d/in" || exit
-$apart ${command} <"$d/in" >"$d/out" 2>${mergeStderr ? '&1' : '"$d/err"'} & job=$!
+$apart ${command} <"$d/in" >"$d/out" 2>${mergeStderr ? '&1' : '"$d/err"'} ${CLOSE_FIFOS} & job=$!
+exec ${CLOSE_FIFOS}
 set +m
-after ${Math.ceil(timeoutMs) / 1000} ': >"$d/late" && end_job' >/dev/null 2>&1 & timer=$!
+after ${Math.ceil(timeoutMs) / 1000} ': >"$d/late" && end_job'
 wait $job; code=$?
-kill $timer 2>/dev/null; end_job
+end_timer; end_job
 [ -e "$d/late" ] && code=late
 
 # A process that has left the group could hold the pipe open for ever.
-after 2 '[ -d "$d" ] && kill $relay' >/dev/null 2>&1 & timer=$!
+after 2 '[ -d "$d" ] && kill $relay'
 wait $readers; relay=
 read -r size <"$d/size"
 [ "$size" -gt ${keptBytes} ] || : >"$d/tail"
@@ -57,6 +68,7 @@ base64 <"$d/head"; echo @; base64 <"$d/tail"; echo @; tail -c ${MAX_STDERR_BYTES
 }
 
 const MAX_STDERR_BYTES = 16_000;
+const CLOSE_FIFOS = '3>&- 4>&- 5>&- 6>&-';
 const ENTER = 'cd -- "$1" 2>/dev/null || { echo "No such folder: $1" >&2; exit 127; }; shift; exec "$@"';
 
 export interface Report {
