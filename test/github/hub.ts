@@ -74,7 +74,13 @@ export function createHub(folder: string) {
     merge(number: number) {
       const pull = hub.pulls.find((one) => one.number === number);
       hub.push(pull.base, `git ${IDENTITY.join(' ')} merge -q --squash 'origin/${pull.head.split(':')[1]}'`);
-      Object.assign(pull, { state: 'closed', merged: true });
+      Object.assign(hub.close(number), { merged: true });
+    },
+    /** What is pushed to its branch afterwards is not part of it. */
+    close(number: number) {
+      const pull = hub.pulls.find((one) => one.number === number);
+      const [owner, branch] = pull.head.split(':');
+      return Object.assign(pull, { state: 'closed', lastHead: git(`${owner}/app`, 'rev-parse', branch) });
     },
   };
   return hub;

@@ -45,9 +45,9 @@ function routesOf(hub: Hub, name: string, query: URLSearchParams, sent) {
     const [owner, ref] = head.split(':');
     return { ref, repository: `${owner}/${name.split('/')[1]}` };
   };
-  function pullOf({ number, title, body, head, base, draft, state, merged = false }) {
+  function pullOf({ number, title, body, head, base, draft, state, merged = false, lastHead = null }) {
     const { ref, repository } = headOf(head);
-    const sha = hub.git(repository, 'rev-parse', ref);
+    const sha = lastHead ?? hub.git(repository, 'rev-parse', ref);
     hub.git(name, 'fetch', '-q', hub.pathOf(repository), `+${ref}:refs/pull/${number}/head`);
     return {
       number,

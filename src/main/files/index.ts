@@ -50,13 +50,14 @@ export function createFiles(parts: FilesParts): Files {
         draftText(parts, await readPlan(parts, goal, access, options), options),
       prepare: (...args) => prepareLanding(parts, ...args),
       move: (job, step) => move(checkpoints, job, step),
-      async push(job, step, { draft = false }) {
+      push(job, step, { draft = false }) {
         const git = inCheckout(job);
-        const title =
-          step.title ??
-          subjectLine(await git.text(['log', '-1', '--no-show-signature', '--format=%B', step.commit]));
-        const body = await parts.describePullRequest(job.goal, step.description);
-        return sendBranch(git, step, { title, body, draft });
+        return sendBranch(git, step, job.goal.pullRequest, async () => {
+          const title =
+            step.title ??
+            subjectLine(await git.text(['log', '-1', '--no-show-signature', '--format=%B', step.commit]));
+          return { title, body: await parts.describePullRequest(job.goal, step.description), draft };
+        });
       },
       takeOut: (job, step) => takeOut(checkpoints, job, step),
       putBack: (job) => putBack(checkpoints, job),

@@ -10,6 +10,7 @@ import type { Redact } from '../system/redact';
 import type { Forge } from './api';
 import { readJobs, readLog } from './ci';
 import { Gh } from './gh';
+import { partsOfAddress } from './pull-requests';
 import { authorSchema } from './repository';
 import { readReviews } from './reviews';
 
@@ -33,10 +34,9 @@ export function createForge(files: Pick<Files, 'accessTo'>, redact: Redact): For
     goal: GoalRecord,
     signal: AbortSignal,
   ): Promise<{ gh: Gh; repository: Repository; number: string }> {
-    const { host, pathname } = new URL(goal.pullRequest?.url ?? '');
-    const [name = '', number = ''] = pathname.slice(1).split(/\/pull\/(?=\d+$)/);
+    const { repository, number } = partsOfAddress(goal.pullRequest?.url ?? '');
     const place = { machine: await files.accessTo(goal), cwd: checkoutOf(goal), signal };
-    return { gh: new Gh(place, host), repository: { host, name }, number };
+    return { gh: new Gh(place, repository.host), repository, number };
   }
 
   return {

@@ -114,6 +114,34 @@ test('what a reviewer took out of a merged pull request is not in the next one',
 });
 
 test.each([
+  ['merge', 'merged', 'trial'],
+  ['close', 'closed', 'push'],
+])('a %s, which leaves it %s during the %s, opens no second pull request', async (end, state, during) => {
+  const { project, github, there } = await onGitHub();
+  const wait = `[ ! -e ~/hold ] || { touch ~/waits; while [ -e ~/hold ]; do sleep 0.05; done; }`;
+  if (during === 'push') project.hook('pre-push', wait);
+  const goal = await project.night({
+    worktree: true,
+    work: 'echo 10 >> a.txt',
+    check: during === 'trial' && wait,
+  });
+  const { branch, commit } = (await goal.land({ ...PR, keep: true })).landed;
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo more >> b.txt']);
+  project.sh('touch ~/hold');
+  const landing = goal.land({ ...PR, follow: true });
+  await expect.poll(() => project.sh('ls ~'), { timeout: 30_000 }).toContain('waits');
+  github[end](1);
+  project.sh('rm ~/hold');
+  await expect(landing).rejects.toThrow(`was ${state} before this work reached it`);
+  expect(goal.view()).toMatchObject({ landed: null, pr: false, pullRequest: { state } });
+  expect([github.pulls.length, there('rev-parse', branch) === commit]).toEqual([1, during === 'trial']);
+
+  const { landed } = await goal.land(PR);
+  expect([landed.pullRequest.at(-1), there('show', `${landed.branch}:b.txt`)]).toEqual(['2', 'b\nmore']);
+});
+
+test.each([
   [true, ''],
   [false, ' M b.txt'],
 ])('a goal goes on while the person has its branch checked out (worktree: %s)', async (worktree, status) => {

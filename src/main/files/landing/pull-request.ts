@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/errors';
-import type { Repository } from '../../../shared/pull-request';
-import { openPullRequest } from '../../forge/pull-requests';
+import type { PullRequest, Repository } from '../../../shared/pull-request';
+import { findPullRequest, openPullRequest, readPullRequest } from '../../forge/pull-requests';
 import { placeOf, remotesOf, repositoryOf, requireSignedIn } from '../../forge/repository';
 import { fetchBranch } from '../../git/remotes';
 import type { Git, LeasedGit } from '../../git/runner';
@@ -96,12 +96,44 @@ export async function findRoute(git: Git, goal: GoalRecord, asked: string | unde
   return { ...destination, ...base, pushedTip: found?.tip ?? null };
 }
 
-/** Resolves to the pull request's address, or to null where the remote is not on GitHub. Run again, it does nothing twice. */
+/** The pull request that the work was for has been merged or closed without it. Only the person asks for another. */
+export class PullRequestEnded extends LandingFailed {
+  constructor(
+    url: string,
+    readonly state: PullRequest['state'],
+  ) {
+    super('other', `${url} was ${state} before this work reached it. Land it again for a new pull request.`);
+  }
+}
+
+/**
+ * Resolves to the pull request's address, or to null where the remote is not on GitHub. One that is open is left as it
+ * is, with whatever the person has edited. Run again, it does nothing twice.
+ */
 export async function sendBranch(
   git: LeasedGit,
   { remote, branch, commit, base, forge }: LandingAt<'push'>,
-  text: { title: string; body: string; draft: boolean },
+  earlier: PullRequest | null,
+  write: () => Promise<{ title: string; body: string; draft: boolean }>,
 ): Promise<string | null> {
+  const place = placeOf(git);
+  const failsAs =
+    (what: string) =>
+    (error: unknown): never => {
+      if (!(error instanceof Refusal)) throw error;
+      throw new LandingFailed('other', `${what} ${error.message}`, '', error.code === 'unavailable');
+    };
+  /** Its address, if it ended with this commit in it. */
+  async function ended(): Promise<string | null> {
+    if (!forge || earlier?.state !== 'open') return null;
+    const now = await readPullRequest(place, earlier.url);
+    if (!now || now.state === 'open') return null;
+    if (now.head !== commit) throw new PullRequestEnded(earlier.url, now.state);
+    return earlier.url;
+  }
+
+  const reached = await ended().catch(failsAs('The pull request could not be read.'));
+  if (reached) return reached;
   const pushed = await push(git, remote, commit, branch);
   if (pushed.exitCode !== 0) {
     const advice = /publickey|passphrase|askpass/i.test(pushed.stderr) ? ` ${NEEDS_PASSPHRASE}` : '';
@@ -109,10 +141,10 @@ export async function sendBranch(
     throw new LandingFailed('other', why, git.causeOf(pushed), MAY_PASS.test(pushed.stderr));
   }
   if (!forge || !base) return null;
-  const request = { ...text, base, head: `${forge.head}:${branch}` };
-  return openPullRequest(placeOf(git), forge.repository, request).catch((error: unknown) => {
-    if (!(error instanceof Refusal)) throw error;
-    const why = `${branch} is pushed, but no pull request was opened. ${error.message}`;
-    throw new LandingFailed('other', why, '', error.code === 'unavailable');
-  });
+  const head = `${forge.head}:${branch}`;
+  const open = async (): Promise<string> =>
+    (await findPullRequest(place, forge.repository, head)) ??
+    (await ended()) ??
+    openPullRequest(place, forge.repository, { ...(await write()), base, head });
+  return open().catch(failsAs(`${branch} is pushed, but no pull request was opened.`));
 }

@@ -132,7 +132,7 @@ function withFacts(goal: GoalRecord, facts: Facts, now: number): GoalRecord {
 }
 
 /** The consent ends with the pull request. What a merged one leaves behind goes, unless it holds other work. */
-function afterEnd(goal: GoalRecord, all: GoalRecord[]): GoalRecord {
+export function afterEnd(goal: GoalRecord, all: GoalRecord[]): GoalRecord {
   const { state, url } = goal.pullRequest ?? {};
   const ended = update(goal, { brief: { pr: false }, following: { problem: null, failing: null } });
   const told = tellOnce(ended, `${state}:${url}`);

@@ -1,5 +1,6 @@
 import { messageOf, Refusal } from '../../../shared/errors';
 import { LandingFailed } from '../../files/landing/failure';
+import { PullRequestEnded } from '../../files/landing/pull-request';
 import { workspaceOf } from '../../files/workspace';
 import { withCheckpoints } from '../../goals/files/checkpoints';
 import { afterFailedLanding, afterLanding, toResolve } from '../../goals/files/landing-end';
@@ -7,6 +8,7 @@ import { isInAgentsHands } from '../../goals/files/lease';
 import { askedOf, withoutOperation, type OperationOf } from '../../goals/files/operation';
 import type { LandingAt, LandingProgress } from '../../goals/files/operation-state';
 import { toFix } from '../../goals/following/fixes';
+import { afterEnd } from '../../goals/following/rules';
 import { update } from '../../goals/record/record';
 import { withAftermath } from '../../goals/record/transitions';
 import type { FileAccess } from '../../opencode/link';
@@ -64,9 +66,15 @@ export async function landingStep(
     if (!isFailure || latest?.kind !== 'landing') throw error;
     const { kind, output } = error instanceof LandingFailed ? error : { kind: 'other' as const, output: '' };
     const failure = { kind, why: messageOf(error), output };
-    look.commit(
-      afterFailedLanding(look.goal, latest, failure, error instanceof LandingFailed && error.mayPass),
+    const failed = afterFailedLanding(
+      look.goal,
+      latest,
+      failure,
+      error instanceof LandingFailed && error.mayPass,
     );
+    const ended = error instanceof PullRequestEnded &&
+      failed.pullRequest && { ...failed.pullRequest, state: error.state };
+    look.commit(ended ? afterEnd({ ...failed, pullRequest: ended }, look.parts.goals.unarchived()) : failed);
     return { error: new Refusal('conflict', [failure.why, output.trim()].filter(Boolean).join('\n')) };
   }
 }
