@@ -3,6 +3,7 @@ import { checkoutOf } from '../goals/files/lease';
 import type { GoalRecord } from '../goals/record/record';
 import { isLocalFolder } from '../opencode/hosting/file-system';
 import type { FileAccess, Links } from '../opencode/link';
+import { descriptionIn } from '../proof/report/pull-request';
 import type { GoalStore } from '../storage/goal-store';
 import { storeUpgrader, type UpgradeParts } from '../storage/migrations/old-store';
 import type { Redact } from '../system/redact';
@@ -52,11 +53,15 @@ export function createFiles(parts: FilesParts): Files {
       move: (job, step) => move(checkpoints, job, step),
       push(job, step, { draft = false }) {
         const git = inCheckout(job);
-        return sendBranch(git, step, job.goal.pullRequest, async () => {
+        return sendBranch(git, step, job.goal.pullRequest, async (closed) => {
           const title =
+            closed?.title ??
             step.title ??
             subjectLine(await git.text(['log', '-1', '--no-show-signature', '--format=%B', step.commit]));
-          return { title, body: await parts.describePullRequest(job.goal, step.description), draft };
+          // A follow-up's text tells only what it adds.
+          const before = closed && (descriptionIn(closed.body) || (step.description && closed.title));
+          const description = [before, step.description].filter(Boolean).join('\n\n');
+          return { title, body: await parts.describePullRequest(job.goal, description), draft };
         });
       },
       takeOut: (job, step) => takeOut(checkpoints, job, step),

@@ -164,7 +164,9 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
                       ways={ways}
                       onChange={(more) => setWays({ ...ways, ...more })}
                     >
-                      {isNewPullRequest && <DescriptionField text={text} />}
+                      {isNewPullRequest && (
+                        <DescriptionField text={text} replacesClosed={goal.pullRequest?.state === 'closed'} />
+                      )}
                     </WayFields>
                   </fieldset>
                 )}

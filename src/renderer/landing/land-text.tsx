@@ -74,11 +74,17 @@ export function MessageField({ text: { message, note } }: { text: LandText }): R
   );
 }
 
-export function DescriptionField({ text: { description, note } }: { text: LandText }): ReactNode {
+export function DescriptionField({
+  text: { description, note },
+  replacesClosed,
+}: {
+  text: LandText;
+  replacesClosed: boolean;
+}): ReactNode {
   return (
     <TextArea
       label="Description"
-      hint="The commit's first line is the title. Goalkeeper adds how the work was proven."
+      hint={`${replacesClosed ? "It follows the closed pull request's text, under the same title." : "The commit's first line is the title."} Goalkeeper adds how the work was proven.`}
       className="code land-message"
       placeholder={note ?? "Left empty, Goalkeeper's report describes the work."}
       value={description.value}

@@ -141,6 +141,20 @@ test.each([
   expect([landed.pullRequest.at(-1), there('show', `${landed.branch}:b.txt`)]).toEqual(['2', 'b\nmore']);
 });
 
+test('a pull request that replaces a closed one describes all that it holds', async () => {
+  const { project, github } = await onGitHub();
+  const goal = await project.night({ worktree: true, work: 'echo 10 >> a.txt' });
+  await goal.land({ ...PR, keep: true, message: 'Count to ten', description: 'It stopped at nine.' });
+  github.close(1);
+  project.app().goals.commit(changed(update(goal.record(), { pullRequest: { state: 'closed' } })));
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo more >> b.txt']);
+  await goal.land({ ...PR, message: 'Say more', description: 'It says more too.' });
+  const { title, body } = github.pulls[1];
+  expect([title, body.split('---').length]).toEqual(['Count to ten', 2]);
+  expect(body).toMatch(/^It stopped at nine.\n\nIt says more too.\n\n---/);
+});
+
 test.each([
   [true, ''],
   [false, ' M b.txt'],

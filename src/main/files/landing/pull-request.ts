@@ -1,6 +1,6 @@
 import { Refusal } from '../../../shared/errors';
 import type { PullRequest, Repository } from '../../../shared/pull-request';
-import { findPullRequest, openPullRequest, readPullRequest } from '../../forge/pull-requests';
+import { findPullRequest, openPullRequest, readPullRequest, type Standing } from '../../forge/pull-requests';
 import { placeOf, remotesOf, repositoryOf, requireSignedIn } from '../../forge/repository';
 import { fetchBranch } from '../../git/remotes';
 import type { Git, LeasedGit } from '../../git/runner';
@@ -108,13 +108,14 @@ export class PullRequestEnded extends LandingFailed {
 
 /**
  * Resolves to the pull request's address, or to null where the remote is not on GitHub. One that is open is left as it
- * is, with whatever the person has edited. Run again, it does nothing twice.
+ * is, with whatever the person has edited. `write` is given the closed one that a new one replaces. Run again,
+ * it does nothing twice.
  */
 export async function sendBranch(
   git: LeasedGit,
   { remote, branch, commit, base, forge }: LandingAt<'push'>,
   earlier: PullRequest | null,
-  write: () => Promise<{ title: string; body: string; draft: boolean }>,
+  write: (closed: Standing | null) => Promise<{ title: string; body: string; draft: boolean }>,
 ): Promise<string | null> {
   const place = placeOf(git);
   const failsAs =
@@ -142,9 +143,11 @@ export async function sendBranch(
   }
   if (!forge || !base) return null;
   const head = `${forge.head}:${branch}`;
-  const open = async (): Promise<string> =>
-    (await findPullRequest(place, forge.repository, head)) ??
-    (await ended()) ??
-    openPullRequest(place, forge.repository, { ...(await write()), base, head });
+  const open = async (): Promise<string> => {
+    const known = (await findPullRequest(place, forge.repository, head)) ?? (await ended());
+    if (known) return known;
+    const closed = earlier?.state === 'closed' ? await readPullRequest(place, earlier.url) : null;
+    return openPullRequest(place, forge.repository, { ...(await write(closed)), base, head });
+  };
   return open().catch(failsAs(`${branch} is pushed, but no pull request was opened.`));
 }

@@ -57,6 +57,13 @@ export function withProof(description: string, goal: Goal, redact: Redact): stri
   return joined([redact(description), '---', writeProof(goal, redact).trimEnd(), fixes]);
 }
 
+/** What a model or a person wrote in a pull request, without Goalkeeper's own part or report. */
+export function descriptionIn(body: string): string {
+  const ours =
+    /^---\s+\*\*Goalkeeper:\*\* |^(Fixes \S+\s+)?## What changed and why$(?=[^]*^## How it was proven$)/m;
+  return body.slice(0, ours.exec(body)?.index).trim();
+}
+
 function proof(goal: Goal, redact: Redact): string[] {
   return [
     `${plain(describeStatus({ ...goal, pullRequestProblem: null }).sentence)}${goal.evidence ? '' : ' **The goal is not complete.**'}`,
