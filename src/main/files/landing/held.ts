@@ -1,7 +1,7 @@
 import { mergeVersions } from '../../git/blobs';
 import { commitsIn, contains, exists } from '../../git/history';
 import type { Git } from '../../git/runner';
-import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
+import { editsOfCommits, isSame, listTree, type Edit, type Entry } from '../../git/trees';
 import type { Track } from '../change/authorship';
 import { changeIn } from '../change/change';
 import { stepsOf } from '../checkpoints/steps';
@@ -103,12 +103,33 @@ export async function heldIn(
   }
   // A merge settles all that the pull request was given, also what was taken out of it on the way.
   const merged =
-    kind === 'base' && goal.pullRequest?.state === 'merged' && goal.landings.findLast(({ pushed }) => pushed);
-  if (merged)
-    for (const [path, { base, now }] of (await landedBy(source, merged.commit)).tracks)
-      if (!found.get(path) && !isSame(base, now))
+    kind !== 'local' &&
+    goal.pullRequest?.state === 'merged' &&
+    goal.landings.findLast(({ pushed }) => pushed);
+  if (merged && target) {
+    const { tracks } = await landedBy(source, merged.commit);
+    const stands = await hasAnyOf(source, target, tracks);
+    for (const [path, { base, now }] of tracks)
+      if (!stands) found.delete(path);
+      else if (!found.get(path) && !isSame(base, now))
         found.set(path, { base, result: now, commit: merged.commit, byAgent: false });
+  }
   return new Map([...found].flatMap(([path, part]) => (part ? [[path, part]] : [])));
+}
+
+/** False where taking the work out would change nothing: its merge was reverted, or went into another branch. */
+async function hasAnyOf(
+  { git, store }: Source,
+  target: string,
+  tracks: Map<string, Track>,
+): Promise<boolean> {
+  const present = await listTree(git, target, [...tracks.keys()]);
+  for (const [path, { base, now }] of tracks) {
+    const ours = present.get(path) ?? null;
+    const without = await mergeVersions(git, store.info.path, { base: now, ours, theirs: base });
+    if (without === undefined || !isSame(without, ours)) return true;
+  }
+  return false;
 }
 
 /** The files that a landing of the goal put into the commit. None for any other commit. */

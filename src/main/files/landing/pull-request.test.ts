@@ -113,6 +113,34 @@ test('what a reviewer took out of a merged pull request is not in the next one',
   expect(there('show', `${branch}:a.txt`)).toBe('one\n2\n3\n4\nfive\n6\n7\n8\nbob');
 });
 
+async function afterMerge(inReview?: string) {
+  const { project, github, there } = await onGitHub();
+  const goal = await project.night({ worktree: true, work: 'sed -i s/1/one/ a.txt; echo new > new.txt' });
+  const { branch } = (await goal.land({ ...PR, keep: true })).landed;
+  if (inReview) github.push(branch, inReview);
+  github.merge(1);
+  project.app().goals.commit(changed(update(goal.record(), { pullRequest: { state: 'merged' } })));
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo more >> b.txt']);
+  const filesLanded = async () => there('diff', '--name-only', 'main', (await goal.land(PR)).landed.branch);
+  return { project, github, goal, filesLanded };
+}
+
+test('the follow-up of a merge that was reverted holds the whole change', async () => {
+  const { github, filesLanded } = await afterMerge();
+  github.push('main', 'git revert -n HEAD');
+  expect(await filesLanded()).toBe('a.txt\nb.txt\nnew.txt');
+});
+
+test('what a reviewer took out stays out of a follow-up that is landed a second time', async () => {
+  const { project, github, goal, filesLanded } = await afterMerge('sed -i s/one/ONE/ a.txt; rm new.txt');
+  project.hook('pre-push', `rm -f '${project.home}/gh/hosts.yml'`);
+  await expect(goal.land(PR)).rejects.toThrow('is pushed, but no pull request was opened');
+  project.hook('pre-push', '');
+  github.signIn();
+  expect(await filesLanded()).toBe('b.txt');
+});
+
 test.each([
   ['merge', 'merged', 'trial'],
   ['close', 'closed', 'push'],
