@@ -51,7 +51,7 @@ exec /bin/sh -c "$1" 2>&1 3<&-
 const isRunning = (child: ChildProcess): boolean => child.exitCode === null && child.signalCode === null;
 
 /** Only for a group that is known to have a living member, whose id therefore cannot have been reused. */
-function killGroup({ pid }: ChildProcess): void {
+export function killGroup({ pid }: ChildProcess): void {
   try {
     if (pid !== undefined) process.kill(-pid, 'SIGKILL');
   } catch {

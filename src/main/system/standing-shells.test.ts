@@ -54,3 +54,17 @@ test('a time-out or an abort ends the program, and a shell that has died is repl
   expect(await run(['sh', '-c', 'kill -9 $PPID'])).toMatchObject({ exitCode: null });
   expect(await text('echo again')).toBe('again\n');
 });
+
+test('a time-out ends a program whose shell has died', async () => {
+  const { cwd, run, text } = newShells();
+  await run(['sh', '-c', 'echo $$ > pid; kill -9 $PPID; exec sleep 20'], { timeoutMs: 500 });
+  const pid = readFileSync(join(cwd, 'pid'), 'utf8').trim();
+  await expect.poll(() => text(`cat /proc/${pid}/cmdline`), { timeout: 5_000 }).toBe('');
+});
+
+test('of the shells that a burst needed, few stay', async () => {
+  const { text } = newShells();
+  const burst = () => Promise.all(Array.from({ length: 80 }, () => text('echo $PPID')));
+  const first = new Set(await burst());
+  expect((await burst()).filter((shell) => first.has(shell))).toHaveLength(64);
+});

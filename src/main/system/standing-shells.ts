@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
 import { randomUUID } from 'node:crypto';
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import type { Socket } from 'node:net';
+import { messageOf } from '../../shared/errors';
+import { killGroup } from './process-tree';
 import { quotePosix } from './quote';
 import type { Piped, PipeOptions } from './shell';
 
@@ -13,6 +16,9 @@ import type { Piped, PipeOptions } from './shell';
 /** It travels inside the command, which bash reads byte by byte. */
 const MAX_INPUT_BYTES = 4096;
 const IDLE_MS = 60_000;
+/** Each holds three descriptors. It is enough for 50 goals at once. */
+const MAX_IDLE = 64;
+const NOT_EXECUTABLE = 126;
 /** Git's highest. A shell reports a signal as a code above 128. */
 const MAX_EXIT_CODE = 129;
 
@@ -39,16 +45,21 @@ class StandingShell {
   constructor(env: NodeJS.ProcessEnv) {
     // It ends when its input does, and so with Goalkeeper.
     this.process = spawn('/bin/sh', [], { cwd: '/', env, detached: true }).on('error', () => {});
-    this.pipes = this.process.stdio as unknown as typeof this.pipes;
+    // With no descriptor left, it gets no pipes.
+    this.pipes = (this.process.stdio ?? []) as unknown as typeof this.pipes;
     this.process.unref();
     for (const pipe of this.pipes) pipe.on('error', () => {}).unref();
   }
 
   get isAlive(): boolean {
-    return this.pipes.every(({ destroyed }) => !destroyed);
+    return this.process.pid !== undefined && this.pipes.every(({ destroyed }) => !destroyed);
   }
 
   async run(command: string): Promise<Omit<Piped, 'timedOut'>> {
+    if (this.process.pid === undefined) {
+      const [error] = await once(this.process, 'error');
+      return { exitCode: NOT_EXECUTABLE, stdout: Buffer.of(), stderr: messageOf(error) };
+    }
     const [stdin, ...outputs] = this.pipes;
     const mark = randomUUID();
     stdin.write(`${command}; code=$?; printf '${mark}%03d' $code; printf '${mark}%03d' $code >&2\n`);
@@ -57,10 +68,9 @@ class StandingShell {
     return { exitCode, stdout: stdout.printed, stderr: stderr.printed.toString() };
   }
 
-  /** With the program that it runs. */
+  /** With the program that it runs, which keeps the outputs open even if the shell has died. */
   end(): void {
-    const { pid, exitCode, signalCode } = this.process;
-    if (pid !== undefined && exitCode === null && signalCode === null) process.kill(-pid, 'SIGKILL');
+    if (this.pipes.some(({ destroyed }) => !destroyed)) killGroup(this.process);
     for (const pipe of this.pipes) pipe.destroy();
   }
 }
@@ -115,8 +125,10 @@ export function standingShells(
     signal?.removeEventListener('abort', stop);
     clearTimeout(timer);
 
-    idle.add(shell);
-    shell.idleTimer = setTimeout(retire, IDLE_MS, shell).unref();
+    if (shell.isAlive && idle.size < MAX_IDLE) {
+      idle.add(shell);
+      shell.idleTimer = setTimeout(retire, IDLE_MS, shell).unref();
+    } else shell.end();
     signal?.throwIfAborted();
     return { ...result, timedOut };
   };
