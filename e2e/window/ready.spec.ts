@@ -40,7 +40,6 @@ test('five finished goals are read and landed from the overview, in three keys e
     read.push((await heading(page).innerText()).replace('Describe the ', ''));
     await expect(pane(page)).toContainText(`The ${read.at(-1)} flies.`);
     await page.keyboard.press('l');
-    await expect(button(page.getByRole('dialog'), 'Land on main')).toBeEnabled();
     await page.keyboard.press('ControlOrMeta+Enter');
     await expect(landed(page)).toContainText('Landed on main');
     await expect(page.getByRole('dialog')).toBeHidden();
@@ -50,6 +49,34 @@ test('five finished goals are read and landed from the overview, in three keys e
   expect(sh('cat *.txt; git status --porcelain')).toBe(birds.map((bird) => `The ${bird} flies.`).join('\n'));
   expect((await app.execute('listGoals', {})).filter(({ unread }) => unread)).toEqual([]);
   await expect(button(page, 'Overview')).toBeVisible();
+});
+
+test('Ctrl+Enter before the preview waits for it, and lands nothing that it newly shows', async () => {
+  const { page, app } = ui;
+  const { directory, sh } = repository({ 'a.txt': '1\n' });
+  ui.script(({ afterTool }) =>
+    afterTool ? 'Done.' : { calls: [{ shell: 'echo 2 >>a.txt; echo A=1 >.env' }] },
+  );
+  const { id } = await ui.start('Count on', { directory, worktree: {} });
+  await app.until(id, { status: 'complete' });
+  await button(page, 'Review 1 goal').click();
+  await expect(pane(page)).toContainText('a.txt');
+
+  const slow = `${directory}/.git/slow`;
+  sh(`printf '#!/bin/sh\nwhile [ -e ${slow}.on ]; do sleep 0.05; done; exit 1\n' >${slow}; chmod +x ${slow}`);
+  sh(`git config core.fsmonitor ${slow}; touch ${slow}.on`);
+  const dialog = page.getByRole('dialog');
+  await page.keyboard.press('l');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(dialog).toContainText('Lands if git finds nothing new');
+  await page.screenshot({ path: test.info().outputPath('waiting.png') });
+  sh(`rm ${slow}.on`);
+  await expect(dialog.getByRole('alert')).toContainText('Nothing has landed. First look at the files');
+  await expect(button(dialog, 'Land on main')).toBeEnabled();
+  await page.screenshot({ path: test.info().outputPath('held.png') });
+  expect(sh('git show main:a.txt')).toBe('1');
+  await page.keyboard.press('ControlOrMeta+Enter');
+  await expect(landed(page)).toContainText('Landed on main');
 });
 
 test('the review leads to what deserves a look, and a change or a branch that was not shown does not land', async () => {

@@ -2,7 +2,7 @@ import { useEffect, useState, type ComponentProps, type ReactNode } from 'react'
 import { Button } from '../ui/button';
 
 /** About as long as it takes to notice a change and hold back a press. */
-const NOTICE_MS = 600;
+export const NOTICE_MS = 600;
 
 /** False for a moment after `meaning` has changed. With `atFirst`, also when the control first appears. */
 function useSteady(meaning: string, atFirst: boolean): boolean {

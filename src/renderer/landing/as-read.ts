@@ -39,10 +39,12 @@ function changedPaths(read: FileStat[], now: FileStat[]): string[] {
   return [...new Set([...only(now, read), ...only(read, now)])];
 }
 
-const targetOf = ({ into, pullRequest }: LandingPreview, pr: boolean): string =>
+export const targetOf = ({ into, pullRequest }: LandingPreview, pr: boolean): string =>
   pr && 'branch' in pullRequest ? `${pullRequest.remote}/${pullRequest.branch}` : (into ?? 'no branch');
 
 export interface AsRead {
+  /** The review was on screen when the dialog opened. */
+  wasReviewed: boolean;
   /** What the last look found. Nothing lands until the person accepts it. */
   news: string | null;
   /** Looks again, and says whether the change and its target are still the ones shown. */
@@ -53,7 +55,9 @@ export interface AsRead {
 export function useAsRead(id: string): AsRead {
   const [read, setRead] = useState(() => readings.get(id) ?? listNow(id));
   const [found, setFound] = useState<{ news: string; files: FileStat[] } | null>(null);
+  const [wasReviewed] = useState(() => readings.has(id));
   return {
+    wasReviewed,
     news: found?.news ?? null,
     async holds(shown, now, pr) {
       // A change that could not be listed was not read.

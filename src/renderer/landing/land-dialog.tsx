@@ -21,6 +21,7 @@ import { Loading, Notice, Refused } from '../ui/notice';
 import { useAsRead } from './as-read';
 import { choicesOf, optionsOf, withTick, type Ticks } from './file-choices';
 import { LandFiles } from './land-files';
+import { revealedBy, useLandPress } from './land-press';
 import { DescriptionField, MessageField, useLandText } from './land-text';
 import { canResolve, LandingFailed, ResolveButton, useLandingTask } from './landing-status';
 
@@ -96,7 +97,7 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
   const text = useLandText(id, shown, toDraft, task.busy);
   const isNewPullRequest = pr && goal.pullRequest?.state !== 'open';
   const land = (): void => {
-    if (isBlocked) return;
+    if (!outcome) return;
     // What is on screen lands, even while a draft is on its way.
     const { message, description } = text;
     const options = {
@@ -122,24 +123,31 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
       }
     });
   };
+  const warnings = useWarnings(id, shown);
+  const revealed = shown
+    ? revealedBy(goal, asRead.wasReviewed, { preview: shown, pr, choices, warnings })
+    : [];
+  const unanswered = offered.failure ?? chosen.failure;
+  const isLoading = (!outcome && !unanswered) || typedBase !== settledBase;
+  const pressed = useLandPress({ revealed, isLoading, isBlocked }, land);
+  const press = (): void => void (task.busy || pressed.press());
   const title = goal.status === 'complete' ? 'Land this goal' : 'Land unfinished work?';
   return (
     <Modal label={title} className="dialog dialog-wide" closedBy="closerequest" onClose={onClose}>
       <form
         ref={form}
-        onKeyDown={(event) => onSubmitKey(land)(event)}
+        // A key that is held down would outlast a refusal.
+        onKeyDown={(event) => onSubmitKey(() => event.repeat || press())(event)}
+        onChange={pressed.withdraw}
         onSubmit={(event) => {
           event.preventDefault();
-          land();
+          press();
         }}
       >
         <h2>{title}</h2>
         <div className="dialog-body">
           {failure && <LandingFailed failure={failure} />}
-          <Loaded
-            query={{ data: shown, failure: offered.failure ?? chosen.failure, refresh }}
-            waiting="Asking git…"
-          >
+          <Loaded query={{ data: shown, failure: unanswered, refresh }} waiting="Asking git…">
             {(preview) => (
               <>
                 {preview.problem && (
@@ -150,7 +158,7 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
                 {offer && (!preview.problem || choices.length > 0 || pr) && (
                   <fieldset className="land-fields" disabled={task.busy}>
                     <p className="muted">{describePlan(goal, preview, ways)}</p>
-                    <Warnings id={id} preview={preview} />
+                    <Warnings warnings={warnings} />
                     <MessageField text={text} />
                     <LandFiles
                       choices={choices}
@@ -187,13 +195,27 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
             />
           )}
           {asRead.news && (
-            <Notice tone="failed" action={<Button onClick={asRead.accept}>Go on anyway</Button>}>
+            <Notice
+              tone="failed"
+              action={
+                <Button
+                  onClick={() => {
+                    asRead.accept();
+                    pressed.withdraw();
+                  }}
+                >
+                  Go on anyway
+                </Button>
+              }
+            >
               {asRead.news}
             </Notice>
           )}
+          {pressed.refusal && <Notice tone="failed">{pressed.refusal}</Notice>}
           {!(failure && task.failure?.message.startsWith(failure.why)) && <Refused failure={task.failure} />}
           <div className="row end">
             <div className="grow">
+              {pressed.isWaiting && <Loading>Lands if git finds nothing new…</Loading>}
               {task.busy && (
                 <Loading>{LANDING_STEPS[landing && !landing.failure ? landing.step : 'commit']}…</Loading>
               )}
@@ -203,7 +225,7 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
               type="submit"
               look={resolves ? 'plain' : 'primary'}
               icon={pr ? GitPullRequest : GitMerge}
-              busy={task.busy}
+              busy={task.busy || pressed.isFresh}
               disabled={isBlocked}
             >
               {pr ? 'Open pull request' : shown?.into ? `Land on ${shown.into}` : 'Land'}
@@ -231,13 +253,18 @@ function describePlan({ worktree, checks }: Goal, { into, pullRequest }: Landing
   return `Goalkeeper ${listed}. ${pushed ? `Your checkout stays on ${into ?? 'its commit'}.` : 'What is not ticked stays out.'}`;
 }
 
-function Warnings({ id, preview }: { id: string; preview: LandingPreview }): ReactNode {
+function useWarnings(id: string, preview: LandingPreview | undefined): string[] {
   const unsent = useComments(id).all.filter(isWritten).length;
-  const warnings = [
+  return [
     // The boxes say these.
-    ...preview.warnings.filter((text) => !text.includes(BY_CHOICE) && !text.includes(MAY_HOLD_SECRETS)),
+    ...(preview?.warnings ?? []).filter(
+      (text) => !text.includes(BY_CHOICE) && !text.includes(MAY_HOLD_SECRETS),
+    ),
     ...(unsent > 0 ? [`You wrote ${counted(unsent, 'comment')} that the agent has not been sent.`] : []),
   ];
+}
+
+function Warnings({ warnings }: { warnings: string[] }): ReactNode {
   return (
     warnings.length > 0 && (
       <Notice tone="attention">
