@@ -180,6 +180,7 @@ test("the agent's commits and a key are pushed only once their boxes are ticked"
   await box("Keep the agent's commits").check();
   await expect(dialog).toContainText('with 2 commits from the worktree');
   await box('Open a pull request').check();
+  await expect(dialog).toContainText('pushes to origin for a pull request into main');
   await expect(box('Push what looks like a key in a.txt:3')).not.toBeChecked();
   await expect(box('Push what looks like a key')).toBeInViewport();
   await expect(button(dialog, 'Open pull request')).toBeDisabled();

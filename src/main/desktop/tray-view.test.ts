@@ -106,9 +106,12 @@ it('leads with what can be merged, however old, and says how far the rest has go
   expect(shownAt(NOW).justFinished.map(({ label }) => label)).toEqual([
     'Pull request green: Work',
     'Proven: Work · Ready to review',
+    'CI running: Work',
     'Landed: Work',
     'Merged: Work',
-    'CI running: Work',
+  ]);
+  expect(shownAt(NOW).justFinished.filter(({ outcome }) => !outcome)).toMatchObject([
+    { label: 'CI running: Work' },
   ]);
   expect(shownAt(NOW + 48 * 3_600_000)).toMatchObject({
     summary: 'Ready to merge: 1',

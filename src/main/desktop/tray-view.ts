@@ -43,6 +43,10 @@ const ORDER = Object.keys(GROUPS);
 const groupOf = (goal: GoalSummary): Group => describeStatus(goal).group;
 const isActive = (goal: GoalSummary): boolean => goal.status === 'active' || goal.personTurn !== null;
 
+/** What still waits for the person must not give its place to what is over. */
+const urgencyOf = (goal: GoalSummary): number =>
+  canBeMerged(goal) ? 2 : Number(awaitsMerge(goal) || deliveryOf(goal)?.kind === 'ready');
+
 function stateOf(goals: GoalSummary[]): TrayState {
   if (goals.some((goal) => groupOf(goal) === 'needs-you')) return 'needs-you';
   if (goals.some((goal) => goal.activity?.kind === 'offline')) return 'offline';
@@ -54,12 +58,15 @@ function entryFor(goal: GoalSummary, line: Outgoing): TrayGoal {
     { action: 'pause', label: describePause(goal), name: 'pauseGoal' },
     { action: 'resume', label: 'Resume', name: 'resumeGoal' },
   ] as const;
+  const delivery = deliveryOf(goal);
   // The headline names the delivery itself once the work has landed.
-  const waiting = goal.landed || goal.pullRequestProblem ? null : deliveryOf(goal);
+  const waiting = goal.landed || goal.pullRequestProblem ? null : delivery;
+  // An outcome's green icon beside "CI failing" would read as its result.
+  const hasIcon = !goal.landed?.pullRequest || delivery?.tone === 'done';
   return {
     id: goal.id,
     label: headline(goal, line, LABEL_CHARS) + (waiting ? ` · ${waiting.label}` : ''),
-    outcome: goal.evidence && outcomeOf(goal.evidence),
+    outcome: hasIcon ? goal.evidence && outcomeOf(goal.evidence) : null,
     commands: commands.filter(({ action }) => goal.actions.offered.includes(action)),
   };
 }
@@ -70,9 +77,7 @@ export function describeTray(goals: GoalSummary[], line: Outgoing, now: number):
     .filter(
       (goal) => groupOf(goal) === 'finished' && (awaitsMerge(goal) || isRecent(goal, goal.settledAt, now)),
     )
-    .sort(
-      (a, b) => Number(canBeMerged(b)) - Number(canBeMerged(a)) || (b.settledAt ?? 0) - (a.settledAt ?? 0),
-    )
+    .sort((a, b) => urgencyOf(b) - urgencyOf(a) || (b.settledAt ?? 0) - (a.settledAt ?? 0))
     .slice(0, LISTED_FINISHED);
   const count = (group: string): number => unfinished.filter((goal) => groupOf(goal) === group).length;
   const counts = Object.entries(GROUPS).flatMap(([group, name]) =>

@@ -44,7 +44,7 @@ function menuFor(
     ...(view.justFinished.length > 0 ? [{ type: 'separator' } as const] : []),
     ...view.justFinished.map(({ id, label, outcome }) => ({
       label: asLabel(label),
-      icon: resourcePath('outcomes', `${outcome}.png`),
+      ...(outcome && { icon: resourcePath('outcomes', `${outcome}.png`) }),
       click: show(id),
     })),
     { type: 'separator' },

@@ -131,6 +131,7 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
   const isLoading = (!outcome && !unanswered) || typedBase !== settledBase;
   const pressed = useLandPress({ revealed, isLoading, isBlocked }, land);
   const press = (): void => void (task.busy || pressed.press());
+  const pushLabel = isNewPullRequest ? 'Open pull request' : 'Push to pull request';
   const title = goal.status === 'complete' ? 'Land this goal' : 'Land unfinished work?';
   return (
     <Modal label={title} className="dialog dialog-wide" closedBy="closerequest" onClose={onClose}>
@@ -228,7 +229,7 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
               busy={task.busy || pressed.isFresh}
               disabled={isBlocked}
             >
-              {pr ? 'Open pull request' : shown?.into ? `Land on ${shown.into}` : 'Land'}
+              {pr ? pushLabel : shown?.into ? `Land on ${shown.into}` : 'Land'}
               <KeyHint chord="Mod+Enter" isSilent />
             </Button>
             {resolves && <ResolveButton goal={goal} look="primary" />}
@@ -246,11 +247,13 @@ function describePlan({ worktree, checks }: Goal, { into, pullRequest }: Landing
     ways.keepCommits
       ? "keeps the agent's commits, adds what they lack"
       : 'makes one commit with your name and hooks',
-    pushed ? `pushes to ${pushed.remote}` : worktree && `moves ${into} to it`,
+    pushed
+      ? `pushes to ${pushed.remote} for a pull request${into ? ` into ${into}` : ''}`
+      : worktree && `moves ${into} to it`,
     worktree && !ways.keep && 'removes the worktree',
   ].filter(Boolean);
   const listed = new Intl.ListFormat('en').format(steps.map(String));
-  return `Goalkeeper ${listed}. ${pushed ? `Your checkout stays on ${into ?? 'its commit'}.` : 'What is not ticked stays out.'}`;
+  return `Goalkeeper ${listed}. ${pushed ? 'Your own branch does not move.' : 'What is not ticked stays out.'}`;
 }
 
 function useWarnings(id: string, preview: LandingPreview | undefined): string[] {

@@ -75,7 +75,7 @@ export function MessageField({ text: { message, note } }: { text: LandText }): R
 }
 
 export function DescriptionField({
-  text: { description, note },
+  text: { description },
   replacesClosed,
 }: {
   text: LandText;
@@ -86,7 +86,7 @@ export function DescriptionField({
       label="Description"
       hint={`${replacesClosed ? "It follows the closed pull request's text, under the same title." : "The commit's first line is the title."} Goalkeeper adds how the work was proven.`}
       className="code land-message"
-      placeholder={note ?? "Left empty, Goalkeeper's report describes the work."}
+      placeholder="Left empty, Goalkeeper's report describes the work."
       value={description.value}
       onChange={description.onChange}
     />
