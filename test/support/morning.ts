@@ -134,7 +134,7 @@ export function morning(
       env,
       localShell: link.shell,
     };
-    const describePullRequest = (goal: GoalRecord, text?: string) => pullRequestReport(parts, goal, text);
+    const describePullRequest = (goal: GoalRecord, ...text) => pullRequestReport(parts, goal, ...text);
     const parts = {
       ...stores,
       prover,

@@ -10,7 +10,7 @@ import { headOfWorktree } from '../git/status';
 import { askedOf } from '../goals/files/operation';
 import type { GoalRecord } from '../goals/record/record';
 import { OpenCodeError } from '../opencode/api';
-import { withProof, writePullRequestReport } from '../proof/report/pull-request';
+import { descriptionIn, withProof, writePullRequestReport } from '../proof/report/pull-request';
 import { FileFailure } from '../system/file-system/api';
 import { withKeyRules } from '../system/key-rules';
 import { redactorFor } from '../system/redact';
@@ -27,10 +27,14 @@ function unknown(error: unknown): null {
 export async function pullRequestReport(
   parts: Parts,
   goal: GoalRecord,
-  description?: string,
+  written?: string,
+  closed?: { title: string; body: string } | null,
 ): Promise<string> {
   const redact = await withKeyRules(redactorFor(parts.env));
   const view = { ...parts.goals.view(goal), criteria: criteriaToName(goal) };
+  // Where it replaces a closed one, what was written tells only what the follow-up adds.
+  const before = closed && (descriptionIn(closed.body) || (written && closed.title));
+  const description = [before, written].filter(Boolean).join('\n\n');
   if (description) return withProof(description, view, redact);
   const { history } = goal.files;
   const files =

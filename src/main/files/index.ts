@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
+import type { Standing } from '../forge/pull-requests';
 import { checkoutOf } from '../goals/files/lease';
 import type { GoalRecord } from '../goals/record/record';
 import { isLocalFolder } from '../opencode/hosting/file-system';
 import type { FileAccess, Links } from '../opencode/link';
-import { descriptionIn } from '../proof/report/pull-request';
 import type { GoalStore } from '../storage/goal-store';
 import { storeUpgrader, type UpgradeParts } from '../storage/migrations/old-store';
 import type { Redact } from '../system/redact';
@@ -28,7 +28,11 @@ interface FilesParts extends LandingParts, Pick<UpgradeParts, 'clock' | 'log'> {
   connections: Pick<Links, 'open'>;
   localShell: Shell;
   redact: Redact;
-  describePullRequest(goal: GoalRecord, description?: string): Promise<string>;
+  describePullRequest(
+    goal: GoalRecord,
+    description: string | undefined,
+    closed: Standing | null,
+  ): Promise<string>;
 }
 
 export function createFiles(parts: FilesParts): Files {
@@ -58,10 +62,7 @@ export function createFiles(parts: FilesParts): Files {
             closed?.title ??
             step.title ??
             subjectLine(await git.text(['log', '-1', '--no-show-signature', '--format=%B', step.commit]));
-          // A follow-up's text tells only what it adds.
-          const before = closed && (descriptionIn(closed.body) || (step.description && closed.title));
-          const description = [before, step.description].filter(Boolean).join('\n\n');
-          return { title, body: await parts.describePullRequest(job.goal, description), draft };
+          return { title, body: await parts.describePullRequest(job.goal, step.description, closed), draft };
         });
       },
       takeOut: (job, step) => takeOut(checkpoints, job, step),
