@@ -130,7 +130,9 @@ export function LandDialog({ goal, onClose }: { goal: Goal; onClose: () => void 
   const unanswered = offered.failure ?? chosen.failure;
   const isLoading = (!outcome && !unanswered) || typedBase !== settledBase;
   const pressed = useLandPress({ revealed, isLoading, isBlocked }, land);
-  const press = (): void => void (task.busy || pressed.press());
+  const press = (): void => {
+    if (!task.busy) pressed.press();
+  };
   const pushLabel = isNewPullRequest ? 'Open pull request' : 'Push to pull request';
   const title = goal.status === 'complete' ? 'Land this goal' : 'Land unfinished work?';
   return (

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { useEffect, useEffectEvent, useState } from 'react';
 import type { LandingPreview } from '../../shared/commands/landing';
 import type { Goal } from '../../shared/goal';
 import { NOTICE_MS } from '../detail/steady-button';
@@ -64,14 +64,18 @@ export function useLandPress({ revealed, isLoading, isBlocked }: Standing, land:
   /** What had been noticed at the press that waits. */
   const [waiting, setWaiting] = useState<ReadonlySet<string> | null>(null);
   const [refusal, setRefusal] = useState<string | null>(null);
-  useEffect(() => {
-    if (!waiting || isLoading) return;
+  const [accepted, setAccepted] = useState(0);
+  if (waiting && !isLoading) {
     setWaiting(null);
     const unseen = new Intl.ListFormat('en').format(beyond(waiting));
     if (isBlocked) setRefusal('Nothing has landed. First settle what is shown above.');
     else if (unseen) setRefusal(`Nothing has landed. First look at ${unseen}, then land again.`);
-    else land();
-  });
+    else setAccepted(accepted + 1);
+  }
+  const landNow = useEffectEvent(land);
+  useEffect(() => {
+    if (accepted > 0) landNow();
+  }, [accepted]);
   return {
     press() {
       setRefusal(null);
@@ -83,7 +87,7 @@ export function useLandPress({ revealed, isLoading, isBlocked }: Standing, land:
       );
       setWaiting(null);
     },
-    isWaiting: waiting !== null && isLoading,
+    isWaiting: waiting !== null,
     isFresh: beyond(noticed).length > 0,
     refusal,
   };
