@@ -273,11 +273,12 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   world.tell(`  Landed. ${landed.notes.join(' ')}`);
   const tip = pr ? landed.commit : after.tip;
   const marksAfter = await marksAt(world, tip);
-  must(
-    withMyEdits ||
-      ![...marksAfter].some(
-        (mark) => authorOf(mark) === 'bystander' && !marksBefore.has(mark) && !world.wasRemovedBy(mark, goal),
-      ),
+  // A pull request keeps what an earlier push gave it.
+  if (withMyEdits && pr) for (const mark of marksAfter) goal.askedFor.add(mark);
+  none(
+    lacking(lacking(marksAfter, marksBefore), goal.askedFor).filter(
+      (mark) => !withMyEdits && authorOf(mark) === 'bystander' && !world.wasRemovedBy(mark, goal),
+    ),
     'An unsure edit landed unasked',
   );
   requireGainedTheReview(world, goal, {

@@ -116,6 +116,7 @@ export function requireGainedTheReview(
     aside.removed.has(mark) ||
     world.wasRemovedBy(mark, goal) ||
     goal.moved.has(mark) ||
+    goal.askedFor.has(mark) ||
     (withMyEdits && !isPrivate(mark));
   const mayGo = (mark: string) =>
     removed.has(mark) ||

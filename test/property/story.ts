@@ -50,6 +50,7 @@ async function startGoal(world: World) {
     moved: new Set(),
     resolved: new Set(),
     shared: new Set(),
+    askedFor: new Set(),
     reviewed: new Set(),
   } as Goal;
   goal.without = await world.git(world.root, ['rev-parse', 'HEAD']);
