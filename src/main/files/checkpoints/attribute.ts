@@ -3,7 +3,7 @@ import { mergeVersions } from '../../git/blobs';
 import { exists, mergeBase } from '../../git/history';
 import { diffTrees, isSame, listTree, SUBMODULE_MODE, type Edit } from '../../git/trees';
 import type { Stat } from '../../system/file-system/api';
-import { foldersAbove } from '../../system/file-system/names';
+import { foldersHolding } from '../../system/file-system/names';
 import { commitsSince, NO_COMMITS, type CommitsSince } from './commits-since';
 import { BITS, LINKED, pathOf, type FileEdit } from './entries';
 import { IgnoredFiles } from './ignored-files';
@@ -136,24 +136,21 @@ async function markUnsure(facts: Facts, tools: ToolWrites): Promise<void> {
     const path = pathOf(edit.path);
     onDisk.set(path, edit.path.startsWith(BITS) ? onDisk.get(path) : edit);
   }
-  const all = [...onDisk.keys()];
-  const isDeleted = (path: string): boolean => onDisk.get(path)?.after === null;
-  const folders = new Set(['']);
-  for (const path of all.filter(isDeleted)) for (const folder of foldersAbove(path)) folders.add(folder);
-  const present = all.filter((path) => !isDeleted(path));
+  const [deleted, present]: [string[], string[]] = [[], []];
+  onDisk.forEach((edit, path) => (edit?.after === null ? deleted : present).push(path));
   const linked = edits.disk.filter(({ path }) => path.startsWith(LINKED)).map(({ path }) => pathOf(path));
   const [stats, targets] = await Promise.all([
-    facts.statsOf([...present, ...folders]),
+    facts.statsOf(present.concat('', foldersHolding(deleted))),
     store.files.stat(linked.map(store.full), { follow: true }),
   ]);
   const targetStats = new Map(linked.map((path, at) => [path, targets[at]]));
-  for (const path of all) {
-    const stat = isDeleted(path) ? null : (targetStats.get(path) ?? stats.get(path));
+  onDisk.forEach((edit, path) => {
+    const stat = edit?.after === null ? null : (targetStats.get(path) ?? stats.get(path));
     const could = stat
-      ? tools.couldWrite(path, stat, onDisk.get(path)?.before === null, since)
+      ? tools.couldWrite(path, stat, edit?.before === null, since)
       : tools.couldDelete(path, stats);
     if (!could) mark(facts, path, 'unsure');
-  }
+  });
   // Only the index or the ignore rules have changed for these, or they lie outside the goal's folder.
   if (!tools.wroteAtAll) for (const { path } of edits.git) if (!onDisk.has(path)) mark(facts, path, 'unsure');
 }
@@ -171,6 +168,12 @@ async function markLeftBehind(facts: Facts, { head }: Snapshot): Promise<void> {
     if (left.has(path) && isSame(there.get(path), after)) mark(facts, path, 'unsure');
 }
 
+function withoutPathsOf(edits: FileEdit[], others: FileEdit[]): FileEdit[] {
+  if (edits === others) return [];
+  const paths = new Set(others.map(({ path }) => path));
+  return edits.filter(({ path }) => !paths.has(path));
+}
+
 /** Files that were there all along, and only began or ceased to be ignored or watched. */
 async function markFound(
   facts: Facts,
@@ -179,10 +182,9 @@ async function markFound(
   watch: Watch,
 ): Promise<void> {
   const { store, history, last, edits, since } = facts;
-  const onDisk = new Set(edits.disk.map(({ path }) => path));
-  const hidden = edits.git.filter(
-    ({ path, after }) => !after && !onDisk.has(path) && path.startsWith(store.info.scope),
-  );
+  const onlyInGit = withoutPathsOf(edits.git, edits.disk);
+  const isOnlyInGit = new Set(onlyInGit.map(({ path }) => path));
+  const hidden = onlyInGit.filter(({ path, after }) => !after && path.startsWith(store.info.scope));
   if (hidden.length > 0) {
     const { commit } = last.head ?? {};
     const tracked = commit
@@ -196,9 +198,11 @@ async function markFound(
   }
 
   const deleted = new Set(edits.disk.filter(({ after }) => !after).map(({ before }) => before?.id));
-  const added = [...edits.disk, ...edits.git.filter(({ path }) => !onDisk.has(path))].filter(
-    ({ path, before, after }) => !before && after && !path.startsWith(BITS) && !deleted.has(after.id),
-  );
+  const added = edits.disk
+    .concat(onlyInGit)
+    .filter(
+      ({ path, before, after }) => !before && after && !path.startsWith(BITS) && !deleted.has(after.id),
+    );
   const stats = await facts.statsOf(added.map(({ path }) => pathOf(path)));
   const { gone } = ignored;
   const renamed =
@@ -210,7 +214,7 @@ async function markFound(
     const path = pathOf(key);
     const stat = stats.get(path);
     const isOld = (stat?.bornAt ?? Infinity) <= since;
-    const wasSeen = !onDisk.has(key) && stat?.kind !== 'folder' && path.startsWith(store.info.scope);
+    const wasSeen = isOnlyInGit.has(key) && stat?.kind !== 'folder' && path.startsWith(store.info.scope);
     const isNewlyWatched = watch.covers(path) && (stat?.changedAt ?? Infinity) <= since;
     return (
       wasSeen ||

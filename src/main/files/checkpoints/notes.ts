@@ -1,4 +1,5 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { messageOf } from '../../../shared/errors';
 import { FileFailure } from '../../system/file-system/api';
@@ -45,7 +46,7 @@ export class NotesFile {
 
   update(changes: Partial<Notes>): void {
     const next = { ...this.get(), ...changes };
-    if (JSON.stringify(next) !== JSON.stringify(this.known)) this.write(next);
+    if (!isDeepStrictEqual(next, this.known)) this.write(next);
   }
 
   reset(): void {

@@ -4,7 +4,7 @@ import { GitFailure, type Git } from '../../git/runner';
 import type { Status } from '../../git/status';
 import { isSame, setEntries, SUBMODULE_MODE, type Entry, type Placed } from '../../git/trees';
 import { signatureOf, type Stat } from '../../system/file-system/api';
-import { foldersAbove, joinFields } from '../../system/file-system/names';
+import { foldersAbove, foldersHolding, joinFields } from '../../system/file-system/names';
 import { BITS, bitsEntry, EXTRAS, fingerprintEntry, LARGE, LINKED, pathOf, usualBitsFor } from './entries';
 import { MAX_FILE_BYTES } from './limits';
 import { isBelow, listChanges, listNested, respelledIn, type Listing } from './listing';
@@ -231,10 +231,7 @@ export async function statsOf(
 ): Promise<Map<string, Stat | null>> {
   for (let start = 0; start < paths.length; start += STATS_AT_ONCE) {
     const group = paths.slice(start, start + STATS_AT_ONCE);
-    const onePerFolder = new Map<string, string>();
-    for (const path of group)
-      onePerFolder.set(path.slice(0, path.lastIndexOf('/', path.length - 2) + 1), path);
-    const folders = [...new Set([...onePerFolder.values()].flatMap(foldersAbove))];
+    const folders = foldersHolding(group);
     const stats = await store.files.stat(group.concat(folders).map(store.full));
     const links = new Set(folders.filter((_, at) => stats[group.length + at]?.kind === 'link'));
     const isLinked = (path: string): boolean =>

@@ -137,13 +137,15 @@ export class Store {
   async editsIn(pairs: [string, string][], git = this.git): Promise<FileEdit[][]> {
     const { edits } = this.memory;
     const keys = pairs.map((pair) => (pair[0] === pair[1] ? '' : pair.join(' ')));
-    const known = new Map(keys.map((key) => [key, key ? edits.get(key) : []]));
+    const reversed = (key: string): FileEdit[] | undefined =>
+      edits
+        .get(key.split(' ').reverse().join(' '))
+        ?.map(({ path, before, after }) => ({ path, before: after, after: before }));
+    const known = new Map(keys.map((key) => [key, key ? (edits.get(key) ?? reversed(key)) : []]));
     const unread = [...known.keys()].filter((key) => !known.get(key));
-    for (const [index, found] of (await diffPairs(git, unread)).entries()) {
-      const [key, inPlace] = [unread[index] ?? '', withLargeInPlace(found)];
-      known.set(key, inPlace);
-      edits.set(key, inPlace);
-    }
+    for (const [index, found] of (await diffPairs(git, unread)).entries())
+      known.set(unread[index] ?? '', withLargeInPlace(found));
+    for (const [key, found] of known) edits.set(key, found);
     return keys.map((key) => known.get(key) ?? []);
   }
 

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import type { ToolCall } from '../../../shared/session';
 import type { Stat } from '../../system/file-system/api';
-import { foldersAbove } from '../../system/file-system/names';
+import { folderOf } from '../../system/file-system/names';
 import type { Store } from './store';
 
 /** Whether one of the agent's tools could have made a change. */
@@ -69,8 +69,9 @@ export class ToolWrites {
 
   /** All that is known of a deletion is that it came no later than the last change to its folder. */
   couldDelete(path: string, folders: Map<string, Stat | null>): boolean {
-    const nearest = ['', ...foldersAbove(path)].findLast((folder) => folders.get(folder)?.kind === 'folder');
-    const latest = folders.get(nearest ?? '')?.changedAt ?? Infinity;
+    let nearest = folderOf(path);
+    while (nearest && folders.get(nearest)?.kind !== 'folder') nearest = folderOf(nearest);
+    const latest = folders.get(nearest)?.changedAt ?? Infinity;
     return this.named.has(path) || this.anywhere.some(({ from }) => from - lagOf(latest) <= latest);
   }
 }

@@ -34,9 +34,9 @@ export function filesOf({ info }: Store, edits: FileEdit[]): ChangedFile[] {
   for (const { path, before, after } of edits)
     if (!path.startsWith(BITS)) files.set(pathOf(path), !before ? 'added' : after ? 'modified' : 'deleted');
     else if (!files.has(pathOf(path))) files.set(pathOf(path), 'modified');
-  return [...files]
-    .filter(([path]) => path.startsWith(info.scope))
-    .map(([path, change]) => ({ path: fromFolder(info.prefix, path), change }))
+  return [...files.keys()]
+    .filter((path) => path.startsWith(info.scope))
+    .map((path) => ({ path: fromFolder(info.prefix, path), change: files.get(path) ?? 'modified' }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
@@ -58,7 +58,7 @@ export async function planUndo(
   const { reversals, unsure } = await reversalsOf(store, checkpoints, steps, undo);
   for (const { path: key, before, after, from, isOutput } of reversals) {
     const story = stories.get(key) ?? [];
-    const present = story.length > 0 ? (story.at(-1)?.after ?? null) : after;
+    const present = story.length > 0 ? (story.at(-1)?.edit.after ?? null) : after;
     const path = pathOf(key);
     if (!path.startsWith(store.info.scope) || (isOutput && !isWorktree)) continue;
     if (isSame(before, after) || isSame(before, present)) continue;
@@ -74,7 +74,7 @@ export async function planUndo(
       else edits.push({ path: key, before: present, after: merged });
     }
   }
-  const planned = new Set(edits.map(({ path }) => pathOf(path)));
+  const planned = new Set(unsure.length > 0 ? edits.map(({ path }) => pathOf(path)) : []);
   found.kept = [...found.kept, ...unsure.filter((path) => !planned.has(path))];
   return finished(store, checkpoints, edits, found);
 }
@@ -181,13 +181,14 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
       const isOutput = step.by === 'check' && (known?.isOutput ?? true);
       // What came while a check ran, before the agent touched the file, may be the person's.
       const earlier = known?.isOutput && !isOutput ? undefined : known;
-      reversals.set(edit.path, { ...edit, from, ...earlier, after: edit.after, isOutput });
+      const { path, before } = earlier ?? edit;
+      reversals.set(path, { path, before, after: edit.after, from: earlier?.from ?? from, isOutput });
     }
   }
   return [...reversals.values()];
 }
 
-type Story = (FileEdit & { step: number; byOthers: boolean })[];
+type Story = { edit: FileEdit; step: number; byOthers: boolean }[];
 
 const isByOthers = ({ by, isUndo }: Step): boolean =>
   (by === 'person' && !isUndo) || by === 'unsure' || by === 'elsewhere';
@@ -196,9 +197,8 @@ function storiesIn(steps: Step[]): Map<string, Story> {
   const stories = new Map<string, Story>();
   for (const [index, step] of steps.entries())
     for (const edit of step.edits) {
-      const story = stories.get(edit.path) ?? [];
-      story.push({ ...edit, step: index, byOthers: isByOthers(step) });
-      stories.set(edit.path, story);
+      const part = { edit, step: index, byOthers: isByOthers(step) };
+      if (!stories.get(edit.path)?.push(part)) stories.set(edit.path, [part]);
     }
   return stories;
 }
@@ -206,8 +206,8 @@ function storiesIn(steps: Step[]): Map<string, Story> {
 /** An edit that the person has since taken back does not count. */
 function isEditedIn(story: Story): boolean {
   let first: FileEdit | undefined;
-  for (const [index, edit] of story.entries()) {
-    first = edit.byOthers ? (first ?? edit) : undefined;
+  for (const [index, { edit, byOthers }] of story.entries()) {
+    first = byOthers ? (first ?? edit) : undefined;
     if (first && !story[index + 1]?.byOthers && !isSame(first.before, edit.after)) return true;
   }
   return false;

@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../../shared/proof';
 import { isSame, LINK_MODE, setEntries, withOwnIndex, type Entry } from '../../git/trees';
 import { FileFailure, signatureOf, type Stat } from '../../system/file-system/api';
-import { foldersAbove } from '../../system/file-system/names';
+import { foldersAbove, foldersHolding } from '../../system/file-system/names';
 import { stagingOf } from '../checkpoints/create';
 import { BITS, bitsIn, pathOf, usualBitsFor, type FileEdit } from '../checkpoints/entries';
 import { statsOf, type Snapshot } from '../checkpoints/snapshot';
@@ -44,8 +44,11 @@ export async function writeFiles(lease: Lease, store: Store, request: WriteReque
   lease.require(store.full(store.info.scope));
   const planned = await store.editsBetween(before, target);
   const paths = [...new Set(planned.map(({ path }) => pathOf(path)))];
-  const changesUpTo = async ({ tree }: Snapshot): Promise<Map<string, FileEdit>> =>
-    new Map((await store.editsBetween(before, tree)).map((edit) => [edit.path, edit]));
+  const changesUpTo = async ({ tree }: Snapshot): Promise<Map<string, FileEdit>> => {
+    const byPath = new Map<string, FileEdit>();
+    for (const edit of await store.editsBetween(before, tree)) byPath.set(edit.path, edit);
+    return byPath;
+  };
 
   const stats = await statsOf(store, paths);
   const changed = await changesUpTo(await request.takeSnapshot([]));
@@ -63,13 +66,12 @@ export async function writeFiles(lease: Lease, store: Store, request: WriteReque
   await store.files.remove([staging]);
 
   // A file that comes back may be one that git ignores. One that was in its way is none of the goal's.
-  const present = await statsOf(
-    store,
-    owed.flatMap(({ path, before: was }) => (was || path.startsWith(BITS) ? [] : path)),
-  );
-  const also = [...present].flatMap(([path, stat]) =>
-    signatureOf(stat) === signatureOf(stats.get(path)) ? [] : path,
-  );
+  const also: string[] = [];
+  const returning = owed.filter(({ path, before: was }) => !was && !path.startsWith(BITS));
+  await inTurns(store, returning, async (_, now) => {
+    for (const [path, stat] of now) if (signatureOf(stat) !== signatureOf(stats.get(path))) also.push(path);
+  });
+  stats.clear();
   const snapshot = await request.takeSnapshot(also);
   const found = await changesUpTo(snapshot);
   const isDone = ({ path, after }: FileEdit): boolean =>
@@ -111,7 +113,7 @@ async function replace(
   await inTurns(store, deleted, async (group, now) => {
     await files.remove(group.flatMap(({ path }) => (isAsItWas(path, now.get(path)) ? store.full(path) : [])));
   });
-  const emptied = [...new Set(deleted.flatMap(({ path }) => foldersAbove(path)))]
+  const emptied = foldersHolding(deleted.map(({ path }) => path))
     .filter(
       (folder) =>
         !info.prefix.startsWith(folder) && !info.emptyFolders.some((empty) => empty.startsWith(folder)),
@@ -127,7 +129,7 @@ async function replace(
 
   const numbers = new Map(written.map(({ path }, at) => [path, at]));
   await inTurns(store, written, async (group, now) => {
-    const above = await statsOf(store, [...new Set(group.flatMap(({ path }) => foldersAbove(path)))]);
+    const above = await statsOf(store, foldersHolding(group.map(({ path }) => path)));
     const hasRoom = ({ path, before }: FileEdit): boolean =>
       (before ? isAsItWas(path, now.get(path)) : !now.get(path)) &&
       foldersAbove(path).every((folder) => (above.get(folder)?.kind ?? 'folder') === 'folder');
@@ -144,6 +146,7 @@ async function replace(
 
   const isRewritten = new Set(contents.map(({ path }) => path));
   const chmods = owed
+    .filter(({ path }) => path.startsWith(BITS))
     .map(({ path }) => pathOf(path))
     .filter((path) => !isRewritten.has(path) && stats.get(path)?.kind === 'file');
   await files.move(

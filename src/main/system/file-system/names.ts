@@ -28,6 +28,18 @@ export const joinFields = (fields: string[]): string => fields.concat('').join('
 
 export const splitFields = (text: string): string[] => text.split('\0').filter(Boolean);
 
+/** The folder that holds a relative path, with a slash at its end. The root is the empty string. */
+export const folderOf = (path: string): string => path.slice(0, path.lastIndexOf('/', path.length - 2) + 1);
+
+/** The folders that hold any of these paths, each once. */
+export function foldersHolding(paths: string[]): string[] {
+  const folders = new Set<string>();
+  for (const path of paths)
+    for (let folder = folderOf(path); folder && !folders.has(folder); folder = folderOf(folder))
+      folders.add(folder);
+  return [...folders];
+}
+
 /** The folders that hold a relative path, outermost first and each with a slash at its end. */
 export function foldersAbove(path: string): string[] {
   const folders: string[] = [];
