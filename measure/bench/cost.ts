@@ -1,5 +1,7 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+
+/** Processor time and peak memory, as Linux counts them. Other load on the machine hardly moves either. */
 
 const TICKS_PER_SECOND = 100;
 
@@ -8,47 +10,42 @@ export interface Cost {
   peakMb: number;
 }
 
-/** Of this process and of its children that have ended, as Linux counts it. Other load on the machine hardly moves it. */
-function cpuSeconds() {
-  const fields = readFileSync('/proc/self/stat', 'utf8')
+const statOf = (pid: number | string) =>
+  readFileSync(`/proc/${pid}/stat`, 'utf8')
     .replace(/^.*\) /s, '')
     .split(' ');
-  return fields.slice(11, 15).reduce((sum, ticks) => sum + Number(ticks), 0) / TICKS_PER_SECOND;
+
+function isChildOf(pid: number, name: string) {
+  try {
+    return Number(statOf(name)[1]) === pid;
+  } catch {
+    return false;
+  }
 }
 
-const peakMbIn = (status: string) => Number(/^VmHWM:\s+(\d+)/m.exec(status)?.[1]) / 1024;
-
-/** Returns a function that tells the cost from now until it is called. */
-export function startMeter(): () => Cost {
-  // This resets the peak.
-  writeFileSync('/proc/self/clear_refs', '5');
-  const before = cpuSeconds();
-  return () => ({
-    cpuSeconds: cpuSeconds() - before,
-    peakMb: peakMbIn(readFileSync('/proc/self/status', 'utf8')),
-  });
-}
-
-export async function costOf(work: () => unknown): Promise<Cost> {
-  const cost = startMeter();
-  await work();
-  return cost();
-}
-
-const PRINT_STATUS_AT_EXIT =
-  "data:text/javascript,import fs from 'node:fs'; process.on('exit', () => fs.writeSync(1, fs.readFileSync('/proc/self/status')))";
-
-/** Of the built command line, from its start to its end. */
-export function costOfCommand(args: string[], env: NodeJS.ProcessEnv): Cost {
-  const before = cpuSeconds();
-  const printed = execFileSync(
-    process.execPath,
-    ['--import', PRINT_STATUS_AT_EXIT, 'bin/goalkeeper.js', ...args],
-    {
-      env,
-      encoding: 'utf8',
-      maxBuffer: Infinity,
-    },
+/** With all that it started. Git's time is booked on the standing shell that ran it, until that shell ends. */
+function cpuSecondsOf(pid: number): number {
+  const ticks = statOf(pid).slice(11, 15).map(Number);
+  const children = readdirSync('/proc').filter((name) => isChildOf(pid, name));
+  return [...ticks.map((each) => each / TICKS_PER_SECOND), ...children.map(Number).map(cpuSecondsOf)].reduce(
+    (sum, seconds) => sum + seconds,
   );
-  return { cpuSeconds: cpuSeconds() - before, peakMb: peakMbIn(printed) };
+}
+
+const peakMbOf = (pid: number) =>
+  Number(/^VmHWM:\s+(\d+)/m.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1]) / 1024;
+
+/** Returns a function that tells what the process has cost from now until it is called. */
+export function startMeter(pid: number): () => Cost {
+  // This resets the peak.
+  writeFileSync(`/proc/${pid}/clear_refs`, '5');
+  const before = cpuSecondsOf(pid);
+  return () => ({ cpuSeconds: cpuSecondsOf(pid) - before, peakMb: peakMbOf(pid) });
+}
+
+export function cpuSecondsOfScript(script: string, cwd: string, env: NodeJS.ProcessEnv) {
+  const ended = () => Number(statOf('self')[13]) + Number(statOf('self')[14]);
+  const before = ended();
+  execFileSync('sh', ['-ec', script], { cwd, env });
+  return (ended() - before) / TICKS_PER_SECOND;
 }
