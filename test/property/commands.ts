@@ -274,7 +274,9 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   const tip = pr ? landed.commit : after.tip;
   const marksAfter = await marksAt(world, tip);
   // A pull request keeps what an earlier push gave it.
-  if (withMyEdits && pr) for (const mark of marksAfter) goal.askedFor.add(mark);
+  if (withMyEdits && pr)
+    for (const mark of [...lacking(marksAfter, marksBefore), ...lacking(marksBefore, marksAfter)])
+      goal.askedFor.add(mark);
   none(
     lacking(lacking(marksAfter, marksBefore), goal.askedFor).filter(
       (mark) => !withMyEdits && authorOf(mark) === 'bystander' && !world.wasRemovedBy(mark, goal),

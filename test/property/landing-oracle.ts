@@ -54,10 +54,13 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
   const { added, removed } = effectOf(parts);
   const sure = effectOf(parts.filter(({ path }) => !unsure.includes(path)));
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
+  // Once others have edited a renamed file, the review has the old name as deleted, with every line that it had.
+  const isMovedAndGone = (mark: string) => goal.moved.has(mark) && world.wasRemovedByOthers(mark, goal);
   // A file's new name may have no filter, and git then gains the lines that the filter hid.
   const isBroughtBack = (mark: string) =>
     goal.resolved.has(mark) ||
-    (goal.moved.has(mark) && (world.wasRemovedByOthers(mark, goal) || world.filtered.includes(mark)));
+    isMovedAndGone(mark) ||
+    (goal.moved.has(mark) && world.filtered.includes(mark));
   none(
     [...added].filter(
       (mark) =>
@@ -66,7 +69,9 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
     "The review shows others' work as the goal's",
   );
   none(
-    [...removed].filter((mark) => sure.removed.has(mark) && !world.wasRemovedBy(mark, goal)),
+    [...removed].filter(
+      (mark) => sure.removed.has(mark) && !world.wasRemovedBy(mark, goal) && !isMovedAndGone(mark),
+    ),
     'The review blames the goal for a removal',
   );
   const present = marksOf(readFiles(goal.folder));
@@ -122,6 +127,7 @@ export function requireGainedTheReview(
     removed.has(mark) ||
     isOwn(mark) ||
     isPrivate(mark) ||
+    goal.askedFor.has(mark) ||
     authorOf(mark) === 'check' ||
     (withMyEdits && isDisturbed(mark));
   none(

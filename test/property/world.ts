@@ -40,7 +40,7 @@ export interface Goal {
   away?: Files;
   /** The person or another goal has committed in its folder, or it has landed. */
   isCommittedByOthers?: boolean;
-  /** The marks that a push held when the person asked for their own edits too. */
+  /** The marks that a push added or took out when the person asked for their own edits too. */
   askedFor: Set<string>;
   /** Each path that a review showed before a push. */
   reviewed: Set<string>;
