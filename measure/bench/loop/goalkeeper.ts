@@ -6,7 +6,7 @@ import type { Rig, Run } from './rig';
 /** The built `goalkeeper serve`, in a process of its own. */
 export async function startGoalkeeper({ server }: Rig, env = {}) {
   const cli = createCli({ env: { ...server.env, ...env } });
-  const endings = new EventEmitter();
+  const endings = new EventEmitter().setMaxListeners(0);
   async function serve() {
     const serving = await cli.serve(['--server', server.endpoint.url]);
     const host = (await connectToHost(cli.dataDir))!;

@@ -26,9 +26,11 @@ export function keepAwake(
 
   function update(): void {
     const onBattery = isOnBattery();
-    setHeld(
-      settings.get().keepAwake && goals.summaries(0).some((goal) => needsMachineAwake(goal, onBattery)),
-    );
+    const isNeeded = ({ id }: { id: string }): boolean => {
+      const goal = goals.summary(id);
+      return goal !== null && needsMachineAwake(goal, onBattery);
+    };
+    setHeld(settings.get().keepAwake && goals.unarchived().some(isNeeded));
   }
 
   update();

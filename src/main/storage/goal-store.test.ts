@@ -92,7 +92,7 @@ test('a change that is written soon shows at once, and reaches the disk with its
   goals.commit(noted('third'));
   expect(stored()).toEqual(['third', 3]);
   goals.commitSoon(noted('fourth'));
-  await clock.run(1);
+  await clock.run(1_001);
   expect(stored()).toEqual(['fourth', 4]);
 });
 

@@ -19,6 +19,8 @@ import { appendLines, readLines } from './json-lines';
 import { repairGoal } from './repair-goal';
 import { inOrderOfSending, storedEntrySchema, type StoredEntry } from './timeline';
 
+const SOON_MS = 1_000;
+
 const clearedSchema = z.object({ day: z.string(), costs: z.record(z.string(), z.number()) });
 
 function isArchived(goal: GoalRecord): boolean {
@@ -170,8 +172,8 @@ export class GoalStore {
   }
 
   /**
-   * For a result that a crash only makes the loop find again. A write blocks for milliseconds, so this one is made
-   * once the next request or command is under way, or at `flush`.
+   * For a result that a crash only makes the loop find again. A write blocks for milliseconds, so this one joins the
+   * next, unless a moment passes first or `flush` is called.
    */
   commitSoon(change: Change): GoalRecord {
     const isSameRevision = this.open.get(change.goal.id)?.revision === change.goal.revision;
@@ -243,7 +245,10 @@ export class GoalStore {
     byCommand = false,
   ): GoalRecord {
     const before = this.open.get(goal.id) ?? this.findRecord(goal.id);
-    if (before && events.length === 0 && isDeepStrictEqual(before, goal)) return before;
+    if (before && events.length === 0 && isDeepStrictEqual(before, goal)) {
+      if (write !== 'soon') this.flush(goal.id);
+      return before;
+    }
     const at = this.clock.now();
     // Reading a complete goal does not move it in the lists.
     const isAsItWas = before?.state.status === 'complete' && before.revision === goal.revision;
@@ -258,7 +263,7 @@ export class GoalStore {
 
   private saveSoon(goal: GoalRecord, added: StoredEntry[]): void {
     const waiting = this.soon.get(goal.id);
-    if (!waiting) this.clock.after(0, () => this.flush(goal.id));
+    if (!waiting) this.clock.after(SOON_MS, () => this.flush(goal.id));
     this.soon.set(goal.id, [...(waiting ?? []), ...added]);
     this.open.set(goal.id, goal);
   }

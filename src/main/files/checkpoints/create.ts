@@ -30,7 +30,7 @@ export async function createStore(workspace: Workspace, site: Site, signal: Abor
   const files = fileSystemOf(workspace);
   const [real, ...named] = await files.realPaths([directory, ...site.namedFolders]);
   if (!real) throw new GitFailure(`There is no folder ${directory}`);
-  const git = new Git(workspace, { cwd: real, signal });
+  const git = new Git(workspace, { cwd: real, signal, isBrief: true });
   const found = await layoutOf(git);
   const isIgnored = found?.prefix && (await git.ask(['check-ignore', '--quiet', '.'])) !== null;
   const layout = isIgnored ? null : found;

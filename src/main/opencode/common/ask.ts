@@ -5,6 +5,7 @@ import type { Message, ProviderError, Retry, SessionRef } from '../../../shared/
 import type { Usage } from '../../../shared/usage';
 import { fruitlessIn, WATCHED_MESSAGES } from '../../goals/turn/runaway';
 import type { AskRequest, AskResult, JudgeSetup } from '../api';
+import type { Http } from './http';
 
 export type Reply = Pick<AskResult, 'text' | 'usage' | 'error'>;
 
@@ -12,6 +13,7 @@ export type Reply = Pick<AskResult, 'text' | 'usage' | 'error'>;
 export interface Judges {
   /** A retry shows the provider's whole reply, and not only its message. */
   readonly retryShowsReply: boolean;
+  readonly http: Pick<Http, 'readMs'>;
   /** Resolves to the session's id. */
   create(setup: JudgeSetup): Promise<string>;
   /** Sends the question, and resolves when the turn is over. */
@@ -52,7 +54,9 @@ export const INTERRUPTED: ProviderError = {
 const MAX_STOPS = 40;
 const STOP_INTERVAL_MS = 250;
 const MAX_COUNTED_STEPS = 200;
-const RETRY_POLL_MS = 1_000;
+const POLL_MS = { least: 1_000, most: 10_000 };
+/** Polling may take a twentieth of a server's time, and each poll is two reads. */
+const IDLE_TIMES_PER_READ = 40;
 /** One quick retry is cheaper than asking again. Anything longer is for the caller to wait out, on a stored timer. */
 const QUICK_RETRY_MS = 3_000;
 /** Longer than any back-off of OpenCode's own, and than the delay that comes with a per-minute limit. */
@@ -114,7 +118,8 @@ async function reasonToGiveUp(
 ): Promise<ProviderError> {
   let deadline = performance.now() + timeoutMs;
   for (let left = timeoutMs; left > 0; left = deadline - performance.now()) {
-    await delay(Math.min(left, RETRY_POLL_MS), undefined, { signal });
+    const pollMs = Math.max(POLL_MS.least, IDLE_TIMES_PER_READ * judges.http.readMs);
+    await delay(Math.min(left, pollMs, POLL_MS.most), undefined, { signal });
     const [retry, steps] = await Promise.all([
       judges.retry(session),
       judges.transcript(session, WATCHED_MESSAGES),

@@ -32,6 +32,8 @@ export class NotReadyError extends OpenCodeError {
 export class Http {
   readonly url: string;
   readonly headers: Record<string, string>;
+  /** How long the last GET took, which shows how busy the server is. */
+  readMs = 0;
 
   constructor({ url, username, password }: Endpoint) {
     this.url = url.replace(/\/+$/, '');
@@ -46,11 +48,14 @@ export class Http {
   /** The whole reply, within the time-out. */
   async request(path: string, options: RequestOptions = {}): Promise<{ text: string; headers: Headers }> {
     const { timeoutMs = REQUEST_TIMEOUT_MS } = options;
+    const startedAt = performance.now();
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(new TimeoutError(this.url, timeoutMs)), timeoutMs);
     try {
       const response = await this.open(path, stop.signal, options);
-      return { text: await response.text(), headers: response.headers };
+      const text = await response.text();
+      if ((options.method ?? 'GET') === 'GET') this.readMs = performance.now() - startedAt;
+      return { text, headers: response.headers };
     } catch (error) {
       throw this.explain(error);
     } finally {

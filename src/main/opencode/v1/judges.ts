@@ -22,7 +22,7 @@ export class JudgesV1 implements Judges {
 
   constructor(
     private readonly client: Client,
-    http: Http,
+    readonly http: Http,
   ) {
     this.patientClient = createClient(http, LONG_TIMEOUT_MS);
   }

@@ -26,7 +26,7 @@ const MAX_LISTED_SESSIONS = 200;
 export function createV2(http: Http, version: string, processId: number | null): OpenCode {
   const client = new Client(http);
   const reader = new Reader(client);
-  const judges = new JudgesV2(client);
+  const judges = new JudgesV2(client, http);
   const unsent = recent<true>();
   const catalogs = new SharedReads((directory) => readCatalog(client, directory));
   return {

@@ -4,7 +4,7 @@ import type { AskRequest, JudgeSetup } from '../api';
 import { INTERRUPTED, judgeRules, type Judges, type Reply } from '../common/ask';
 import { usageOf } from '../common/family';
 import { transcriptOf } from '../common/history';
-import { LONG_TIMEOUT_MS, TimeoutError, unlessMissing } from '../common/http';
+import { LONG_TIMEOUT_MS, TimeoutError, unlessMissing, type Http } from '../common/http';
 import { modelRef } from '../common/identifiers';
 import { JUDGE_METADATA, JUDGE_TITLE } from '../common/metadata';
 import { sessionPath, type Client } from './client';
@@ -17,7 +17,10 @@ import type { Session } from './types';
 export class JudgesV2 implements Judges {
   readonly retryShowsReply = true;
 
-  constructor(private readonly client: Client) {}
+  constructor(
+    private readonly client: Client,
+    readonly http: Http,
+  ) {}
 
   async create(setup: JudgeSetup): Promise<string> {
     const { directory, parentId, model } = setup;
