@@ -124,10 +124,10 @@ export async function reopen(world: World, goal: Goal) {
   const isOwn = (mark: string) => authorOf(mark) === name;
   const isUndisturbed = (mark: string) => isOwn(mark) && !world.wasRemovedByOthers(mark, goal);
   if (isWorktree) {
-    // It may begin anew from the person's branch.
+    // It may begin anew from the person's branch, which lacks what they left out.
     for (const path of differing(away, after)) goal.shared.add(path);
     world.removed(
-      lacking(marksOf(away), marksOf(after)).filter((mark) => !isOwn(mark)),
+      lacking(marksOf(away), marksOf(after)).filter((mark) => !isOwn(mark) || goal.leftOut.has(mark)),
       'person',
     );
   } else {
@@ -290,6 +290,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     before: marksBefore,
     after: marksAfter,
   });
+  for (const mark of effectOf(leftOut).added) goal.leftOut.add(mark);
   if (without.length > 0) world.reach('left a file out');
   if (!goal.isCommittedByOthers && !withMyEdits)
     none(

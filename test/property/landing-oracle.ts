@@ -56,11 +56,8 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
   // Once others have edited a renamed file, the review has the old name as deleted, with every line that it had.
   const isMovedAndGone = (mark: string) => goal.moved.has(mark) && world.wasRemovedByOthers(mark, goal);
-  // A file's new name may have no filter, and git then gains the lines that the filter hid.
-  const isBroughtBack = (mark: string) =>
-    goal.resolved.has(mark) ||
-    isMovedAndGone(mark) ||
-    (goal.moved.has(mark) && world.filtered.includes(mark));
+  // The old name may have lost the line by now, or have hidden it behind a filter.
+  const isBroughtBack = (mark: string) => goal.resolved.has(mark) || goal.moved.has(mark);
   none(
     [...added].filter(
       (mark) =>

@@ -51,6 +51,7 @@ async function startGoal(world: World) {
     resolved: new Set(),
     shared: new Set(),
     askedFor: new Set(),
+    leftOut: new Set(),
     reviewed: new Set(),
   } as Goal;
   goal.without = await world.git(world.root, ['rev-parse', 'HEAD']);
@@ -110,7 +111,6 @@ async function landOrResolve(world: World, goal: Goal) {
 
 export async function tellStory(world: World) {
   await world.furnish(world.pick([...Object.keys(SETTINGS), 'plain', 'plain']));
-  world.filtered = lacking(marksOf(readFiles(world.root)), await marksAt(world, 'HEAD'));
   if (world.chance(0.2)) await world.addOrigin();
   if (world.chance(0.6)) await personKeepsPrivate(world, world.root);
   if (world.chance(0.4)) await personActs(world);

@@ -42,6 +42,8 @@ export interface Goal {
   isCommittedByOthers?: boolean;
   /** The marks that a push added or took out when the person asked for their own edits too. */
   askedFor: Set<string>;
+  /** The marks of the files that the person left out of a landing. */
+  leftOut: Set<string>;
   /** Each path that a review showed before a push. */
   reviewed: Set<string>;
 }
@@ -67,8 +69,6 @@ export class World {
   readonly removers = new Map<string, Set<string>>();
   /** Goals that have work in a commit of the person's branch. */
   readonly committed = new Set<string>();
-  /** Marks that a filter keeps out of the first commit. */
-  filtered: string[] = [];
   hasOrigin = false;
   private readonly cleanUps: (() => void)[] = [];
   private marks = 0;
