@@ -92,3 +92,12 @@ test('secrets are masked or only named, and source comes before lock files withi
   expect(text).not.toMatch(/PIN=\d/);
   expect(text.length).toBeLessThanOrEqual(1600);
 });
+
+test("a version is one file's alone, and changes with its name and its content, however large", async () => {
+  const goal = await guardedFolder({ old: 'moved\n' }).begin();
+  const versions = async () => (await goal.stored.diff({ patches: false })).map(({ version }) => version);
+  await goal.does('agent', ': >one; : >two; mv old new; truncate -s 21M large');
+  const first = await versions();
+  await goal.does('agent', 'rm one two; mv new newer; truncate -s 22M large');
+  expect(new Set([...first, ...(await versions())]).size).toBe(6);
+});

@@ -3,10 +3,10 @@ import { isSecretFile } from '../../../shared/secret-files';
 import { sizesOf } from '../../git/blobs';
 import { quotedAsByGit } from '../../git/paths';
 import { redactPatch } from '../../system/redact';
-import { LINKED } from '../checkpoints/entries';
+import { digest, LINKED } from '../checkpoints/entries';
 import type { Store } from '../checkpoints/store';
 import { DIFF, fromFolder, selections, shownIn, type GoalChange } from './change';
-import type { Change } from './work';
+import { fingerprintOf, type Change } from './work';
 
 const DEFAULT_MAX_CHARS = 5_000_000;
 /** A few small files are counted and read in one command. Git takes a larger file for binary then, and skips it. */
@@ -70,7 +70,7 @@ export async function fileDiffs(store: Store, whole: GoalChange, options: DiffOp
     if (options.ignoreWhitespace && isRespaced && !reason) return [];
     const patch = patches.get(change) ?? '';
     const omitted = reason ?? (patch || options.patches === false ? null : 'too-large');
-    const version = `${change.before.slice(0, 12)}${change.after.slice(0, 12)}${change.written?.mode ?? ''}`;
+    const version = digest(fingerprintOf(change), change.before, change.after);
     return Object.assign(shownIn(store, change), { added, removed, version, patch, omitted });
   });
 }
