@@ -171,11 +171,13 @@ export class Store {
   async amend(tree: string, edits: FileEdit[], git = this.git): Promise<string> {
     if (edits.length === 0) return tree;
     const placements = placementsOf(edits);
+    const make = (): Promise<string> => amendTree(git, this.info.path, tree, placements);
+    // A follower's git puts the tree in the follower's store, which may shrink without this one's knowledge.
+    const objects = git.place.env?.GIT_OBJECT_DIRECTORY;
+    if (objects && objects !== `${this.info.path}/objects`) return make();
     const key = digestOf(placements, ({ path, after }) => versionOf(after) + path);
-    // Another git may put the tree where this one does not see it.
-    return this.recall('small', JSON.stringify([tree, key, git.place.env]), () =>
-      amendTree(git, this.info.path, tree, placements),
-    );
+    // Another git may find the tree where this one does not see it.
+    return this.recall('small', JSON.stringify([tree, key, git.place.env]), make);
   }
 
   /** Two trees that hold these files alone, as they were and as they became. */

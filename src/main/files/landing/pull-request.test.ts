@@ -298,3 +298,17 @@ test.each([
 ])('the remote %s', (address, parts) => {
   expect(Object.values(parseAddress(address) ?? {}).join(' ')).toBe(parts);
 });
+
+test('a follower lands again, though its store has shrunk since it carried the first goal', async () => {
+  const { project, github, there } = await onGitHub();
+  const first = await project.night({ worktree: true, work: 'echo 10 >> a.txt; echo KEY=1 > .env' });
+  const goal = await project.night({ worktree: true, after: first.id, work: 'echo c > c.txt' });
+  await first.reopen();
+  await first.goesOn(['agent', 'echo 11 >> a.txt']);
+  github.push('main', 'sed -i s/2/two/ a.txt');
+  await goal.land({ ...PR, keep: true });
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo more >> c.txt']);
+  const { landed } = await goal.land(PR);
+  expect(there('show', `${landed.branch}:c.txt`)).toBe('c\nmore');
+});
