@@ -31,7 +31,7 @@ export async function copyFiles(
   const worktree = { repository: from.place.cwd, path: to.place.cwd };
   for (const folder of from.machine.remote ? [] : environments) {
     const pair = { from: `${worktree.repository}/${folder}`, to: `${worktree.path}/${folder}` };
-    await repointEnvironment(pair.to, pair, worktree);
+    await repointEnvironment(pair.to, [pair], worktree);
   }
   return paths;
 }

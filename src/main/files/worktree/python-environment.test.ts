@@ -51,3 +51,23 @@ test('the set-up may replace the copy, and under any name it does not keep a lan
   await goal.land();
   expect(existsSync(goal.directory)).toBe(false);
 });
+
+test.each(['.', 'src'])(
+  "an environment made in the project's folder %s runs the worktree's code",
+  async (folder) => {
+    const project = withEnvironment(folder);
+    const searchPath = project.sh(`cd ${folder}/bin; pwd`);
+    const goal = await project.night({ worktree: { setup: 'true' }, searchPath, work });
+    expect(goal.sh('.venv/bin/python -m app')).toBe('newer');
+  },
+);
+
+test('ignored work beside an environment keeps a landed worktree', async () => {
+  const project = morning({ '.gitignore': 'pyvenv.cfg\nbin\n*.db\n', 'api/app.py': '' });
+  const goal = await project.night({
+    worktree: true,
+    work: 'cd api; mkdir bin; touch pyvenv.cfg bin/python; echo 1 > app.py; echo rows > data.db',
+  });
+  await goal.land();
+  expect(existsSync(`${goal.directory}/api/data.db`)).toBe(true);
+});

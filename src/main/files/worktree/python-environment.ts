@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { lstat, mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { delimiter, dirname, isAbsolute, join, relative, sep } from 'node:path';
+import type { Pair } from '../../system/file-system/api';
 import { localFileSystem } from '../../system/file-system/local';
 import { decodeNames, encodeNames } from '../../system/file-system/names';
 import type { Environment, Shell } from '../../system/shell';
@@ -19,6 +20,8 @@ const PROGRAMS = IS_WINDOWS ? 'Scripts' : 'bin';
 const POINTER =
   /^\/(bin\/[^/]+|pyvenv\.cfg)$|\/site-packages\/([^/]+\.(pth|egg-link)|_+editable[^/]*\.py|[^/]+\/direct_url\.json)$/;
 const MAX_POINTER_BYTES = 5_000_000;
+/** All that is copied of one that shares its folder with the project, as after `venv .`. */
+const PARTS = ['bin', 'include', 'lib', 'lib64', 'pyvenv.cfg'];
 
 interface Worktree {
   repository: string;
@@ -49,9 +52,10 @@ export async function withOwnEnvironment(
   if (active === undefined) return env;
 
   const twin = twinOf(worktree, active) ?? twinOf(worktree, realpathSync(active));
-  const own = twin === null || twin === join(worktree.path) ? join(directory, '.venv') : twin;
+  const isShared = twin !== null && existsSync(twin) && !isEnvironment(twin);
+  const own = twin === null || isShared ? join(directory, '.venv') : twin;
   const isNew = isInWorktree(cwd) && existsSync(cwd) && !existsSync(own);
-  if (isNew) await make(own, active, worktree, shell);
+  if (isNew) await make({ own, active, isShared }, worktree, shell);
   // Any other stays, since it may hold a tool such as Poetry.
   const isReplaced = (folder: string): boolean =>
     isForeign(folder) && ([active, env.VIRTUAL_ENV].includes(folder) || twinOf(worktree, folder) !== null);
@@ -62,7 +66,11 @@ export async function withOwnEnvironment(
 }
 
 /** It takes its name last, since a copy that is not yet repointed still leads to the original. */
-async function make(own: string, active: string, worktree: Worktree, shell: Shell): Promise<void> {
+async function make(
+  { own, active, isShared }: { own: string; active: string; isShared: boolean },
+  worktree: Worktree,
+  shell: Shell,
+): Promise<void> {
   if (IS_WINDOWS) {
     // Its programs hold their interpreter's path in binary form, so it starts empty.
     const options = { cwd: worktree.path, timeoutMs: 300_000, maxOutputChars: 400 };
@@ -73,9 +81,12 @@ async function make(own: string, active: string, worktree: Worktree, shell: Shel
   const unfinished = `${worktree.path}.venv`;
   await localFileSystem.remove([unfinished]);
   try {
-    await localFileSystem.copy([{ from: realpathSync(active), to: unfinished }]);
+    const parts = isShared ? PARTS.filter((part) => existsSync(join(active, part))) : [''];
+    const pairs = (from: string, to: string): Pair[] =>
+      parts.map((part) => ({ from: join(from, part), to: join(to, part) }));
+    await localFileSystem.copy(pairs(realpathSync(active), unfinished));
     await writeFile(join(unfinished, '.gitignore'), '*\n');
-    await repointEnvironment(unfinished, { from: active, to: own }, worktree);
+    await repointEnvironment(unfinished, pairs(active, own), worktree);
     await mkdir(dirname(own), { recursive: true });
     await rename(unfinished, own);
   } finally {
@@ -83,15 +94,15 @@ async function make(own: string, active: string, worktree: Worktree, shell: Shel
   }
 }
 
-/** Makes the copy in `folder` name `to` and the worktree, where it names `from` and the checkout. */
+/** Makes the copy in `folder` name each `to` and the worktree, where it names a `from` and the checkout. */
 export async function repointEnvironment(
   folder: string,
-  { from, to }: { from: string; to: string },
+  pairs: Pair[],
   { repository, path }: Worktree,
 ): Promise<void> {
   const places = new Places(path, path, homedir());
   places.addCheckout(repository);
-  for (const name of [from, realpathSync(from)]) places.add(name, to);
+  for (const { from, to } of pairs) for (const name of [from, realpathSync(from)]) places.add(name, to);
   const files = await localFileSystem.walk([folder], {
     skip: ['__pycache__'],
     links: 'list',

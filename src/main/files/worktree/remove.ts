@@ -126,7 +126,10 @@ async function ignoredWork(
 ): Promise<string[]> {
   const owners = new Map(store.notes.get().ignored);
   const { ignored } = await statusOf(store.inRepository);
-  const environments = [...(await environmentsAmong(store, ignored))];
+  const environments: string[] = [];
+  // One made with `venv .` shares its folder with the project, and so with work.
+  for (const folder of await environmentsAmong(store, ignored))
+    if ((await store.list(treeIn('git', last), [folder])).size === 0) environments.push(folder);
   const found: string[] = [];
   for (const entry of ignored.filter(
     (path) => !isGenerated(path) || !owners.has(path) || owners.get(path) === 'person',
