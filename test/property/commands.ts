@@ -273,10 +273,8 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   world.tell(`  Landed. ${landed.notes.join(' ')}`);
   const tip = pr ? landed.commit : after.tip;
   const marksAfter = await marksAt(world, tip);
-  // A pull request keeps what an earlier push gave it.
-  if (withMyEdits && pr)
-    for (const mark of [...lacking(marksAfter, marksBefore), ...lacking(marksBefore, marksAfter)])
-      goal.askedFor.add(mark);
+  const differences = [...lacking(marksAfter, marksBefore), ...lacking(marksBefore, marksAfter)];
+  if (withMyEdits && pr) for (const mark of differences) goal.askedFor.add(mark);
   none(
     lacking(lacking(marksAfter, marksBefore), goal.askedFor).filter(
       (mark) => !withMyEdits && authorOf(mark) === 'bystander' && !world.wasRemovedBy(mark, goal),
@@ -290,6 +288,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     before: marksBefore,
     after: marksAfter,
   });
+  if (pr) goal.pushed = new Set(differences);
   for (const mark of effectOf(leftOut).added) goal.leftOut.add(mark);
   if (without.length > 0) world.reach('left a file out');
   if (!goal.isCommittedByOthers && !withMyEdits)

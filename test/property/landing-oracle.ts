@@ -112,19 +112,22 @@ export function requireGainedTheReview(
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
   const isDisturbed = (mark: string) => world.wasRemovedByOthers(mark, goal);
   const isPrivate = (mark: string) => authorOf(mark) === 'private';
+  // A follow-up takes back only the goal's own work, and none that others have changed since.
+  const staysPushed = (mark: string) =>
+    goal.askedFor.has(mark) || (goal.pushed.has(mark) && isDisturbed(mark));
   // A line comes back where an earlier commit of the goal's took it out.
   const mayCome = (mark: string) =>
     added.has(mark) ||
     aside.removed.has(mark) ||
     world.wasRemovedBy(mark, goal) ||
     goal.moved.has(mark) ||
-    goal.askedFor.has(mark) ||
+    staysPushed(mark) ||
     (withMyEdits && !isPrivate(mark));
   const mayGo = (mark: string) =>
     removed.has(mark) ||
     isOwn(mark) ||
     isPrivate(mark) ||
-    goal.askedFor.has(mark) ||
+    staysPushed(mark) ||
     authorOf(mark) === 'check' ||
     (withMyEdits && isDisturbed(mark));
   none(

@@ -52,6 +52,7 @@ async function startGoal(world: World) {
     shared: new Set(),
     askedFor: new Set(),
     leftOut: new Set(),
+    pushed: new Set(),
     reviewed: new Set(),
   } as Goal;
   goal.without = await world.git(world.root, ['rev-parse', 'HEAD']);

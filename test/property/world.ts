@@ -40,7 +40,8 @@ export interface Goal {
   away?: Files;
   /** The person or another goal has committed in its folder, or it has landed. */
   isCommittedByOthers?: boolean;
-  /** The marks that a push added or took out when the person asked for their own edits too. */
+  /** The marks that the last push had added or taken out, and those of any that had the person's edits too. */
+  pushed: Set<string>;
   askedFor: Set<string>;
   /** The marks of the files that the person left out of a landing. */
   leftOut: Set<string>;
