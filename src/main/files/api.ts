@@ -70,7 +70,7 @@ export interface LandingSteps {
     preparation: Preparation,
   ): Promise<LandingAt<'move' | 'push' | 'clean'>>;
   /** Resolves to notes for the person. A `FileFailure` is one that passes, with the branch moved or not. */
-  move(job: Job, step: LandingAt<'move'>): Promise<string[]>;
+  move(job: Job, step: LandingAt<'move'>, options: LandOptions): Promise<string[]>;
   /** Resolves to the address of the pull request, where the remote can have one. */
   push(job: Job, step: LandingAt<'push'>, options: LandOptions): Promise<string | null>;
   /** Takes pushed work out of the person's folder. Resolves to why it stays, if it does. */

@@ -54,7 +54,7 @@ export function createFiles(parts: FilesParts): Files {
       draft: async (goal, access, options) =>
         draftText(parts, await readPlan(parts, goal, access, options), options),
       prepare: (...args) => prepareLanding(parts, ...args),
-      move: (job, step) => move(checkpoints, job, step),
+      move: (...args) => move(checkpoints, ...args),
       push(job, step, { draft = false }) {
         const git = inCheckout(job);
         return sendBranch(git, step, job.goal.pullRequest, async (closed) => {

@@ -27,6 +27,14 @@ test("it commits the goal's change as the person, and leaves their staged, unsta
   );
 });
 
+test('a staged line that the person has edited since is not staged again, once their edits have landed', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'echo 9 >> a.txt' });
+  project.sh('sed -i s/^1/staged/ a.txt; git add a.txt; sed -i s/^staged/mine/ a.txt');
+  await goal.land({ withMyEdits: true });
+  expect(project.sh('git show HEAD:a.txt | head -1; git status --porcelain')).toBe('mine');
+});
+
 test("the person's edits to other lines stay out of the commit, and those to the same lines are named", async () => {
   const project = morning({ ...FILES, 'b.txt': FILES['a.txt'], 'c.txt': FILES['a.txt'] });
   const top = (name: string) => `{ echo mine; cat ${name}; } >next; mv next ${name}`;

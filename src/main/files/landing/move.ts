@@ -14,14 +14,20 @@ import { joinFields } from '../../system/file-system/names';
 import type { Job } from '../api';
 import type { Checkpoints } from '../checkpoints';
 import { treeIn } from '../checkpoints/store';
+import { matcherOf, type Choices } from './choices';
 import { LandingFailed } from './failure';
 import { gitIn, readSource, type Source } from './source';
 
 /** The one step that changes the person's branch, index and files. Nothing interrupts it. */
 
-export async function move(checkpoints: Checkpoints, job: Job, step: LandingAt<'move'>): Promise<string[]> {
+export async function move(
+  checkpoints: Checkpoints,
+  job: Job,
+  step: LandingAt<'move'>,
+  choices: Choices,
+): Promise<string[]> {
   try {
-    await moveOnce(checkpoints, job, step);
+    await moveOnce(checkpoints, job, step, choices);
     return [];
   } catch (error) {
     if (!(error instanceof FileFailure) || error.isDiskFull) throw error;
@@ -61,7 +67,12 @@ async function indexLockOf(git: Git): Promise<string | null> {
   return (await fileSystemOf(git.machine).stat([lock]))[0] ? lock : null;
 }
 
-async function moveOnce(checkpoints: Checkpoints, job: Job, step: LandingAt<'move'>): Promise<void> {
+async function moveOnce(
+  checkpoints: Checkpoints,
+  job: Job,
+  step: LandingAt<'move'>,
+  choices: Choices,
+): Promise<void> {
   const { branch, commit, from } = step;
   const source = await readSource(checkpoints, job.goal, job.access);
   const git = gitIn(job, source.store, source.git.place.cwd);
@@ -86,7 +97,8 @@ async function moveOnce(checkpoints: Checkpoints, job: Job, step: LandingAt<'mov
       await moveBranch(git, branch, from, commit, 'commit: landed by Goalkeeper').catch((error: Error) => {
         throw new LandingFailed('other', `Git could not move ${branch}.`, error.message);
       });
-    if (!hasMoved || (checkout.branch === branch && tip === commit)) await catchUp(git, source, edits, step);
+    if (!hasMoved || (checkout.branch === branch && tip === commit))
+      await catchUp(git, source, edits, step, choices);
   } else if (!hasMoved) {
     await requireMovable(job, source, git, edits);
     const result = await fastForward(git, commit);
@@ -124,6 +136,7 @@ async function catchUp(
   source: Source,
   edits: Edit[],
   { from, commit, leftOut }: LandingAt<'move'>,
+  choices: Choices,
 ): Promise<void> {
   const { store, change, last, now } = source;
   const [differences, conflicts] = await Promise.all([
@@ -135,7 +148,7 @@ async function catchUp(
   const landed = new Map(
     edits.filter(({ path }) => isStaged.has(path)).map(({ path, after }) => [path, after]),
   );
-  const isLeftOut = new Set(leftOut);
+  const [isLeftOut, isNamed] = [new Set(leftOut), matcherOf(source, choices.with)];
   for (const { path, before: base, after: inIndex } of differences) {
     const inHead = landed.get(path);
     if (isUnmerged.has(path) || (inHead !== undefined && isSame(inHead, inIndex))) continue;
@@ -145,7 +158,9 @@ async function catchUp(
     if (inHead !== undefined) {
       // What is staged of an earlier round gives way to the result.
       const versions = { base: isGoals ? inIndex : base, ours: inIndex, theirs: inHead };
-      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, 'ours')) ?? null });
+      // So do staged lines that the person has edited since, where those edits landed too.
+      const favoured = choices.withMyEdits || isNamed(path) ? 'theirs' : 'ours';
+      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
     } else if (isGoals && !isSame(inIndex, change.git.tracks.get(path)?.now))
       entries.push({ path, after: base });
   }

@@ -34,7 +34,7 @@ export async function landingStep(
   try {
     switch (step.name) {
       case 'move': {
-        const notes = [...(await landing.move(jobOf(look, access), step)), ...step.notes];
+        const notes = [...(await landing.move(jobOf(look, access), step, options)), ...step.notes];
         const { from: _from, ...made } = step;
         return reach({ ...made, notes, name: 'clean', pullRequest: null });
       }
