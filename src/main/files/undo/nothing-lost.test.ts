@@ -9,6 +9,15 @@ const setLine = (line: number, text: string, file = 'code') =>
   `awk 'NR == ${line} { $0 = "${text}" } 1' ${file} >../next; cat ../next >${file}`;
 
 describe('a restore', () => {
+  test("can be undone with the mode that the person gave the agent's file", async () => {
+    const project = morning({ code: LINES });
+    const goal = await project.night({ work: 'echo key >new' });
+    project.sh('chmod 600 new');
+    await goal.undo(START);
+    await goal.undo(UNDO);
+    expect(project.sh('stat -c %a new')).toBe('600');
+  });
+
   test('leaves what the person made under an ignore rule of the goal, and so does its undo', async () => {
     const project = morning({ code: LINES });
     const goal = await project.night({ work: 'printf ".env\\ndata/\\n" >.gitignore' });

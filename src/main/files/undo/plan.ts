@@ -1,7 +1,7 @@
 import type { Checkpoint, Undo } from '../../../shared/checkpoint';
 import { Refusal } from '../../../shared/errors';
 import type { ChangedFile } from '../../../shared/proof';
-import { isSame } from '../../git/trees';
+import { isPlainFile, isSame } from '../../git/trees';
 import { tracksOf } from '../change/authorship';
 import { fromFolder } from '../change/change';
 import { endOf, spanOf } from '../change/rounds';
@@ -110,13 +110,25 @@ export async function planDiscard(
   return { ...plan, stuck };
 }
 
+/** A file's permission bits go with it, whoever set them, so that an undo of this brings both back. */
+async function withBitsOfRemoved(store: Store, tree: string, edits: FileEdit[]): Promise<FileEdit[]> {
+  const bits = await store.list(tree, [BITS]);
+  if (bits.size === 0) return edits;
+  for (const { path } of edits) bits.delete(path);
+  return edits.flatMap((edit) => {
+    const before = isPlainFile(edit.after) ? undefined : bits.get(BITS + edit.path);
+    return before ? [edit, { path: BITS + edit.path, before, after: null }] : edit;
+  });
+}
+
 async function finished(
   store: Store,
   checkpoints: Checkpoint[],
-  edits: FileEdit[],
+  wanted: FileEdit[],
   found: Omit<UndoPlan, 'tree' | 'files'>,
 ): Promise<UndoPlan> {
   const now = checkpoints.at(-1)?.tree ?? '';
+  const edits = await withBitsOfRemoved(store, now, wanted);
   const tree = await store.amend(now, edits);
   const made = await store.editsBetween(now, tree);
   // A file that comes back displaces a folder of its name, and the other way round.
