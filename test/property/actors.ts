@@ -113,6 +113,12 @@ async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebas
     if (done === null) await world.tryGit(folder, [how, '--abort']);
     return done !== null;
   });
+  // Git follows a rename, so the file that changed on the disk may have another name.
+  const theirs = result
+    ? await world.git(folder, ['diff-tree', '-r', '--name-only', `${branch}^`, branch])
+    : '';
+  for (const goal of world.goals.filter((each) => each.folder === folder))
+    for (const path of theirs.split('\n').filter(Boolean)) goal.shared.add(path);
   if (result && folder === world.root) await branchMoved(world);
   return `${result ? 'does' : 'gives up'} a ${how} of ${branch}`;
 }
