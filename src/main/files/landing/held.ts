@@ -60,11 +60,11 @@ export async function heldIn(
     if (byAgent && !before && !known?.agent && wasPersonsIgnored(source, path)) return part(null);
     // Any two deletions look alike. One that was committed after the agent's was taken back is the person's own.
     if (known?.agent && !after && !byAgent && !(await isBeforeReturn(commit, path))) return undefined;
+    const original = !byAgent && after && (await replayedIn(source, edit, rewritten.get(path) ?? []));
+    if (original && agents.has(original.commit)) return partIn(commit, known ? edit : original, true);
     if (known) return known.agent || byAgent ? part(known.base) : null;
     if (!byAgent) {
-      const original = after && (await replayedIn(source, edit, rewritten.get(path) ?? []));
       if (!original) return undefined;
-      if (agents.has(original.commit)) return partIn(commit, original, true);
       const landed = (await landedBy(source, original.commit)).tracks.get(path);
       return landed && { base: landed.base, result: landed.now, commit, byAgent };
     }

@@ -35,6 +35,25 @@ test('a staged line that the person has edited since is not staged again, once t
   expect(project.sh('git show HEAD:a.txt | head -1; git status --porcelain')).toBe('mine');
 });
 
+test("a file that is left out leaves the branch, though a rebase has rewritten the agent's commit", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'echo 9 >> a.txt; echo x >> b.txt; git commit -qam Agent' });
+  project.sh('git switch -qc other HEAD^; git commit -q --allow-empty -m Theirs; git rebase -q other main');
+  await goal.land({ without: ['b.txt'] });
+  expect(project.sh('git diff --name-only other main')).toBe('a.txt');
+});
+
+test("a file that the goal had untracked for a while is not taken for the person's ignored one", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'git rm -q --cached b.txt; echo b.txt > .gitignore' });
+  await goal.land();
+  await goal.undo({ kind: 'restore', round: 0 });
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git add -A; git commit -qm Agent; echo 9 >> a.txt']);
+  await goal.land();
+  expect(project.sh('git show HEAD:b.txt')).toBe('b');
+});
+
 test("the person's edits to other lines stay out of the commit, and those to the same lines are named", async () => {
   const project = morning({ ...FILES, 'b.txt': FILES['a.txt'], 'c.txt': FILES['a.txt'] });
   const top = (name: string) => `{ echo mine; cat ${name}; } >next; mv next ${name}`;

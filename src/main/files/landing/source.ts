@@ -80,6 +80,7 @@ export function gitIn(
 }
 
 /** Whether an ignore rule hid the person's file when the goal began, or while they made it. */
-export function wasPersonsIgnored({ store }: Source, path: string): boolean {
-  return isAmong(personsIgnored(store), path);
+export function wasPersonsIgnored({ store, change }: Source, path: string): boolean {
+  // One that git had at the start is not private, though the goal may have had it ignored since.
+  return !change.git.tracks.get(path)?.first && isAmong(personsIgnored(store), path);
 }
