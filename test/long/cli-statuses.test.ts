@@ -1,6 +1,6 @@
 import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, test, vi } from 'vitest';
 import type { Cli } from '../support/cli';
 import { CHECK, startCliWorld, type CliWorld } from '../support/cli-world';
 
@@ -14,7 +14,12 @@ const ended = async (...args: string[]) => (await cli.call(['run', ...args, ...i
 
 const GOAL_THAT_IS = {
   active: () => cli.json(['start', 'HANG', ...inProject()]),
-  paused: async () => cli.json(['pause', (await GOAL_THAT_IS.active()).id]),
+  async paused() {
+    const { id } = await GOAL_THAT_IS.active();
+    // Before round 1, a message is only kept.
+    await vi.waitUntil(async () => (await cli.json(['show', id])).rounds > 0, 60_000);
+    return cli.json(['pause', id]);
+  },
   blocked: () => ended('IDLE', '--check', CHECK, '--max-rounds', '1'),
   budgetLimited: () => ended('IDLE', '--check', CHECK, '--tokens', '50'),
   complete: () => ended('IDLE'),

@@ -37,18 +37,19 @@ describe.each(versions(2))('limits on OpenCode %i', (major) => {
   test.concurrent('with no budget named, new harmless calls end at the default one', async (context) => {
     const s = await scene(context, {
       worker: () =>
-        s.worked.length > 9
+        s.worked.length > 17
           ? { hold: true }
           : {
               calls: [{ shell: `echo ${s.worked.length}` }],
-              usage: { input: THIRTY_CENTS.input * 10, output: THIRTY_CENTS.output * 10 },
+              // With more tokens than this, OpenCode 1 compacts the session.
+              usage: { input: 0, output: THIRTY_CENTS.output * 5 },
             },
     });
     expect(await s.wound((await s.start({})).id)).toMatchObject({
       status: 'budgetLimited',
       rounds: 1,
       limits: { cost: 25 },
-      usage: { cost: expect.closeTo(27) },
+      usage: { cost: expect.closeTo(25.5) },
     });
   });
 
