@@ -106,7 +106,8 @@ export async function takeSnapshot(store: Store, request: SnapshotRequest): Prom
     writeTree(store, 'disk', [...gone, ...wanted], read, last.tree),
     status && gitFormOf(store, status, stats, respelledInGit, last.tree),
   ]);
-  if (gitTree && isCopyFresh && !isFirst)
+  // Git writes no object that the repository has, so the store may lack some of this form.
+  if (gitTree && !isFirst && gitTree !== tree && gitTree !== last.gitTree)
     await keepObjects(store, [gitTree, `^${last.gitTree ?? last.tree}`]);
   notes.update({ recent, copiedIndex: ofCopy });
   if (!isFirst) memory.bytesSincePacking += read.reduce((sum, path) => sum + (stats.get(path)?.size ?? 0), 0);

@@ -9,6 +9,14 @@ const setLine = (line: number, text: string, file = 'code') =>
   `awk 'NR == ${line} { $0 = "${text}" } 1' ${file} >../next; cat ../next >${file}`;
 
 describe('a restore', () => {
+  test("works where it leads to the very tree of the person's last commit, beside a filter", async () => {
+    const project = morning({ '.gitattributes': '*.ipynb filter=strip\n', code: LINES });
+    project.sh('git config filter.strip.clean "sed /OUTPUT/d"; echo OUTPUT >a.ipynb; git add a.ipynb');
+    const goal = await project.night({ work: 'echo new >new' });
+    project.sh('echo mine >>code; git commit -qam Mine');
+    expect((await goal.undo(START)).files).toEqual([{ path: 'new', change: 'deleted' }]);
+  });
+
   test("can be undone with the mode that the person gave the agent's file", async () => {
     const project = morning({ code: LINES });
     const goal = await project.night({ work: 'echo key >new' });
