@@ -288,6 +288,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     before: marksBefore,
     after: marksAfter,
   });
+  goal.landed = marksAfter;
   if (pr) goal.pushed = new Set(differences);
   for (const mark of effectOf(leftOut).added) goal.leftOut.add(mark);
   if (without.length > 0) world.reach('left a file out');

@@ -112,9 +112,10 @@ export function requireGainedTheReview(
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
   const isDisturbed = (mark: string) => world.wasRemovedByOthers(mark, goal);
   const isPrivate = (mark: string) => authorOf(mark) === 'private';
-  // A follow-up takes back only the goal's own work, and none that others have changed since.
+  // A follow-up takes back only the goal's own work, and none that others have changed or left out since.
   const staysPushed = (mark: string) =>
-    goal.askedFor.has(mark) || (goal.pushed.has(mark) && isDisturbed(mark));
+    goal.askedFor.has(mark) || (goal.pushed.has(mark) && (isDisturbed(mark) || leftOut.length > 0));
+  const isLeftAsItWas = (mark: string) => leftOut.length > 0 && goal.landed.has(mark);
   // A line comes back where an earlier commit of the goal's took it out.
   const mayCome = (mark: string) =>
     added.has(mark) ||
@@ -148,7 +149,12 @@ export function requireGainedTheReview(
   );
   none(
     [...after].filter(
-      (mark) => isOwn(mark) && !added.has(mark) && !aside.added.has(mark) && !isDisturbed(mark),
+      (mark) =>
+        isOwn(mark) &&
+        !added.has(mark) &&
+        !aside.added.has(mark) &&
+        !isDisturbed(mark) &&
+        !isLeftAsItWas(mark),
     ),
     'The branch has work of the goal that the review did not show',
   );

@@ -53,6 +53,7 @@ async function startGoal(world: World) {
     askedFor: new Set(),
     leftOut: new Set(),
     pushed: new Set(),
+    landed: new Set(),
     reviewed: new Set(),
   } as Goal;
   goal.without = await world.git(world.root, ['rev-parse', 'HEAD']);

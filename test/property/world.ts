@@ -40,6 +40,8 @@ export interface Goal {
   away?: Files;
   /** The person or another goal has committed in its folder, or it has landed. */
   isCommittedByOthers?: boolean;
+  /** The marks on the branch after its last landing. */
+  landed: Set<string>;
   /** The marks that the last push had added or taken out, and those of any that had the person's edits too. */
   pushed: Set<string>;
   askedFor: Set<string>;
