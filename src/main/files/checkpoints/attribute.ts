@@ -99,6 +99,7 @@ export async function attribute(
     await markFound(facts, snapshot, ignored, watch);
     merged = await markForeign(facts, commits);
   }
+  if (by === 'person' && !shift.isPreview) store.notes.update({ personsUntil: snapshot.readAt });
   if (!shift.isPreview)
     ignored.save(({ bornAt }) => {
       const isGoals = by !== 'person' && bornAt > since && (!tools || tools.wroteAt(bornAt));
@@ -218,7 +219,7 @@ async function markFound(
     const isNewlyWatched = watch.covers(path) && (stat?.changedAt ?? Infinity) <= since;
     return (
       wasSeen ||
-      ignored.wasThere(path, isOld) ||
+      ignored.wasThere(path, stat?.bornAt ?? Infinity, since) ||
       (isOld && (hasMoved(key, stat) || isNewlyWatched || key.startsWith(LINKED)))
     );
   });

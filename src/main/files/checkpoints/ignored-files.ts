@@ -52,8 +52,9 @@ export class IgnoredFiles {
     return [...this.stats].flatMap(([path, stat]) => (!stat && this.isPersons(path) ? path : []));
   }
 
-  /** Whether a file that shows for the first time was the person's all along. `isOld`: it was made before the last checkpoint. */
-  wasThere(path: string, isOld: boolean): boolean {
+  /** Whether a file that shows for the first time was the person's all along. `since` is when the last checkpoint was read. */
+  wasThere(path: string, bornAt: number, since: number): boolean {
+    const isOld = bornAt <= Math.max(since, this.store.notes.get().personsUntil);
     return this.isPersons(path) || (isOld && foldersAbove(path).some((folder) => this.isPersons(folder)));
   }
 

@@ -123,6 +123,9 @@ async function wantedOf(
   const { tracks } = change.git;
   const onlyHeld = [...held.keys()].filter((path) => !tracks.has(path));
   const unchanged = await store.list(treeIn('git', last), onlyHeld);
+  const oldNames = new Map(
+    change.git.changes.filter(({ path }) => held.has(path)).map(({ path, from }) => [path, from]),
+  );
   const wanted: Wanted = new Map();
   for (const path of [...tracks.keys(), ...onlyHeld]) {
     const [track, part] = [tracks.get(path), held.get(path)];
@@ -136,13 +139,14 @@ async function wantedOf(
       wanted.set(path, { path, before: part.result, after: null });
       continue;
     }
+    // What a renamed file's base has gained since, it has gained under its old name.
+    const from = part && !part.base && !base && after ? oldNames.get(path) : undefined;
+    const [then = null, now = null] =
+      from !== undefined && held.has(from)
+        ? [held.get(from)?.base, tracks.get(from)?.base]
+        : [part?.base, base];
     const before = part
-      ? await mergeVersions(
-          git,
-          store.info.path,
-          { base: part.base, ours: base, theirs: part.result },
-          'ours',
-        )
+      ? await mergeVersions(git, store.info.path, { base: then, ours: now, theirs: part.result }, 'ours')
       : base;
     if (!isSame(before, after)) wanted.set(path, { path, before: before ?? null, after });
   }

@@ -54,6 +54,17 @@ test("a file that the goal had untracked for a while is not taken for the person
   expect(project.sh('git show HEAD:b.txt')).toBe('b');
 });
 
+test('what a merge brings to a file that landed under a new name does not land with the next change', async () => {
+  const project = morning(FILES);
+  project.sh('git switch -qc theirs; echo theirs >> a.txt; git commit -qam Theirs; git switch -q main');
+  const goal = await project.night({ worktree: true, work: 'git mv a.txt moved.txt; git commit -qm Agent' });
+  await goal.land({ keep: true });
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q --no-edit theirs; echo more >> b.txt']);
+  await goal.land();
+  expect(project.sh('git show --name-only --format=')).toBe('b.txt');
+});
+
 test("the person's edits to other lines stay out of the commit, and those to the same lines are named", async () => {
   const project = morning({ ...FILES, 'b.txt': FILES['a.txt'], 'c.txt': FILES['a.txt'] });
   const top = (name: string) => `{ echo mine; cat ${name}; } >next; mv next ${name}`;

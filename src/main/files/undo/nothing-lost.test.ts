@@ -8,7 +8,24 @@ const LINES = '1\n2\n3\n4\n5\n6\n7\n8\n9\n';
 const setLine = (line: number, text: string, file = 'code') =>
   `awk 'NR == ${line} { $0 = "${text}" } 1' ${file} >../next; cat ../next >${file}`;
 
+test('a revert is refused where a later round has renamed its new file', async () => {
+  const goal = await morning({ code: LINES }).night({
+    work: ['seq 20 >new; echo 10 >>code', 'mv new newer'],
+  });
+  await expect(goal.undo({ kind: 'revert', round: 1 })).rejects.toThrow(
+    'Later work conflicts with it in new.',
+  );
+});
+
 describe('a restore', () => {
+  test('leaves a file that the person put in an ignored folder between two rounds', async () => {
+    const goal = await morning({ code: LINES }).night({ worktree: true, work: 'echo data/ >.gitignore' });
+    goal.sh('sleep 0.05; mkdir data; echo rows >data/app.db');
+    await goal.reopen();
+    await goal.goesOn(['agent', 'rm .gitignore; echo 10 >>code']);
+    expect((await goal.undo(START)).files.map(({ path }) => path)).toEqual(['code']);
+  });
+
   test("works where it leads to the very tree of the person's last commit, beside a filter", async () => {
     const project = morning({ '.gitattributes': '*.ipynb filter=strip\n', code: LINES });
     project.sh('git config filter.strip.clean "sed /OUTPUT/d"; echo OUTPUT >a.ipynb; git add a.ipynb');

@@ -5,7 +5,7 @@ import { isPlainFile, isSame } from '../../git/trees';
 import { tracksOf } from '../change/authorship';
 import { fromFolder } from '../change/change';
 import { endOf, spanOf } from '../change/rounds';
-import { BITS, LINKED, pathOf, type FileEdit, type Version } from '../checkpoints/entries';
+import { BITS, EXTRAS, LINKED, pathOf, type FileEdit, type Version } from '../checkpoints/entries';
 import { stepsOf, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
 
@@ -56,6 +56,7 @@ export async function planUndo(
   const found: Omit<UndoPlan, 'tree' | 'files'> = { edited: [], conflicts: [], kept: [] };
   const edits: FileEdit[] = [];
   const { reversals, unsure } = await reversalsOf(store, checkpoints, steps, undo);
+  if (undo.kind === 'revert') found.conflicts = await renamedSince(store, checkpoints, undo.round, reversals);
   for (const { path: key, before, after, from, isOutput } of reversals) {
     const story = stories.get(key) ?? [];
     const present = story.length > 0 ? (story.at(-1)?.edit.after ?? null) : after;
@@ -77,6 +78,20 @@ export async function planUndo(
   const planned = new Set(unsure.length > 0 ? edits.map(({ path }) => pathOf(path)) : []);
   found.kept = [...found.kept, ...unsure.filter((path) => !planned.has(path))];
   return finished(store, checkpoints, edits, found);
+}
+
+/** New files of that round which have another name by now. They look deleted, though their work is still there. */
+async function renamedSince(
+  store: Store,
+  checkpoints: Checkpoint[],
+  round: number,
+  reversals: Reversal[],
+): Promise<string[]> {
+  const added = reversals.filter(({ before, after, isOutput }) => !before && after && !isOutput);
+  const [then, now] = [spanOf(round, checkpoints).at(-1), checkpoints.at(-1)];
+  if (added.length === 0 || !then || !now || then.tree === now.tree) return [];
+  const moved = new Set((await store.renames([then.tree, now.tree])).values());
+  return added.map(({ path }) => path).filter((path) => moved.has(path) && !path.startsWith(EXTRAS));
 }
 
 /** Takes out the agent's work since the files were last `best`, and nothing else. */
