@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { marksIn, moveFile, readFiles, removeFile, writeFile, type Files } from './disk';
+import { lacking, marksIn, marksOf, moveFile, readFiles, removeFile, writeFile, type Files } from './disk';
 import { PRIVATE, UPSTREAM, type Goal, type World } from './world';
 
 /** What the agent, the person and the checks do, with plain files and plain git. */
@@ -204,11 +204,14 @@ export async function whileStashed<Result>(world: World, act: () => Promise<Resu
   if (!hasStashed) return act();
   world.tell('The person stashes.');
   const result = await act();
+  const stashed = marksOf(readFiles(root));
   const isClean = (await world.tryGit(root, ['stash', 'pop', '-q'])) !== null;
   if (!isClean)
     await world.git(root, ['reset', '-q', '--hard']).then(() => world.git(root, ['stash', 'drop']));
   world.tell(isClean ? 'The person pops the stash.' : 'The stash conflicts, and the person drops it.');
-  world.note(root, 'person', before);
+  const { after } = world.note(root, 'person', before);
+  // What was only staged is in the files again, by the person's hand.
+  world.removed(lacking(lacking(marksOf(after), marksOf(before)), stashed), 'a stash');
   return result;
 }
 

@@ -76,7 +76,9 @@ export async function undo(world: World, goal: Goal) {
   const rewrite: Rewrite = { before, after, told: result ?? null };
   requireNothingLost(world, goal, rewrite, taken);
   requireTakenOut(
-    kind === 'revert' ? rounds[round - 1] : rounds.slice(round).flat(),
+    (kind === 'revert' ? rounds[round - 1] : rounds.slice(round).flat()).filter(
+      (mark) => !world.removers.get(mark)?.has('a stash'),
+    ),
     rewrite,
     result ? undefined : goal.shared,
   );

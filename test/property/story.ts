@@ -103,6 +103,11 @@ async function landOrResolve(world: World, goal: Goal) {
     ),
   );
   if (!isMerged) return;
+  // What has landed comes back as the branch's.
+  world.removed(
+    [...goal.landed].filter((mark) => authorOf(mark) === goal.name),
+    'a merge',
+  );
   await goal.api.goesOn(roundOf(world, goal, () => keepBoth(world, goal.folder)));
   for (const mark of lacking(marksOf(readFiles(goal.folder)), await marksAt(world, 'HEAD')))
     goal.resolved.add(mark);

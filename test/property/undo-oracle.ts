@@ -19,7 +19,13 @@ export function requireNothingLost(
   const gone = lacking(marksOf(before), marksOf(after));
   // What the agent itself once took out may go again, as when a restore takes back a revert.
   const isOthers = (mark: string) => ![goal.name, 'check'].includes(authorOf(mark)) && !takenByGoal.has(mark);
-  none(gone.filter(isOthers), "Work that is not the goal's was lost");
+  // The copy that the agent renamed can be the last with a line that upstream has replaced.
+  const isStaleCopy = (mark: string) =>
+    authorOf(mark) === 'start' && goal.moved.has(mark) && goal.shared.size > 0;
+  none(
+    gone.filter((mark) => isOthers(mark) && !isStaleCopy(mark)),
+    "Work that is not the goal's was lost",
+  );
   if (!told) return;
   const [changed, named] = [differing(before, after).map(shown), told.files.map(({ path }) => path)];
   none(lacking(changed, new Set(named)), 'Files were changed and not named');
