@@ -55,3 +55,26 @@ test('a file comes back in place of a folder that is left empty', async () => {
   expect((await goal.undo({ kind: 'restore', round: 0 })).kept).toEqual([]);
   expect(project.sh('git status --porcelain')).toBe('');
 });
+
+const THEIRS = 'git switch -qc theirs; echo theirs >> a.txt; git commit -qam Theirs; git switch -q main';
+
+test("what a merge brings to a file that had been renamed before the goal is not the agent's", async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n' });
+  project.sh(`${THEIRS}; git mv a.txt moved.txt; git commit -qm Move`);
+  const goal = await project.night({
+    worktree: true,
+    work: 'git merge -q --no-edit theirs; echo new > new.txt',
+  });
+  expect(await goal.files()).toEqual(['added new.txt']);
+});
+
+test('a merge that the person takes back is not shown as undone by the goal', async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n' });
+  project.sh(`${THEIRS}; sed -i s/1/one/ a.txt; git commit -qam One`);
+  const steps = [
+    ['person', 'git reset -q --hard main'],
+    ['agent', 'echo new > new.txt'],
+  ];
+  const goal = await project.night({ worktree: true, work: 'git merge -q --no-edit theirs', steps });
+  expect(await goal.files()).toEqual(['added new.txt']);
+});

@@ -51,6 +51,7 @@ const untouched = (first: Version | null, version: Version | null): Track => ({
 export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): Promise<Tracked> {
   const tracks = new Map<string, Track>();
   const earlier = new Map<string, Track>();
+  const beforeMerge = new Map<Track, Track>();
   const broughtBackByHand = new Set<string>();
   const when: Tracked['when'] = (key, version) => {
     const track = tracks.get(key);
@@ -70,15 +71,17 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     if (isUndo || by === 'discard') return known ?? afterUndo(track, after);
     // Any two deletions look alike, so one is the agent's only if the person had set just that aside.
     const isBack = known && (after || (known.agent && broughtBackByHand.has(path)));
-    return isBack ? known : afterPerson(store, track, edit);
+    // A version from before a merge does not take that merge's work out: the person has gone back behind it.
+    return isBack ? (beforeMerge.get(known) ?? known) : afterPerson(store, track, edit);
   }
 
   for (const step of steps) {
-    for (const merged of step.merged)
-      tracks.set(
-        merged.path,
-        await afterMerge(store, tracks.get(merged.path) ?? untouched(merged.had, merged.had), merged),
-      );
+    for (const merged of step.merged) {
+      const track = tracks.get(merged.path) ?? untouched(merged.had, merged.had);
+      const moved = await afterMerge(store, track, merged);
+      tracks.set(merged.path, moved);
+      beforeMerge.set(moved, track);
+    }
     for (const edit of step.edits) {
       const track = tracks.get(edit.path);
       if (track) earlier.set(`${versionOf(track.now)}\0${edit.path}`, track);

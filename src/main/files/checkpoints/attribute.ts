@@ -255,7 +255,7 @@ async function markForeign(facts: Facts, { gained, lost }: CommitsSince): Promis
     foreign.set(edit.path, { ...edit, before: (foreign.get(edit.path) ?? edit).before });
 
   const met: Edit[] = [];
-  for (const edit of foreign.values()) {
+  for (const edit of await underPresentNames(facts, [...foreign.values()])) {
     const now = here.get(edit.path);
     if (!now || !isSame(now.before, edit.before) || !isSame(now.after, edit.after)) met.push(edit);
     else {
@@ -272,6 +272,27 @@ async function markForeign(facts: Facts, { gained, lost }: CommitsSince): Promis
   for (const path of paths)
     if (!isSame(disk?.get(path), git?.get(path))) facts.authors.disk.set(path, 'unsure');
   return met;
+}
+
+/** Git follows a rename, so an edit can arrive in a file of another name. One that the goal renamed has its old name in the base. */
+async function underPresentNames({ store, history, last, edits }: Facts, foreign: Edit[]): Promise<Edit[]> {
+  const isModified = ({ before, after }: Edit): boolean => before !== null && after !== null;
+  const unseen = withoutPathsOf(foreign, edits.git).filter(isModified);
+  const candidates = withoutPathsOf(edits.git, foreign).filter(isModified);
+  if (unseen.length === 0 || candidates.length === 0) return foreign;
+  const paths = unseen.map(({ path }) => path);
+  const known = await Promise.all(
+    [history[0] ?? last, last].map((one) => store.list(treeIn('git', one), paths)),
+  );
+  const gone = unseen.filter(({ path }) => !known.some((files) => files.has(path)));
+  if (gone.length === 0) return foreign;
+  const [[theirs], [ours]] = await Promise.all([
+    store.pairOf(gone, last.tree),
+    store.pairOf(candidates, last.tree),
+  ]);
+  await keepObjects(store, [theirs]);
+  const names = new Map([...(await store.renames([theirs, ours]))].map(([to, from]) => [from, to]));
+  return foreign.map((edit) => ({ ...edit, path: names.get(edit.path) ?? edit.path }));
 }
 
 async function split(

@@ -195,3 +195,13 @@ test('a reopening while the checks run stops the landing, and nothing has change
   await Promise.all([goal.reopen(), expect(landing).rejects.toThrow(/changed meanwhile/)]);
   expect(project.snapshot()).toBe(before);
 });
+
+test("the worktree stays for the person's edit to a file that the agent then renamed", async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n' });
+  const steps = [
+    ['person', 'echo mine >> a.txt'],
+    ['agent', 'mv a.txt moved.txt'],
+  ];
+  const goal = await project.night({ worktree: true, work: [], steps });
+  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: moved.txt');
+});

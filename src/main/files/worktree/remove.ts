@@ -10,6 +10,7 @@ import type { LandingAt } from '../../goals/files/operation-state';
 import type { StoredWorktree } from '../../goals/record/record';
 import { fileSystemOf } from '../../system/file-system';
 import type { Job } from '../api';
+import type { Track } from '../change/authorship';
 import type { Checkpoints } from '../checkpoints';
 import { BITS, LINKED, type FileEdit } from '../checkpoints/entries';
 import { isGenerated } from '../checkpoints/limits';
@@ -77,6 +78,12 @@ async function unlandedFiles(
     const status = await statusOf(store.git.with({ cwd: store.full(folder), env: { GIT_DIR: undefined } }));
     for (const path of [...status.dirty.keys(), ...status.untracked]) dirty.add(folder + path);
   }
+  const hasPersonsWork = (path: string, { personEdits, base, first }: Track): boolean =>
+    personEdits.length > 0 || (!isSame(base, first) && !change.git.merged.has(path));
+  // What they wrote in a file that the agent then renamed is in one of its new files.
+  const hasMovedPersonsWork = [...change.disk.tracks].some(
+    ([path, track]) => track.base && !track.now && hasPersonsWork(path, track),
+  );
   return paths.filter((path) => {
     const version = present.get(path);
     if (version && (isSame(version, landed.get(path)) || isSame(version, theirs.get(path)))) return false;
@@ -85,8 +92,7 @@ async function unlandedFiles(
     if (isEditedSince.has(path) || !track) return true;
     if (track.isOutput) return false;
     // It landed by a merge, so the commit has it with other lines too.
-    const isPersons =
-      track.personEdits.length > 0 || (!isSame(track.base, track.first) && !change.git.merged.has(path));
+    const isPersons = hasPersonsWork(path, track) || (!track.base && hasMovedPersonsWork);
     return !landing || isLeftOut.has(path) || isPersons;
   });
 }
