@@ -53,6 +53,9 @@ function changeFile(world: World, folder: string, author: string, agent?: Goal) 
   if (kind === 'rename' && fresh) {
     moveFile(folder, path, fresh);
     for (const moved of marksIn(file.text)) agent.moved.add(moved);
+    // To another goal in this folder, the file is gone.
+    if (world.goals.some((goal) => goal !== agent && goal.folder === folder))
+      world.removed(marksIn(file.text), 'a rename');
     return `renames ${name} to ${JSON.stringify(fresh)}`;
   }
   if (kind === 'delete' || file.bits === null) return (removeFile(folder, path), `deletes ${name}`);
@@ -108,7 +111,7 @@ async function committedAll(world: World, mover?: Goal) {
 
 async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebase') {
   const branch = world.pick(UPSTREAM);
-  const { result } = await world.watch(folder, 'upstream', async () => {
+  const { result, before, after } = await world.watch(folder, 'upstream', async () => {
     const done = await world.tryGit(folder, [how, '-q', branch]);
     if (done === null) await world.tryGit(folder, [how, '--abort']);
     return done !== null;
@@ -117,8 +120,12 @@ async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebas
   const theirs = result
     ? await world.git(folder, ['diff-tree', '-r', '--name-only', `${branch}^`, branch])
     : '';
-  for (const goal of world.goals.filter((each) => each.folder === folder))
+  for (const goal of world.goals.filter((each) => each.folder === folder)) {
     for (const path of theirs.split('\n').filter(Boolean)) goal.shared.add(path);
+    for (const [path, { text }] of after)
+      if (!goal.start.has(path) && before.has(path) && marksIn(text).some((mark) => goal.moved.has(mark)))
+        for (const mark of lacking(marksIn(text), marksOf(before))) goal.moved.add(mark);
+  }
   if (result && folder === world.root) await branchMoved(world);
   return `${result ? 'does' : 'gives up'} a ${how} of ${branch}`;
 }
