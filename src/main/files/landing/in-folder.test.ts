@@ -65,6 +65,15 @@ test('what a merge brings to a file that landed under a new name does not land w
   expect(project.sh('git show --name-only --format=')).toBe('b.txt');
 });
 
+test('work that was stashed comes back into the files with the landing, whatever their line ends', async () => {
+  const project = morning(FILES);
+  project.sh('git config core.autocrlf true');
+  const goal = await project.night({ work: 'echo 9 >> a.txt' });
+  project.sh('git stash -q');
+  await goal.land();
+  expect(project.sh('git status --porcelain; tail -1 a.txt')).toBe('9');
+});
+
 test("the person's edits to other lines stay out of the commit, and those to the same lines are named", async () => {
   const project = morning({ ...FILES, 'b.txt': FILES['a.txt'], 'c.txt': FILES['a.txt'] });
   const top = (name: string) => `{ echo mine; cat ${name}; } >next; mv next ${name}`;

@@ -1,10 +1,18 @@
 import { listPaths } from '../../../shared/undo';
-import { mergeVersions } from '../../git/blobs';
+import { hashFiles, mergeVersions } from '../../git/blobs';
 import { filteredAway } from '../../git/filters';
 import { contains, exists, tipOf, treeOf } from '../../git/history';
 import { Git, type LeasedGit } from '../../git/runner';
 import { headOf, statusOf, unmergedIn } from '../../git/status';
-import { diffIndex, emptyTree, isSame, setEntries, type Edit, type Placed } from '../../git/trees';
+import {
+  diffIndex,
+  emptyTree,
+  isPlainFile,
+  isSame,
+  setEntries,
+  type Edit,
+  type Placed,
+} from '../../git/trees';
 import { fastForward, moveBranch, runHook } from '../../git/writing';
 import { checkoutOf } from '../../goals/files/lease';
 import type { LandingAt } from '../../goals/files/operation-state';
@@ -173,11 +181,7 @@ async function catchUp(
     ]),
   );
   const owed = edits.filter(({ path, before: was }) => gone.has(path) && isSame(gone.get(path), was));
-  const onDisk = await store.list(
-    now.tree,
-    owed.map(({ path }) => path),
-  );
-  const safe = owed.filter(({ path, before: was }) => isSame(onDisk.get(path), was));
+  const safe = await holdingNoMore(git, source, owed);
   await store.files.remove(safe.flatMap(({ path, after }) => (after ? [] : store.full(path))));
   for (const isThere of [true, false]) {
     const paths = safe.flatMap(({ path, before: was, after }) =>
@@ -190,4 +194,28 @@ async function catchUp(
       });
   }
   if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
+}
+
+/** Those whose file on the disk is their `before`, short of line ends that git would write again. */
+async function holdingNoMore(git: Git, { store, now }: Source, edits: Edit[]): Promise<Edit[]> {
+  const onDisk = await store.list(
+    now.tree,
+    edits.map(({ path }) => path),
+  );
+  const converted = edits.filter(
+    ({ path, before }) =>
+      isPlainFile(before) && isPlainFile(onDisk.get(path) ?? null) && !isSame(onDisk.get(path), before),
+  );
+  const ids = await hashFiles(
+    git,
+    converted.map(({ path }) => path),
+    [],
+  );
+  const hiding = new Set(
+    await filteredAway(git, new Map(converted.map(({ path, before }) => [path, before]))),
+  );
+  const isWhole = new Set(
+    converted.filter(({ path, before }, at) => ids[at] === before?.id && !hiding.has(path)),
+  );
+  return edits.filter((edit) => isWhole.has(edit) || isSame(onDisk.get(edit.path), edit.before));
 }
