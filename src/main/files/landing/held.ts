@@ -83,7 +83,7 @@ export async function heldIn(
 
   const found = new Map<string, Held | null>();
   for (const { id } of commits) {
-    const { tracks, isPushed } = await landedBy(source, id);
+    const { tracks, leftOut, isPushed } = await landedBy(source, id);
     // What a pushed commit holds may have come with the merge of its base, which lists no files.
     const whole = [...(isPushed ? tracks : [])].map(([path, { base, now }]) => ({
       path,
@@ -97,8 +97,9 @@ export async function heldIn(
       const part = track
         ? { base: track.base, result: track.now, commit: id, byAgent: false }
         : await partIn(id, edit, agents.has(id));
-      if (part === undefined || (part === null && isUnseen.has(id))) continue;
-      found.set(path, part && isSame(part.base, part.result) ? null : part);
+      // A landing changes a file that is left out only to take the agent's commits back.
+      if ((part === undefined && !leftOut.has(path)) || (part === null && isUnseen.has(id))) continue;
+      found.set(path, part && !isSame(part.base, part.result) ? part : null);
     }
   }
   // A merge settles all that the pull request was given, also what was taken out of it on the way.
@@ -136,12 +137,13 @@ async function hasAnyOf(
 async function landedBy(
   { goal, store, checkpoints }: Source,
   id: string,
-): Promise<{ tracks: Map<string, Track>; isPushed: boolean }> {
+): Promise<{ tracks: Map<string, Track>; leftOut: Set<string>; isPushed: boolean }> {
   const landing = goal.landings.findLast(({ commit }) => commit === id);
   const then = landing && (await changeIn(store, checkpoints.slice(0, landing.checkpointCount)));
   const tracks = new Map(then?.git.tracks);
-  for (const path of landing?.leftOut ?? []) tracks.delete(path);
-  return { tracks, isPushed: Boolean(landing?.pushed) };
+  const leftOut = new Set(landing?.leftOut);
+  for (const path of leftOut) tracks.delete(path);
+  return { tracks, leftOut, isPushed: Boolean(landing?.pushed) };
 }
 
 type Made = Edit & { commit: string };

@@ -35,12 +35,14 @@ test('a staged line that the person has edited since is not staged again, once t
   expect(project.sh('git show HEAD:a.txt | head -1; git status --porcelain')).toBe('mine');
 });
 
-test("a file that is left out leaves the branch, though a rebase has rewritten the agent's commit", async () => {
+test("a file that is left out leaves the branch and not the folder, though a rebase has rewritten the agent's commit", async () => {
   const project = morning(FILES);
   const goal = await project.night({ work: 'echo 9 >> a.txt; echo x >> b.txt; git commit -qam Agent' });
-  project.sh('git switch -qc other HEAD^; git commit -q --allow-empty -m Theirs; git rebase -q other main');
-  await goal.land({ without: ['b.txt'] });
-  expect(project.sh('git diff --name-only other main')).toBe('a.txt');
+  project.sh(
+    'git switch -qc other HEAD^; sed -i s/1/one/ a.txt; git commit -qam One; git rebase -q other main',
+  );
+  await goal.land({ without: ['a.txt'] });
+  expect(project.sh('git diff --name-only other main; tail -1 a.txt')).toBe('b.txt\n9');
 });
 
 test("a file that the goal had untracked for a while is not taken for the person's ignored one", async () => {
@@ -72,6 +74,20 @@ test('work that was stashed comes back into the files with the landing, whatever
   project.sh('git stash -q');
   await goal.land();
   expect(project.sh('git status --porcelain; tail -1 a.txt')).toBe('9');
+});
+
+test('a committed file that is left out stays in the folder, and lands whole the next time', async () => {
+  const project = morning(FILES);
+  project.sh('git switch -qc theirs; sed -i s/1/one/ a.txt; git commit -qam One; git switch -q main');
+  const goal = await project.night({
+    work: 'git merge -q theirs; echo 9 >> a.txt; echo x >> b.txt; git commit -qam Agent',
+  });
+  await goal.land({ without: ['a.txt'] });
+  expect(project.sh('tail -1 a.txt; git show HEAD:a.txt | tail -1')).toBe('9\n8');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo y >> b.txt']);
+  await goal.land();
+  expect(project.sh('git status --porcelain; git show HEAD:a.txt | tail -1')).toBe('9');
 });
 
 test("the person's edits to other lines stay out of the commit, and those to the same lines are named", async () => {

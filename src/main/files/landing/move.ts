@@ -180,7 +180,9 @@ async function catchUp(
       after,
     ]),
   );
-  const owed = edits.filter(({ path, before: was }) => gone.has(path) && isSame(gone.get(path), was));
+  const owed = edits.filter(
+    ({ path, before: was }) => !isLeftOut.has(path) && gone.has(path) && isSame(gone.get(path), was),
+  );
   const safe = await holdingNoMore(git, source, owed);
   await store.files.remove(safe.flatMap(({ path, after }) => (after ? [] : store.full(path))));
   for (const isThere of [true, false]) {
