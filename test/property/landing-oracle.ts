@@ -58,16 +58,23 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
   const isMovedAndGone = (mark: string) => goal.moved.has(mark) && world.wasRemovedByOthers(mark, goal);
   // The old name may have lost the line by now, or have hidden it behind a filter.
   const isBroughtBack = (mark: string) => goal.resolved.has(mark) || goal.moved.has(mark);
+  // A check's change to a file that it did not make is shown, as a formatter's is.
+  const changed = new Set(parts.flatMap(({ text }) => (/^new file /m.test(text) ? [] : marksIn(text))));
+  const isChecks = (mark: string) => authorOf(mark) === 'check' && changed.has(mark);
   none(
     [...added].filter(
       (mark) =>
-        !isOwn(mark) && !isBroughtBack(mark) && (sure.added.has(mark) || authorOf(mark) !== 'bystander'),
+        !isOwn(mark) &&
+        !isChecks(mark) &&
+        !isBroughtBack(mark) &&
+        (sure.added.has(mark) || authorOf(mark) !== 'bystander'),
     ),
     "The review shows others' work as the goal's",
   );
   none(
     [...removed].filter(
-      (mark) => sure.removed.has(mark) && !world.wasRemovedBy(mark, goal) && !isMovedAndGone(mark),
+      (mark) =>
+        sure.removed.has(mark) && !world.wasRemovedBy(mark, goal) && !isMovedAndGone(mark) && !isChecks(mark),
     ),
     'The review blames the goal for a removal',
   );
@@ -116,6 +123,7 @@ export function requireGainedTheReview(
   const staysPushed = (mark: string) =>
     goal.askedFor.has(mark) || (goal.pushed.has(mark) && (isDisturbed(mark) || leftOut.length > 0));
   const isLeftAsItWas = (mark: string) => leftOut.length > 0 && goal.landed.has(mark);
+  const isBackByHand = (mark: string) => withMyEdits && marksOf(readFiles(goal.folder)).has(mark);
   // A line comes back where an earlier commit of the goal's took it out.
   const mayCome = (mark: string) =>
     added.has(mark) ||
@@ -144,7 +152,7 @@ export function requireGainedTheReview(
     'Reviewed work did not land',
   );
   none(
-    [...removed].filter((mark) => after.has(mark) && !isDisturbed(mark)),
+    [...removed].filter((mark) => after.has(mark) && !isDisturbed(mark) && !isBackByHand(mark)),
     'A reviewed removal did not land',
   );
   none(
