@@ -3,6 +3,7 @@ import { isSecretFile } from '../../../shared/secret-files';
 import { mergeVersions } from '../../git/blobs';
 import { exists, mergeBase, treeOf } from '../../git/history';
 import { emptyTree, isSame, listTree, mergeTrees, type Edit, type Entry } from '../../git/trees';
+import type { Change } from '../change/work';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
@@ -61,8 +62,11 @@ export async function combine(
     ),
   ]);
   const leftOut = new Map(fromDisk.leftOut);
+  // Where git sees no change any more, the one that the branch has from before goes out again.
+  const isTakenBack = (one: Change): boolean =>
+    one.form === 'disk' && held.has(one.path) && !byChoice.includes(one);
   for (const [one, why] of sorted.leftOut)
-    if (!submodules.inside.has(one))
+    if (!submodules.inside.has(one) && !isTakenBack(one))
       for (const path of [one.from ?? one.path, one.path]) leftOut.set(path, why);
   for (const [path, { byAgent }] of held)
     if (!byAgent && leftOut.get(path) === BY_CHOICE) leftOut.set(path, COMMITTED_BEFORE);

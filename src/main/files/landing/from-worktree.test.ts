@@ -205,3 +205,24 @@ test("the worktree stays for the person's edit to a file that the agent then ren
   const goal = await project.night({ worktree: true, work: [], steps });
   expect((await goal.land()).landed.notes.join()).toContain('nowhere else: moved.txt');
 });
+
+test('a rename that is restored away lands as such, after a rebase has rewritten its landing', async () => {
+  const project = morning({ 'a.txt': 'a\n' });
+  const goal = await project.night({ worktree: true, work: 'mv a.txt moved.txt' });
+  await goal.land({ keep: true });
+  project.sh('git switch -qc other HEAD^; git commit -q --allow-empty -m Theirs; git rebase -q other main');
+  await goal.undo({ kind: 'restore', round: 0 });
+  await goal.land();
+  expect(project.sh('git ls-files')).toBe('a.txt');
+});
+
+test('a landed line goes out again, where only the line ends still differ from the start', async () => {
+  const project = morning({ 'a.txt': 'a\n' });
+  project.sh('git config core.autocrlf true');
+  const goal = await project.night({ worktree: true, work: 'echo more >> a.txt' });
+  await goal.land({ keep: true });
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo a > a.txt; echo b > b.txt']);
+  await goal.land();
+  expect(project.sh('git show HEAD:a.txt')).toBe('a');
+});

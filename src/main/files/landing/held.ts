@@ -58,9 +58,10 @@ export async function heldIn(
     const part = (base: Entry | null): Held | null =>
       isSame(base, after) ? null : { base, result: after, commit, byAgent };
     if (byAgent && !before && !known?.agent && wasPersonsIgnored(source, path)) return part(null);
+    const original = !byAgent && (await replayedIn(source, edit, rewritten.get(path) ?? []));
     // Any two deletions look alike. One that was committed after the agent's was taken back is the person's own.
-    if (known?.agent && !after && !byAgent && !(await isBeforeReturn(commit, path))) return undefined;
-    const original = !byAgent && after && (await replayedIn(source, edit, rewritten.get(path) ?? []));
+    if (known?.agent && !after && !byAgent && !original && !(await isBeforeReturn(commit, path)))
+      return undefined;
     if (original && agents.has(original.commit)) return partIn(commit, known ? edit : original, true);
     if (known) return known.agent || byAgent ? part(known.base) : null;
     if (!byAgent) {
@@ -160,6 +161,7 @@ async function editsByPath(git: Git, ids: string[]): Promise<Map<string, Made[]>
 /** Which of the goal's edits to the file a rebase, a squash or a cherry-pick has made again as `edit`. */
 async function replayedIn({ git, store }: Source, edit: Edit, originals: Made[]): Promise<Made | undefined> {
   for (const original of originals) {
+    if (!edit.after && original.after) continue;
     const versions = { base: original.before, ours: edit.before, theirs: original.after };
     const merged = await mergeVersions(git, store.info.path, versions);
     if (merged !== undefined && isSame(merged, edit.after)) return original;

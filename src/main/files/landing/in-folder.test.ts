@@ -90,6 +90,15 @@ test('a committed file that is left out stays in the folder, and lands whole the
   expect(project.sh('git status --porcelain; git show HEAD:a.txt | tail -1')).toBe('9');
 });
 
+test('a renamed file gets the lines that the branch had gained under its old name', async () => {
+  const project = morning(FILES);
+  project.sh('git switch -qc theirs; echo 9 >> a.txt; git commit -qam Theirs; git switch -q main');
+  const goal = await project.night({ work: 'mv a.txt moved.txt' });
+  project.sh('git switch -q theirs');
+  await goal.land();
+  expect(project.sh('git status --porcelain; tail -1 moved.txt')).toBe('9');
+});
+
 test("the person's edits to other lines stay out of the commit, and those to the same lines are named", async () => {
   const project = morning({ ...FILES, 'b.txt': FILES['a.txt'], 'c.txt': FILES['a.txt'] });
   const top = (name: string) => `{ echo mine; cat ${name}; } >next; mv next ${name}`;

@@ -1,28 +1,18 @@
 import { listPaths } from '../../../shared/undo';
-import { hashFiles, mergeVersions } from '../../git/blobs';
 import { filteredAway } from '../../git/filters';
 import { contains, exists, tipOf, treeOf } from '../../git/history';
-import { Git, type LeasedGit } from '../../git/runner';
-import { headOf, statusOf, unmergedIn } from '../../git/status';
-import {
-  diffIndex,
-  emptyTree,
-  isPlainFile,
-  isSame,
-  setEntries,
-  type Edit,
-  type Placed,
-} from '../../git/trees';
+import { Git } from '../../git/runner';
+import { headOf, statusOf } from '../../git/status';
+import { emptyTree, isSame, type Edit } from '../../git/trees';
 import { fastForward, moveBranch, runHook } from '../../git/writing';
 import { checkoutOf } from '../../goals/files/lease';
 import type { LandingAt } from '../../goals/files/operation-state';
 import { fileSystemOf } from '../../system/file-system';
 import { FileFailure } from '../../system/file-system/api';
-import { joinFields } from '../../system/file-system/names';
 import type { Job } from '../api';
 import type { Checkpoints } from '../checkpoints';
-import { treeIn } from '../checkpoints/store';
-import { matcherOf, type Choices } from './choices';
+import { catchUp } from './catch-up';
+import type { Choices } from './choices';
 import { LandingFailed } from './failure';
 import { gitIn, readSource, type Source } from './source';
 
@@ -136,88 +126,4 @@ export async function requireMovable(job: Job, source: Source, git: Git, edits: 
     'other',
     `The goal changed ${listPaths(shared)}, where ${source.git.place.cwd} has uncommitted work. ${remedy}`,
   );
-}
-
-/** Brings the index up to the new commit, around what the person has staged. The files have the work already, unless it was stashed. */
-async function catchUp(
-  git: LeasedGit,
-  source: Source,
-  edits: Edit[],
-  { from, commit, leftOut }: LandingAt<'move'>,
-  choices: Choices,
-): Promise<void> {
-  const { store, change, last, now } = source;
-  const [differences, conflicts] = await Promise.all([
-    diffIndex(source.git, from ?? emptyTree(commit)),
-    unmergedIn(source.git),
-  ]);
-  const [isStaged, isUnmerged] = [new Set(differences.map(({ path }) => path)), new Set(conflicts)];
-  const entries: Placed[] = edits.filter(({ path }) => !isStaged.has(path));
-  const landed = new Map(
-    edits.filter(({ path }) => isStaged.has(path)).map(({ path, after }) => [path, after]),
-  );
-  const [isLeftOut, isNamed] = [new Set(leftOut), matcherOf(source, choices.with)];
-  for (const { path, before: base, after: inIndex } of differences) {
-    const inHead = landed.get(path);
-    if (isUnmerged.has(path) || (inHead !== undefined && isSame(inHead, inIndex))) continue;
-    const staged = change.git.when(path, inIndex);
-    const isGoals =
-      staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first);
-    if (inHead !== undefined) {
-      // What is staged of an earlier round gives way to the result.
-      const versions = { base: isGoals ? inIndex : base, ours: inIndex, theirs: inHead };
-      // So do staged lines that the person has edited since, where those edits landed too.
-      const favoured = choices.withMyEdits || isNamed(path) ? 'theirs' : 'ours';
-      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
-    } else if (isGoals && !isSame(inIndex, change.git.tracks.get(path)?.now))
-      entries.push({ path, after: base });
-  }
-  await setEntries(git, entries, commit);
-
-  const gone = new Map(
-    (await store.editsBetween(treeIn('git', last), treeIn('git', now))).map(({ path, after }) => [
-      path,
-      after,
-    ]),
-  );
-  const owed = edits.filter(
-    ({ path, before: was }) => !isLeftOut.has(path) && gone.has(path) && isSame(gone.get(path), was),
-  );
-  const safe = await holdingNoMore(git, source, owed);
-  await store.files.remove(safe.flatMap(({ path, after }) => (after ? [] : store.full(path))));
-  for (const isThere of [true, false]) {
-    const paths = safe.flatMap(({ path, before: was, after }) =>
-      after && (was !== null) === isThere ? path : [],
-    );
-    if (paths.length > 0)
-      await git.run(['checkout-index', '-z', '--stdin', ...(isThere ? ['--force'] : [])], {
-        input: joinFields(paths),
-        answers: [1],
-      });
-  }
-  if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
-}
-
-/** Those whose file on the disk is their `before`, short of line ends that git would write again. */
-async function holdingNoMore(git: Git, { store, now }: Source, edits: Edit[]): Promise<Edit[]> {
-  const onDisk = await store.list(
-    now.tree,
-    edits.map(({ path }) => path),
-  );
-  const converted = edits.filter(
-    ({ path, before }) =>
-      isPlainFile(before) && isPlainFile(onDisk.get(path) ?? null) && !isSame(onDisk.get(path), before),
-  );
-  const ids = await hashFiles(
-    git,
-    converted.map(({ path }) => path),
-    [],
-  );
-  const hiding = new Set(
-    await filteredAway(git, new Map(converted.map(({ path, before }) => [path, before]))),
-  );
-  const isWhole = new Set(
-    converted.filter(({ path, before }, at) => ids[at] === before?.id && !hiding.has(path)),
-  );
-  return edits.filter((edit) => isWhole.has(edit) || isSame(onDisk.get(edit.path), edit.before));
 }

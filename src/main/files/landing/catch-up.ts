@@ -1,0 +1,143 @@
+import { hashFiles, mergeVersions } from '../../git/blobs';
+import { filteredAway } from '../../git/filters';
+import { exists } from '../../git/history';
+import type { Git, LeasedGit } from '../../git/runner';
+import { unmergedIn } from '../../git/status';
+import {
+  diffIndex,
+  emptyTree,
+  isPlainFile,
+  isSame,
+  listTree,
+  setEntries,
+  type Edit,
+  type Placed,
+} from '../../git/trees';
+import type { LandingAt } from '../../goals/files/operation-state';
+import { joinFields } from '../../system/file-system/names';
+import { treeIn } from '../checkpoints/store';
+import { matcherOf, type Choices } from './choices';
+import type { Source } from './source';
+
+/** Brings the index up to the new commit, around what the person has staged. The files have the work already, unless it was stashed. */
+export async function catchUp(
+  git: LeasedGit,
+  source: Source,
+  edits: Edit[],
+  { from, commit, leftOut }: LandingAt<'move'>,
+  choices: Choices,
+): Promise<void> {
+  const { store, change, last, now } = source;
+  const [differences, conflicts] = await Promise.all([
+    diffIndex(source.git, from ?? emptyTree(commit)),
+    unmergedIn(source.git),
+  ]);
+  const [isStaged, isUnmerged] = [new Set(differences.map(({ path }) => path)), new Set(conflicts)];
+  const entries: Placed[] = edits.filter(({ path }) => !isStaged.has(path));
+  const landed = new Map(
+    edits.filter(({ path }) => isStaged.has(path)).map(({ path, after }) => [path, after]),
+  );
+  const [isLeftOut, isNamed] = [new Set(leftOut), matcherOf(source, choices.with)];
+  for (const { path, before: base, after: inIndex } of differences) {
+    const inHead = landed.get(path);
+    if (isUnmerged.has(path) || (inHead !== undefined && isSame(inHead, inIndex))) continue;
+    const staged = change.git.when(path, inIndex);
+    const isGoals =
+      staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first);
+    if (inHead !== undefined) {
+      // What is staged of an earlier round gives way to the result.
+      const versions = { base: isGoals ? inIndex : base, ours: inIndex, theirs: inHead };
+      // So do staged lines that the person has edited since, where those edits landed too.
+      const favoured = choices.withMyEdits || isNamed(path) ? 'theirs' : 'ours';
+      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
+    } else if (isGoals && !isSame(inIndex, change.git.tracks.get(path)?.now))
+      entries.push({ path, after: base });
+  }
+  await setEntries(git, entries, commit);
+
+  const gone = new Map(
+    (await store.editsBetween(treeIn('git', last), treeIn('git', now))).map(({ path, after }) => [
+      path,
+      after,
+    ]),
+  );
+  const owed = edits.filter(
+    ({ path, before: was }) => !isLeftOut.has(path) && gone.has(path) && isSame(gone.get(path), was),
+  );
+  const safe = await holdingNoMore(git, source, await throughRenames(source, owed, edits));
+  await store.files.remove(safe.flatMap(({ path, after }) => (after ? [] : store.full(path))));
+  for (const isThere of [true, false]) {
+    const paths = safe.flatMap(({ path, before: was, after }) =>
+      after && (was !== null) === isThere ? path : [],
+    );
+    if (paths.length > 0)
+      await git.run(['checkout-index', '-z', '--stdin', ...(isThere ? ['--force'] : [])], {
+        input: joinFields(paths),
+        answers: [1],
+      });
+  }
+  if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
+}
+
+/** Those whose file on the disk is their `before`, short of line ends that git would write again. */
+async function holdingNoMore(git: Git, { store, now }: Source, edits: Edit[]): Promise<Edit[]> {
+  const onDisk = await store.list(
+    now.tree,
+    edits.map(({ path }) => path),
+  );
+  const converted = edits.filter(
+    ({ path, before }) =>
+      isPlainFile(before) && isPlainFile(onDisk.get(path) ?? null) && !isSame(onDisk.get(path), before),
+  );
+  const ids = await hashFiles(
+    git,
+    converted.map(({ path }) => path),
+    [],
+  );
+  const hiding = new Set(
+    await filteredAway(git, new Map(converted.map(({ path, before }) => [path, before]))),
+  );
+  const isWhole = new Set(
+    converted.filter(({ path, before }, at) => ids[at] === before?.id && !hiding.has(path)),
+  );
+  return edits.filter((edit) => isWhole.has(edit) || isSame(onDisk.get(edit.path), edit.before));
+}
+
+/**
+ * Where the branch had changed a file under its old name, the one that the goal renamed has yet to get that.
+ * If it holds work that did not land, it stays as it is, and so does the old one.
+ */
+async function throughRenames(
+  { git, store, change, last, now }: Source,
+  owed: Edit[],
+  edits: Edit[],
+): Promise<Edit[]> {
+  const commit = last.head?.commit;
+  if (owed.length === 0 || !commit || !(await exists(git, commit))) return owed;
+  const byPath = new Map(owed.map((edit) => [edit.path, edit]));
+  const renamed = change.listed.flatMap(({ path, from }) => (from && byPath.has(from) ? { path, from } : []));
+  const [present, committed] = await Promise.all([
+    store.list(
+      treeIn('git', now),
+      renamed.map(({ path }) => path),
+    ),
+    listTree(
+      git,
+      commit,
+      renamed.map(({ from }) => from),
+    ),
+  ]);
+  const landed = new Map(edits.map(({ path, after }) => [path, after]));
+  for (const { path, from } of renamed) {
+    const [ours = null, base = null, theirs = null] = [
+      present.get(path),
+      committed.get(from),
+      byPath.get(from)?.before,
+    ];
+    if (!ours || isSame(base, theirs)) continue;
+    const after = await mergeVersions(git, store.info.path, { base, ours, theirs });
+    if (after && isSame(after, landed.get(path))) byPath.set(path, { path, before: ours, after });
+    else byPath.delete(from);
+  }
+  return [...byPath.values()];
+}
