@@ -74,7 +74,11 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
   none(
     [...removed].filter(
       (mark) =>
-        sure.removed.has(mark) && !world.wasRemovedBy(mark, goal) && !isMovedAndGone(mark) && !isChecks(mark),
+        sure.removed.has(mark) &&
+        !world.wasRemovedBy(mark, goal) &&
+        !isMovedAndGone(mark) &&
+        !goal.resolved.has(mark) &&
+        !isChecks(mark),
     ),
     'The review blames the goal for a removal',
   );
@@ -136,6 +140,7 @@ export function requireGainedTheReview(
     removed.has(mark) ||
     isOwn(mark) ||
     isPrivate(mark) ||
+    (leftOut.length > 0 && goal.moved.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||
     (withMyEdits && isDisturbed(mark));

@@ -109,8 +109,8 @@ async function landOrResolve(world: World, goal: Goal) {
     'a merge',
   );
   await goal.api.goesOn(roundOf(world, goal, () => keepBoth(world, goal.folder)));
-  for (const mark of lacking(marksOf(readFiles(goal.folder)), await marksAt(world, 'HEAD')))
-    goal.resolved.add(mark);
+  const [here, theirs] = [marksOf(readFiles(goal.folder)), await marksAt(world, 'HEAD')];
+  for (const mark of [...lacking(here, theirs), ...lacking(theirs, here)]) goal.resolved.add(mark);
   if ((await land(world, goal)) !== 'landed') return;
   world.reach('landed after a resolved conflict');
   await branchMoved(world, goal);

@@ -29,7 +29,7 @@ export interface Goal {
   start: Files;
   /** The marks that each round wrote. */
   rounds: string[][];
-  /** Others' marks that the agent moved to another file, and that it kept in a conflict. */
+  /** Others' marks that the agent moved to another file, and that it kept or dropped in a conflict. */
   moved: Set<string>;
   resolved: Set<string>;
   /** Paths in its folder that anybody else has changed since it began. */
