@@ -154,9 +154,9 @@ export class Store {
   }
 
   /** The old path of each renamed file, by its new one. */
-  async renames(trees: string[]): Promise<Map<string, string>> {
+  async renames(trees: string[], git = this.git): Promise<Map<string, string>> {
     const args = ['diff-tree', '-r', '-z', '--name-status', '--diff-filter=R', ...FIND_RENAMES, ...trees];
-    const printed = await this.recall('large', args.join(), () => this.git.text(args));
+    const printed = await this.recall('large', args.join(), () => git.text(args));
     const sources = new Map<string, string>();
     const fields = splitFields(printed);
     for (let at = 0; at < fields.length; at += 3) sources.set(fields[at + 2] ?? '', fields[at + 1] ?? '');

@@ -64,7 +64,11 @@ export async function catchUp(
   const owed = edits.filter(
     ({ path, before: was }) => !isLeftOut.has(path) && gone.has(path) && isSame(gone.get(path), was),
   );
-  const safe = await holdingNoMore(git, source, await throughRenames(source, owed, edits));
+  const safe = await holdingNoMore(
+    git,
+    source,
+    await throughRenames(source, owed, edits, [from ?? emptyTree(commit), commit]),
+  );
   await store.files.remove(safe.flatMap(({ path, after }) => (after ? [] : store.full(path))));
   for (const isThere of [true, false]) {
     const paths = safe.flatMap(({ path, before: was, after }) =>
@@ -104,18 +108,22 @@ async function holdingNoMore(git: Git, { store, now }: Source, edits: Edit[]): P
 }
 
 /**
- * Where the branch had changed a file under its old name, the one that the goal renamed has yet to get that.
+ * Where the branch had changed a file under its old name, the one with the new name has yet to get that.
  * If it holds work that did not land, it stays as it is, and so does the old one.
  */
 async function throughRenames(
-  { git, store, change, last, now }: Source,
+  { git, store, last, now }: Source,
   owed: Edit[],
   edits: Edit[],
+  commits: string[],
 ): Promise<Edit[]> {
   const commit = last.head?.commit;
   if (owed.length === 0 || !commit || !(await exists(git, commit))) return owed;
   const byPath = new Map(owed.map((edit) => [edit.path, edit]));
-  const renamed = change.listed.flatMap(({ path, from }) => (from && byPath.has(from) ? { path, from } : []));
+  const sources = await store.renames(commits, git);
+  const renamed = [...sources].flatMap(([path, from]) =>
+    byPath.has(from) && !byPath.has(path) ? { path, from } : [],
+  );
   const [present, committed] = await Promise.all([
     store.list(
       treeIn('git', now),

@@ -226,3 +226,14 @@ test('a landed line goes out again, where only the line ends still differ from t
   await goal.land();
   expect(project.sh('git show HEAD:a.txt')).toBe('a');
 });
+
+test('a revert lands, though the person has merged a branch that changed the file beside the landing', async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n' });
+  project.sh('git switch -qc theirs; echo 7 >> a.txt; git commit -qam Theirs; git switch -q main');
+  const goal = await project.night({ worktree: true, work: 'git merge -q theirs; mv a.txt moved.txt' });
+  await goal.land({ keep: true });
+  project.sh('git merge -q --no-edit theirs');
+  await goal.undo({ kind: 'revert', round: 1 });
+  await goal.land();
+  expect(project.sh('git ls-files; tail -1 a.txt')).toBe('a.txt\n7');
+});

@@ -1,5 +1,5 @@
 import { mergeVersions } from '../../git/blobs';
-import { commitsIn, contains, exists } from '../../git/history';
+import { commitsIn, contains, exists, type Commit } from '../../git/history';
 import type { Git } from '../../git/runner';
 import { editsOfCommits, isSame, listTree, type Edit, type Entry } from '../../git/trees';
 import type { Track } from '../change/authorship';
@@ -82,7 +82,10 @@ export async function heldIn(
       : [];
   const isUnseen = new Set(unseen.flatMap(({ id }) => (own.includes(id) ? [] : id)));
 
-  const found = new Map<string, Held | null>();
+  const found = new Map<string, Held>();
+  /** The commits in which each file has none of the work. They say nothing of a branch that was merged beside them. */
+  const cleared = new Map<string, string[]>();
+  const ancestorsOf = ancestryIn(commits);
   for (const { id } of commits) {
     const { tracks, leftOut, isPushed } = await landedBy(source, id);
     // What a pushed commit holds may have come with the merge of its base, which lists no files.
@@ -93,14 +96,16 @@ export async function heldIn(
     }));
     for (const edit of [...whole, ...(edits.get(id) ?? [])]) {
       const { path } = edit;
-      if (found.has(path) || !path.startsWith(store.info.scope)) continue;
+      const isCleared = cleared.get(path)?.some((later) => ancestorsOf(later).has(id));
+      if (found.has(path) || isCleared || !path.startsWith(store.info.scope)) continue;
       const track = tracks.get(path);
       const part = track
         ? { base: track.base, result: track.now, commit: id, byAgent: false }
         : await partIn(id, edit, agents.has(id));
       // A landing changes a file that is left out only to take the agent's commits back.
       if ((part === undefined && !leftOut.has(path)) || (part === null && isUnseen.has(id))) continue;
-      found.set(path, part && !isSame(part.base, part.result) ? part : null);
+      if (part && !isSame(part.base, part.result)) found.set(path, part);
+      else cleared.set(path, [...(cleared.get(path) ?? []), id]);
     }
   }
   // A merge settles all that the pull request was given, also what was taken out of it on the way.
@@ -116,7 +121,20 @@ export async function heldIn(
       else if (!found.get(path) && !isSame(base, now))
         found.set(path, { base, result: now, commit: merged.commit, byAgent: false });
   }
-  return new Map([...found].flatMap(([path, part]) => (part ? [[path, part]] : [])));
+  return found;
+}
+
+/** Gives a commit and its ancestors among `commits`. */
+function ancestryIn(commits: Commit[]): (id: string) => Set<string> {
+  const parentsOf = new Map(commits.map(({ id, parents }) => [id, parents]));
+  const known = new Map<string, Set<string>>();
+  return (id) => {
+    const ancestors = known.get(id) ?? new Set([id]);
+    if (!known.has(id))
+      for (const each of ancestors) for (const parent of parentsOf.get(each) ?? []) ancestors.add(parent);
+    known.set(id, ancestors);
+    return ancestors;
+  };
 }
 
 /** False where taking the work out would change nothing: its merge was reverted, or went into another branch. */
