@@ -310,10 +310,14 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
 
   const { removed } = effectOf(review.parts);
   const isOthers = (mark: string) => authorOf(mark) !== goal.name && !removed.has(mark);
-  if (!withMyEdits) none(gone.filter(isOthers), "A landing took work out of the person's folder");
+  // A renamed file catches up with the branch, where upstream may have replaced a line.
+  const isStale = (mark: string) =>
+    authorOf(mark) === 'start' && goal.moved.has(mark) && !marksBefore.has(mark);
+  const taken = gone.filter((mark) => !isStale(mark));
+  if (!withMyEdits) none(taken.filter(isOthers), "A landing took work out of the person's folder");
   if (!goal.isWorktree)
     none(
-      gone.filter((mark) => !marksBefore.has(mark) && !(pr && marksAfter.has(mark))),
+      taken.filter((mark) => !marksBefore.has(mark) && !(pr && marksAfter.has(mark))),
       'A landing took uncommitted work out of the folder',
     );
   const staged = lacking(before.staged, marksBefore).filter(isOthers);
