@@ -210,6 +210,7 @@ export async function whileStashed<Result>(world: World, act: () => Promise<Resu
   const hasStashed = (await world.tryGit(root, ['stash']))?.startsWith('Saved');
   if (!hasStashed) return act();
   world.tell('The person stashes.');
+  const committed = marksOf(readFiles(root));
   const result = await act();
   const stashed = marksOf(readFiles(root));
   const isClean = (await world.tryGit(root, ['stash', 'pop', '-q'])) !== null;
@@ -217,8 +218,12 @@ export async function whileStashed<Result>(world: World, act: () => Promise<Resu
     await world.git(root, ['reset', '-q', '--hard']).then(() => world.git(root, ['stash', 'drop']));
   world.tell(isClean ? 'The person pops the stash.' : 'The stash conflicts, and the person drops it.');
   const { after } = world.note(root, 'person', before);
-  // What was only staged is in the files again, by the person's hand.
-  world.removed(lacking(lacking(marksOf(after), marksOf(before)), stashed), 'a stash');
+  // What was only staged or committed is in the files again, by the person's hand.
+  const back = lacking(marksOf(after), marksOf(before));
+  world.removed(
+    back.filter((mark) => committed.has(mark) || !stashed.has(mark)),
+    'a stash',
+  );
   return result;
 }
 

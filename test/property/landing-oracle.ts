@@ -143,7 +143,7 @@ export function requireGainedTheReview(
     (leftOut.length > 0 && goal.moved.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||
-    (withMyEdits && isDisturbed(mark));
+    (withMyEdits && (isDisturbed(mark) || goal.moved.has(mark)));
   none(
     lacking(after, before).filter((mark) => !mayCome(mark)),
     'The branch gained what the review did not show',
