@@ -237,3 +237,12 @@ test('a revert lands, though the person has merged a branch that changed the fil
   await goal.land();
   expect(project.sh('git ls-files; tail -1 a.txt')).toBe('a.txt\n7');
 });
+
+test('a worktree is not removed with work that came after its landing', async () => {
+  const project = morning({ 'a.txt': 'a\n' });
+  const goal = await project.night({ worktree: true, work: 'echo more >> a.txt' });
+  await goal.land({ keep: true });
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo new > new.txt']);
+  await expect(project.app().removeWorktree({ id: goal.id })).rejects.toThrow('nowhere else: new.txt.');
+});

@@ -58,20 +58,23 @@ export async function whyKept(checkpoints: Checkpoints, job: Job, landed: Landed
 /** Files that differ from the worktree's start, and whose content no commit that stays has. */
 async function unlandedFiles(
   source: Source,
-  landing: { commit: string; leftOut: string[] } | null,
+  landing: { commit: string; leftOut: string[]; checkpointCount?: number } | null,
 ): Promise<string[]> {
   const { store, git, checkpoints, change, last, now } = source;
   const edits = (await store.editsBetween(checkpoints[0]?.tree ?? last.tree, now.tree)).filter(
     ({ path, after }) => after && !path.startsWith(BITS) && !path.startsWith(LINKED),
   );
   const paths = edits.map(({ path }) => path);
-  const [present, landed, theirs, later] = await Promise.all([
+  const asLanded = checkpoints.slice(0, landing?.checkpointCount).at(-1) ?? last;
+  const [present, landed, theirs, later, afterLanding] = await Promise.all([
     wholeVersions(source, edits),
     listTree(git, landing?.commit ?? 'HEAD', paths),
     listTree(git, 'HEAD', paths),
     store.editsBetween(last.tree, now.tree),
+    store.editsBetween(asLanded.tree, last.tree),
   ]);
   const [isEditedSince, isLeftOut] = [new Set(later.map(({ path }) => path)), new Set(landing?.leftOut)];
+  const isNewWork = new Set(afterLanding.map(({ path }) => path));
   const { nested } = store.notes.get();
   const dirty = new Set<string>();
   for (const folder of nested.filter((each) => paths.some((path) => path.startsWith(each)))) {
@@ -93,7 +96,7 @@ async function unlandedFiles(
     if (track.isOutput) return false;
     // It landed by a merge, so the commit has it with other lines too.
     const isPersons = hasPersonsWork(path, track) || (!track.base && hasMovedPersonsWork);
-    return !landing || isLeftOut.has(path) || isPersons;
+    return !landing || isLeftOut.has(path) || isNewWork.has(path) || isPersons;
   });
 }
 
