@@ -251,6 +251,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     const isClean =
       expected !== null &&
       !isUndecided &&
+      !parts.some(({ text }) => /^\+<{7} /m.test(text)) &&
       expected !== (await world.git(root, ['rev-parse', `${base}^{tree}`]));
     if (isClean)
       must(

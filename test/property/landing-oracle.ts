@@ -77,6 +77,7 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
         sure.removed.has(mark) &&
         !world.wasRemovedBy(mark, goal) &&
         !isMovedAndGone(mark) &&
+        !world.removers.get(mark)?.has('a copy') &&
         !goal.resolved.has(mark) &&
         !isChecks(mark),
     ),
@@ -98,6 +99,9 @@ export const marksStaged = async (world: World) =>
 export async function applied(world: World, commit: string, parts: Review['parts']) {
   const env = { GIT_INDEX_FILE: join(world.project.home, 'oracle-index') };
   const patch = parts.map(({ text }) => text).join('');
+  // `apply` would let a renamed file take the place of one that the commit has.
+  for (const { path } of parts.filter(({ text }) => /^rename to /m.test(text)))
+    if ((await world.tryGit(world.root, ['cat-file', '-e', `${commit}:${path}`])) !== null) return null;
   await world.git(world.root, ['read-tree', commit], '', env);
   if (patch && (await world.tryGit(world.root, ['apply', '--cached', '--3way'], patch, env)) === null)
     return null;
@@ -143,7 +147,7 @@ export function requireGainedTheReview(
     (leftOut.length > 0 && goal.moved.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||
-    (withMyEdits && (isDisturbed(mark) || goal.moved.has(mark)));
+    (withMyEdits && (isDisturbed(mark) || goal.moved.has(mark) || world.wasRemovedBy(mark, goal)));
   none(
     lacking(after, before).filter((mark) => !mayCome(mark)),
     'The branch gained what the review did not show',
@@ -157,7 +161,9 @@ export function requireGainedTheReview(
     'Reviewed work did not land',
   );
   none(
-    [...removed].filter((mark) => after.has(mark) && !isDisturbed(mark) && !isBackByHand(mark)),
+    [...removed].filter(
+      (mark) => after.has(mark) && !isDisturbed(mark) && !isBackByHand(mark) && !aside.added.has(mark),
+    ),
     'A reviewed removal did not land',
   );
   none(
