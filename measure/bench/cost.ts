@@ -46,6 +46,6 @@ export function startMeter(pid: number): () => Cost {
 export function cpuSecondsOfScript(script: string, cwd: string, env: NodeJS.ProcessEnv) {
   const ended = () => Number(statOf('self')[13]) + Number(statOf('self')[14]);
   const before = ended();
-  execFileSync('sh', ['-ec', script], { cwd, env });
+  execFileSync('sh', ['-ec', script], { cwd, env, stdio: 'pipe' });
   return (ended() - before) / TICKS_PER_SECOND;
 }

@@ -55,24 +55,20 @@ export async function writeFiles(lease: Lease, store: Store, request: WriteReque
   const isFree = (path: string): boolean => !changed.has(path) && !changed.has(BITS + path);
   const owed = planned.filter(({ path }) => isFree(pathOf(path)));
   const staging = store.full(stagingOf(store.info.prefix, request.goalId));
+  // A file that comes back may be one that git ignores. One that was in its way is none of the goal's.
+  const returned: string[] = [];
   let failure: FileFailure | null = null;
   try {
     await store.files.remove([staging]);
-    await replace(store, owed, { ...request, staging, stats });
+    await replace(store, owed, { ...request, staging, stats, returned });
   } catch (error) {
     if (!(error instanceof FileFailure)) throw error;
     failure = error;
   }
   await store.files.remove([staging]);
 
-  // A file that comes back may be one that git ignores. One that was in its way is none of the goal's.
-  const also: string[] = [];
-  const returning = owed.filter(({ path, before: was }) => !was && !path.startsWith(BITS));
-  await inTurns(store, returning, async (_, now) => {
-    for (const [path, stat] of now) if (signatureOf(stat) !== signatureOf(stats.get(path))) also.push(path);
-  });
   stats.clear();
-  const snapshot = await request.takeSnapshot(also);
+  const snapshot = await request.takeSnapshot(returned);
   const found = await changesUpTo(snapshot);
   const isDone = ({ path, after }: FileEdit): boolean =>
     found.has(path) && isSame(found.get(path)?.after, after);
@@ -91,12 +87,14 @@ interface Ground extends Pick<WriteRequest, 'target' | 'startedAt'> {
   staging: string;
   /** From before the checkpoint that vouches for the files. */
   stats: Map<string, Stat | null>;
+  /** Gains each path where a file is put and there was none. */
+  returned: string[];
 }
 
 async function replace(
   store: Store,
   owed: FileEdit[],
-  { target, startedAt, staging, stats }: Ground,
+  { target, startedAt, staging, stats, returned }: Ground,
 ): Promise<void> {
   const { files, info } = store;
   const contents = owed.filter(({ path }) => !path.startsWith(BITS));
@@ -135,8 +133,10 @@ async function replace(
       foldersAbove(path).every((folder) => (above.get(folder)?.kind ?? 'folder') === 'folder');
     const modeOf = (path: string, { mode }: Entry): number | null =>
       mode === LINK_MODE ? null : bitsOf(path, mode === '100755');
+    const free = group.filter(hasRoom);
+    for (const { path, before } of free) if (!before) returned.push(path);
     await files.move(
-      group.filter(hasRoom).map(({ path, after }) => ({
+      free.map(({ path, after }) => ({
         from: `${staging}/${numbers.get(path)}`,
         to: store.full(path),
         bits: after && modeOf(path, after),

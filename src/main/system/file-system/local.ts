@@ -179,9 +179,14 @@ export const localFileSystem: FileSystem = {
   },
   async remove(paths) {
     const folders = await each(paths, (path) => {
-      const kind = statOf(path, false)?.kind;
-      if (kind && kind !== 'folder') fs.unlinkSync(native(path));
-      return kind === 'folder' ? [path] : [];
+      try {
+        fs.unlinkSync(native(path));
+        return [];
+      } catch (error) {
+        const kind = statOf(path, false)?.kind;
+        if (kind && kind !== 'folder') throw error;
+        return kind ? [path] : [];
+      }
     });
     for (const folder of folders.flat())
       await fs.promises.rm(native(folder), { recursive: true, force: true }).catch((error: unknown) => {
