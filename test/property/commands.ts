@@ -75,9 +75,11 @@ export async function undo(world: World, goal: Goal) {
   world.tell(`  It changes ${JSON.stringify(changed)}, and keeps ${JSON.stringify(result?.kept)}.`);
   const rewrite: Rewrite = { before, after, told: result ?? null };
   requireNothingLost(world, goal, rewrite, taken);
+  // Once a merge has brought the old name back, the renamed file is a later round's copy.
+  const isInCopy = (mark: string) => kind === 'revert' && goal.moved.has(mark) && goal.shared.size > 0;
   requireTakenOut(
     (kind === 'revert' ? rounds[round - 1] : rounds.slice(round).flat()).filter(
-      (mark) => !world.removers.get(mark)?.has('a stash'),
+      (mark) => !world.removers.get(mark)?.has('a stash') && !isInCopy(mark),
     ),
     rewrite,
     result ? undefined : goal.shared,
