@@ -3,7 +3,6 @@ import { isSecretFile } from '../../../shared/secret-files';
 import { mergeVersions } from '../../git/blobs';
 import { exists, mergeBase, treeOf } from '../../git/history';
 import { emptyTree, isSame, listTree, mergeTrees, type Edit, type Entry } from '../../git/trees';
-import type { Change } from '../change/work';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
@@ -62,17 +61,18 @@ export async function combine(
     ),
   ]);
   const leftOut = new Map(fromDisk.leftOut);
-  // Where git sees no change any more, the one that the branch has from before goes out again.
-  const isTakenBack = (one: Change): boolean =>
-    one.form === 'disk' && held.has(one.path) && !byChoice.includes(one);
   for (const [one, why] of sorted.leftOut)
-    if (!submodules.inside.has(one) && !isTakenBack(one))
+    if (!submodules.inside.has(one))
       for (const path of [one.from ?? one.path, one.path]) leftOut.set(path, why);
   for (const [path, { byAgent }] of held)
     if (!byAgent && leftOut.get(path) === BY_CHOICE) leftOut.set(path, COMMITTED_BEFORE);
   const unsure = sorted.unsure.flatMap(({ keys }) => keys);
 
-  const wanted = await wantedOf(source, held, leftOut, new Set(unsure));
+  // Where git sees no change any more, the one that the branch has from before goes out again.
+  const leftOutOfGit = new Set(leftOut.keys());
+  for (const [{ path, form }, why] of sorted.leftOut)
+    if (form === 'disk' && why !== BY_CHOICE) leftOutOfGit.delete(path);
+  const wanted = await wantedOf(source, held, leftOutOfGit, new Set(unsure));
   for (const edit of [...fromDisk.edits, ...submodules.edits]) wanted.set(edit.path, edit);
   const landing = sorted.landing.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path));
   const whole = await personsEdits(source, target, choices, landing, leftOut);
@@ -121,7 +121,7 @@ export async function combine(
 async function wantedOf(
   { git, store, change, last }: Source,
   held: Map<string, Held>,
-  leftOut: Map<string, string>,
+  leftOut: Set<string>,
   untouchable: Set<string>,
 ): Promise<Wanted> {
   const { tracks } = change.git;
