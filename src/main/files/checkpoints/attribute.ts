@@ -1,11 +1,12 @@
 import type { Author, Checkpoint } from '../../../shared/checkpoint';
-import { mergeVersions } from '../../git/blobs';
 import { exists, mergeBase } from '../../git/history';
-import { diffTrees, isSame, listTree, SUBMODULE_MODE, type Edit } from '../../git/trees';
+import { diffTrees, isSame, listTree, type Edit } from '../../git/trees';
 import type { Stat } from '../../system/file-system/api';
 import { foldersHolding } from '../../system/file-system/names';
-import { commitsSince, NO_COMMITS, type CommitsSince } from './commits-since';
+import { commitsSince, NO_COMMITS } from './commits-since';
 import { BITS, LINKED, pathOf, type FileEdit } from './entries';
+import { FORMS, mark, readingOnce, withoutPathsOf, type Facts } from './facts';
+import { markForeign } from './from-elsewhere';
 import { IgnoredFiles } from './ignored-files';
 import { isGenerated } from './limits';
 import type { Snapshot } from './snapshot';
@@ -32,33 +33,6 @@ export interface Attributed {
   checkpoints: Checkpoint[];
   /** The person has checked out another branch under the agent. */
   switchedTo: string | null;
-}
-
-type ByForm<Value> = Record<Form, Value>;
-const FORMS: Form[] = ['disk', 'git'];
-
-/** What the rules below have to go on. */
-interface Facts {
-  store: Store;
-  history: Checkpoint[];
-  last: Checkpoint;
-  edits: ByForm<FileEdit[]>;
-  /** When the last checkpoint was read. */
-  since: number;
-  /** Those that are not the shift's, by path. */
-  authors: ByForm<Map<string, Author>>;
-  /** Has at least these, as they were after the snapshot had read them. */
-  statsOf(paths: string[]): Promise<Map<string, Stat | null>>;
-}
-
-function readingOnce(store: Store): Facts['statsOf'] {
-  const known = new Map<string, Stat | null>();
-  return async (paths) => {
-    const unread = paths.filter((path) => !known.has(path));
-    const stats = await store.files.stat(unread.map(store.full));
-    unread.forEach((path, at) => known.set(path, stats[at] ?? null));
-    return known;
-  };
 }
 
 export async function attribute(
@@ -119,10 +93,6 @@ export async function attribute(
   return { checkpoints, switchedTo: isPersonsSwitch ? (snapshot.head?.branch ?? 'a detached HEAD') : null };
 }
 
-function mark({ authors }: Facts, path: string, author: Author): void {
-  for (const form of FORMS) authors[form].set(path, author);
-}
-
 async function couldSwitch({ files, info }: Store, tools: ToolWrites): Promise<boolean> {
   const [table, head] = await files.stat(
     ['reftable/tables.list', 'HEAD'].map((name) => `${info.repository?.gitDir}/${name}`),
@@ -167,12 +137,6 @@ async function markLeftBehind(facts: Facts, { head }: Snapshot): Promise<void> {
   const there = await listTree(git, head.commit, [...left]);
   for (const { path, after } of edits.git)
     if (left.has(path) && isSame(there.get(path), after)) mark(facts, path, 'unsure');
-}
-
-function withoutPathsOf(edits: FileEdit[], others: FileEdit[]): FileEdit[] {
-  if (edits === others) return [];
-  const paths = new Set(others.map(({ path }) => path));
-  return edits.filter(({ path }) => !paths.has(path));
 }
 
 /** Files that were there all along, and only began or ceased to be ignored or watched. */
@@ -236,63 +200,6 @@ async function markFound(
   const isAgents = (path: string): boolean =>
     agents.has(path) || ownIgnored.some((own) => own === path || (own.endsWith('/') && path.startsWith(own)));
   for (const { path } of found) if (!isAgents(path)) mark(facts, pathOf(path), 'elsewhere');
-}
-
-/** Resolves to the changes from elsewhere that met others in the same file. */
-async function markForeign(facts: Facts, { gained, lost }: CommitsSince): Promise<Edit[]> {
-  if (gained.length + lost.length === 0) return [];
-  const { store, edits, last } = facts;
-  const here = new Map(edits.git.map((edit) => [edit.path, edit]));
-  const foreign = new Map<string, Edit>();
-  for (const edit of lost) {
-    // A commit can leave the branch while its change stays in the files.
-    const now = here.get(edit.path);
-    const versions = { base: edit.before, ours: now?.after ?? null, theirs: edit.after };
-    const merged = now && (await mergeVersions(store.inRepository, store.info.path, versions));
-    if (merged !== undefined && isSame(merged, now?.after)) foreign.set(edit.path, edit);
-  }
-  for (const edit of gained)
-    foreign.set(edit.path, { ...edit, before: (foreign.get(edit.path) ?? edit).before });
-
-  const met: Edit[] = [];
-  for (const edit of await underPresentNames(facts, [...foreign.values()])) {
-    const now = here.get(edit.path);
-    if (!now || !isSame(now.before, edit.before) || !isSame(now.after, edit.after)) met.push(edit);
-    else {
-      mark(facts, edit.path, 'elsewhere');
-      // A submodule's files follow its commit.
-      if (edit.after?.mode === SUBMODULE_MODE)
-        for (const { path } of edits.disk)
-          if (path.startsWith(`${edit.path}/`)) mark(facts, path, 'elsewhere');
-    }
-  }
-  const paths = met.map(({ path }) => path);
-  const [disk, git] = await Promise.all(FORMS.map((form) => store.list(treeIn(form, last), paths)));
-  // On the disk, the two cannot be told apart in a file that git converts.
-  for (const path of paths)
-    if (!isSame(disk?.get(path), git?.get(path))) facts.authors.disk.set(path, 'unsure');
-  return met;
-}
-
-/** Git follows a rename, so an edit can arrive in a file of another name. One that the goal renamed has its old name in the base. */
-async function underPresentNames({ store, history, last, edits }: Facts, foreign: Edit[]): Promise<Edit[]> {
-  const isModified = ({ before, after }: Edit): boolean => before !== null && after !== null;
-  const unseen = withoutPathsOf(foreign, edits.git).filter(isModified);
-  const candidates = withoutPathsOf(edits.git, foreign).filter(isModified);
-  if (unseen.length === 0 || candidates.length === 0) return foreign;
-  const paths = unseen.map(({ path }) => path);
-  const known = await Promise.all(
-    [history[0] ?? last, last].map((one) => store.list(treeIn('git', one), paths)),
-  );
-  const gone = unseen.filter(({ path }) => !known.some((files) => files.has(path)));
-  if (gone.length === 0) return foreign;
-  const [[theirs], [ours]] = await Promise.all([
-    store.pairOf(gone, last.tree),
-    store.pairOf(candidates, last.tree),
-  ]);
-  await keepObjects(store, [theirs]);
-  const names = new Map([...(await store.renames([theirs, ours]))].map(([to, from]) => [from, to]));
-  return foreign.map((edit) => ({ ...edit, path: names.get(edit.path) ?? edit.path }));
 }
 
 async function split(
