@@ -22,7 +22,7 @@ function start(program: string | null) {
     env: { PATH: bin },
     events,
     settings: { get: () => state },
-    goals: { summaries: () => state.goals },
+    goals: { unarchived: () => state.goals, summary: () => state.goals[0] },
   };
   const said: string[] = [];
   const runtime = stayingAwake({ services, stop: async () => {} } as never, (text) => said.push(text));
