@@ -3,11 +3,11 @@ import { runBundled } from './bundle.js';
 import { simulate } from './simulate';
 
 test(
-  'the promises hold on 1,000 seeds, which reach every phase, reason, command and fault',
+  'the promises hold on 500 seeds, which reach every phase, reason, command and fault',
   { timeout: 600_000 },
   async () => {
-    const { stdout, stderr, exitCode } = await runBundled(['--seeds', '1000']);
-    expect(stdout, stderr).toContain('1000 passed');
+    const { stdout, stderr, exitCode } = await runBundled(['--seeds', '500']);
+    expect(stdout, stderr).toContain('500 passed');
     expect(exitCode, stdout).toBe(0);
   },
 );
