@@ -42,12 +42,12 @@ export interface Head {
   branch: string | null;
 }
 
+export const branchOf = async (git: Git): Promise<Head['branch']> =>
+  (await git.line(['branch', '--show-current'])) || null;
+
 export async function headOf(git: Git): Promise<Head> {
-  const [commit, ref] = await Promise.all([
-    resolve(git, 'HEAD'),
-    git.ask(['symbolic-ref', '--quiet', 'HEAD']),
-  ]);
-  return { commit, branch: ref?.replace(/^refs\/heads\//, '') ?? null };
+  const [commit, branch] = await Promise.all([resolve(git, 'HEAD'), branchOf(git)]);
+  return { commit, branch };
 }
 
 export interface Status extends Head {

@@ -10,6 +10,7 @@ import { findCheckout, locateCheckout } from '../../files/worktree/create';
 import { suggestSetup } from '../../files/worktree/suggest-set-up';
 import { remotesOf } from '../../forge/repository';
 import { Git, GitMissing } from '../../git/runner';
+import { branchOf } from '../../git/status';
 import { chooseWorker } from '../../goals/model-choice';
 import type { Link } from '../../opencode/link';
 import { limitDefaults } from '../../start/limit-defaults';
@@ -82,7 +83,7 @@ async function describeRepository(link: Link, directory: string): Promise<StartD
   try {
     if (!(await findCheckout(link, directory))) return null;
     const git = new Git(link, { cwd: directory });
-    const branch = (await git.line(['branch', '--show-current'])) || null;
+    const branch = await branchOf(git);
     return { branch, hasRemote: (await remotesOf(git, branch)) !== null };
   } catch (error) {
     if (error instanceof GitMissing) return null;

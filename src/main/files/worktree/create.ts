@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { Refusal } from '../../../shared/errors';
 import { resolve, tipOf } from '../../git/history';
 import { Git, GitFailure } from '../../git/runner';
-import { layoutOf } from '../../git/status';
+import { branchOf, layoutOf } from '../../git/status';
 import { addWorktree, deleteBranch, deleteWorktree } from '../../git/writing';
 import type { StoredWorktree } from '../../goals/record/record';
 import type { FileAccess } from '../../opencode/link';
@@ -71,7 +71,7 @@ export async function createWorktree(request: WorktreeRequest): Promise<NewWorkt
         `Nothing in ${directory} is committed, so a worktree lacks it. Commit it first.`,
       );
     const setup = request.setup?.trim() || null;
-    const from = (await git.line(['branch', '--show-current'])) || undefined;
+    const from = (await branchOf(git)) ?? undefined;
     const worktree = { branch, path, repository, baseCommit, setup, carried, from };
     const submodules = await cloneSubmodules(git, git.with({ cwd: path }));
     const copied = await copyFiles(git, git.with({ cwd: path }), carried);

@@ -3,6 +3,7 @@ import { remotesOf } from '../../forge/repository';
 import { resolve } from '../../git/history';
 import { fetchBranch } from '../../git/remotes';
 import { Git } from '../../git/runner';
+import { branchOf } from '../../git/status';
 import type { FileAccess } from '../../opencode/link';
 import { findBase } from '../landing/pull-request';
 import { locateCheckout } from './create';
@@ -15,7 +16,7 @@ export async function startPointOf(
 ): Promise<string | undefined> {
   if (!pr && base === null) return undefined;
   const git = new Git(link, { cwd: (await locateCheckout(link, directory)).repository });
-  const from = (await git.line(['branch', '--show-current'])) || null;
+  const from = await branchOf(git);
   if (pr) return (await findBase(git, from, base)).baseTip;
   const local = await resolve(git, `${base}^{commit}`);
   const remote = local ? null : (await remotesOf(git, from))?.base;
