@@ -4,7 +4,7 @@ import { pathspecOf } from '../../git/paths';
 import { Git, GitFailure } from '../../git/runner';
 import { layoutOf, type Layout } from '../../git/status';
 import { fileSystemOf } from '../../system/file-system';
-import { foldersAbove } from '../../system/file-system/names';
+import { foldersAbove, foldersHolding } from '../../system/file-system/names';
 import { CACHES, MAX_UNTRACKED_FILES } from './limits';
 import type { StoreInfo } from './store-info';
 import type { Workspace } from './workspace';
@@ -132,7 +132,7 @@ export async function survey(
   const counts = new Map<number, number>([[0o644, 0.5]]);
   for (const stat of stats)
     if (stat?.kind === 'file') counts.set(stat.bits & 0o666, (counts.get(stat.bits & 0o666) ?? 0) + 1);
-  const filled = new Set(untracked.flatMap(foldersAbove));
+  const filled = new Set(foldersHolding(untracked));
   return {
     crowds,
     emptyFolders: outermost.filter(

@@ -3,7 +3,7 @@ import type { Git } from '../../git/runner';
 import { statusOf, type Status } from '../../git/status';
 import { parseEdits, type Entry } from '../../git/trees';
 import { signatureOf } from '../../system/file-system/api';
-import { foldersAbove } from '../../system/file-system/names';
+import { foldersHolding } from '../../system/file-system/names';
 import { EXTRAS } from './entries';
 import type { Store } from './store';
 
@@ -43,7 +43,7 @@ export function listOthers(store: Store, flags: string[] = [], git = store.inRep
 
 /** Git also names a folder that merely holds nothing but ignored files, and then those files too. */
 function innermost(paths: string[]): string[] {
-  const holders = new Set(paths.flatMap(foldersAbove));
+  const holders = new Set(foldersHolding(paths));
   return paths.filter((path) => !holders.has(path));
 }
 

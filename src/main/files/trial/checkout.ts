@@ -5,7 +5,7 @@ import { layoutOf } from '../../git/status';
 import { SUBMODULE_MODE, type Entry } from '../../git/trees';
 import { NO_HOOKS } from '../../git/writing';
 import { fileSystemOf } from '../../system/file-system';
-import { encodeNames, foldersAbove, joinFields } from '../../system/file-system/names';
+import { encodeNames, foldersHolding, joinFields } from '../../system/file-system/names';
 import { digest, EXTRAS } from '../checkpoints/entries';
 import { TrialVoid, type Doubt } from './void';
 
@@ -148,14 +148,14 @@ async function clean(git: Git, kept: string[], patternFile: string): Promise<voi
         .join('\n'),
     ),
   );
-  const [isKept, holdsKept] = [new Set(kept), new Set(kept.flatMap(foldersAbove))];
+  const [isKept, holdsKept] = [new Set(kept), new Set(foldersHolding(kept))];
   const list = (...flags: string[]): Promise<string[]> =>
     git.fields(['ls-files', '-z', '--others', `--exclude-from=${patternFile}`, ...flags]);
   const outermost = await list('--directory');
   const inner = outermost.some((path) => holdsKept.has(path)) ? await list() : [];
   const left = [...outermost, ...inner].filter((path) => !isKept.has(path) && !holdsKept.has(path));
   await files.remove(left.map(full));
-  await files.removeEmptyFolders([...new Set(inner.flatMap(foldersAbove))].sort().reverse().map(full));
+  await files.removeEmptyFolders(foldersHolding(inner).sort().reverse().map(full));
 }
 
 /** A sparse checkout can have files outside its patterns, such as those that the agent wrote there. */

@@ -4,7 +4,7 @@ import type { LeasedGit } from '../../git/runner';
 import { statusOf } from '../../git/status';
 import { diffTrees, LINK_MODE, SUBMODULE_MODE, type Entry } from '../../git/trees';
 import { checkoutOf } from '../../goals/files/lease';
-import { foldersAbove } from '../../system/file-system/names';
+import { foldersAbove, foldersHolding } from '../../system/file-system/names';
 import type { Job } from '../api';
 import { changeIn } from '../change/change';
 import { isGenerated } from '../checkpoints/limits';
@@ -149,7 +149,7 @@ export class Stage implements Trial {
     const { made, isNewer } = await this.copies.bring(inRoot);
     // Make takes a file for up to date if it is newer than its sources, so those are written anew.
     if (isNewer && this.wasUsed) await store.files.remove([`${places.home}/indexes`]);
-    const folders = new Set(made.length > 0 ? [...entries.keys()].flatMap(foldersAbove) : []);
+    const folders = new Set(made.length > 0 ? foldersHolding([...entries.keys()]) : []);
     const hasCovered = made.some(({ to }) => folders.has(`${to.slice(places.root.length + 1)}/`));
     if (hasCovered || (isNewer && this.wasUsed)) entries = await this.checkOut(tree);
 
