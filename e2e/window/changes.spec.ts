@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, type Page } from '@playwright/test';
 import { roundOf } from '../../test/support/scripting';
-import { button, expand, expectAccessible, resize, status, textbox, timeline } from './helpers';
+import { button, expand, expectAccessible, pane, resize, status, textbox, timeline } from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
@@ -29,7 +29,6 @@ const ROUNDS = [
 
 const file = (page: Page, name: string) =>
   page.getByRole('listbox', { name: 'Changed files' }).getByRole('option', { name });
-const pane = (page: Page) => page.getByRole('region', { name: 'File', exact: true });
 
 test('a finished goal is read, commented on and undone, by keyboard', async () => {
   const { page, app } = ui;
@@ -148,6 +147,21 @@ test('a long diff is drawn from its first line to its last', async () => {
     await expect(diff).toContainText('The new words of line 8000.', { timeout: 500 });
   }).toPass();
   await page.screenshot({ path: test.info().outputPath('end.png') });
+});
+
+test('files that arrive while a message is typed leave the keys with it', async () => {
+  const { page } = ui;
+  let work!: () => void;
+  const hold = new Promise<void>((resolve) => (work = resolve));
+  ui.script((request) => (request.afterTool ? 'Done.' : { calls: [{ shell: 'echo 1 >a.txt' }], hold }));
+  await ui.open('Count');
+  await page.keyboard.press('d');
+  await expect(page.getByText('The goal has changed no file.')).toBeVisible();
+  await page.keyboard.type('mAlso ');
+  work();
+  await expect(file(page, 'a.txt')).toBeVisible();
+  await page.keyboard.type('add 2.');
+  await expect(textbox(page, 'Message to the agent')).toHaveValue('Also add 2.');
 });
 
 test('the lines around a change can be shown, masked, and commented on', async () => {

@@ -10,6 +10,7 @@ export const select = (scope: Scope, name: string) => scope.getByRole('combobox'
 export const heading = (page: Page) => page.getByRole('heading', { level: 1 });
 export const status = (page: Page) => page.getByRole('status', { name: 'Goal status' });
 export const rows = (page: Page) => page.getByRole('listbox', { name: 'Goals' }).getByRole('option');
+export const pane = (page: Page) => page.getByRole('region', { name: 'File', exact: true });
 export const timeline = (page: Page) => page.getByRole('list', { name: 'Timeline' });
 
 export async function openGoal(page: Page, title: string) {

@@ -3,7 +3,7 @@ import { execSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { roundOf } from '../../test/support/scripting';
-import { button, expectAccessible, select, setTheme, status, textbox, timeline } from './helpers';
+import { button, expectAccessible, pane, select, setTheme, status, textbox, timeline } from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
@@ -28,7 +28,7 @@ test('the morning after: read the change, say what is missing, resolve a conflic
   await expect(status(page)).toContainText('Proven');
 
   await page.keyboard.press('d');
-  await expect(page.getByText('Hi, ${name}').first()).toBeVisible();
+  await expect(pane(page)).toContainText('Hi, ${name}');
 
   await page.locator('#message').fill('Also add a test.');
   await page.keyboard.press('Enter');

@@ -2,7 +2,7 @@ import { expect, test, type Page } from '@playwright/test';
 import { execSync } from 'node:child_process';
 import { roundOf } from '../../test/support/scripting';
 import { verdict } from '../support/fixtures';
-import { button, expectAccessible, heading, rows, status, textbox, timeline } from './helpers';
+import { button, expectAccessible, heading, pane, rows, status, textbox, timeline } from './helpers';
 import { shareApp } from './shared-app';
 
 const ui = shareApp();
@@ -14,7 +14,6 @@ function repository(files: Record<string, string>) {
   return { directory, sh };
 }
 
-const pane = (page: Page) => page.getByRole('region', { name: 'File', exact: true });
 const files = (page: Page) => page.getByRole('listbox', { name: 'Changed files' }).getByRole('option');
 const landed = (page: Page) => page.getByRole('status', { name: 'Landed' });
 

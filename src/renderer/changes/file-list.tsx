@@ -3,6 +3,7 @@ import { Check, FlaskConicalOff, Lightbulb, MessageSquare, ShieldAlert } from 'l
 import { Fragment, useCallback, useEffect, useRef, type KeyboardEvent, type ReactNode } from 'react';
 import { apartOf } from '../../shared/apart';
 import type { FileStat } from '../../shared/commands/changes';
+import { focusUnlessTyping } from '../commands/lost-field';
 import { FileRow } from './file-row';
 
 const ROW_HEIGHT = 28;
@@ -57,7 +58,7 @@ export function FileList({
     getItemKey: useCallback((at: number) => files[at]?.path ?? at, [files]),
     overscan: 8,
   });
-  useEffect(() => list.current?.focus(), []);
+  useEffect(() => focusUnlessTyping(list.current), []);
   useEffect(() => rows.scrollToIndex(Math.max(0, index)), [rows, index]);
 
   function onKeyDown(event: KeyboardEvent): void {
