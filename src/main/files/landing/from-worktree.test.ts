@@ -246,3 +246,14 @@ test('a worktree is not removed with work that came after its landing', async ()
   await goal.goesOn(['agent', 'echo new > new.txt']);
   await expect(project.app().removeWorktree({ id: goal.id })).rejects.toThrow('nowhere else: new.txt.');
 });
+
+test("the worktree stays for the person's edit to a file that a merge then changed too", async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n' });
+  project.sh('git switch -qc theirs; echo theirs >> a.txt; git commit -qam Theirs; git switch -q main');
+  const steps = [
+    ['person', 'sed -i s/1/mine/ a.txt'],
+    ['agent', 'sed -i s/4/four/ a.txt; git commit -qam Agent; git merge -q --no-edit theirs'],
+  ];
+  const goal = await project.night({ worktree: true, work: [], steps });
+  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: a.txt');
+});

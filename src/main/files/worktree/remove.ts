@@ -15,6 +15,7 @@ import type { Checkpoints } from '../checkpoints';
 import { BITS, LINKED, type FileEdit } from '../checkpoints/entries';
 import { isGenerated } from '../checkpoints/limits';
 import { isBelow } from '../checkpoints/listing';
+import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
 import { readSource, type Source } from '../landing/source';
 import { worktreeStatus } from './status';
@@ -81,8 +82,12 @@ async function unlandedFiles(
     const status = await statusOf(store.git.with({ cwd: store.full(folder), env: { GIT_DIR: undefined } }));
     for (const path of [...status.dirty.keys(), ...status.untracked]) dirty.add(folder + path);
   }
+  // A merge explains why a file's base has moved, unless the person wrote there too.
+  const onlyMerged = new Set(change.git.merged);
+  for (const step of await stepsOf(store, 'disk', checkpoints))
+    if (step.by === 'person' && !step.isUndo) for (const { path } of step.edits) onlyMerged.delete(path);
   const hasPersonsWork = (path: string, { personEdits, base, first }: Track): boolean =>
-    personEdits.length > 0 || (!isSame(base, first) && !change.git.merged.has(path));
+    personEdits.length > 0 || (!isSame(base, first) && !onlyMerged.has(path));
   // What they wrote in a file that the agent then renamed is in one of its new files.
   const hasMovedPersonsWork = [...change.disk.tracks].some(
     ([path, track]) => track.base && !track.now && hasPersonsWork(path, track),
