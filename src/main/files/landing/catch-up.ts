@@ -14,10 +14,10 @@ import {
   type Placed,
 } from '../../git/trees';
 import type { LandingAt } from '../../goals/files/operation-state';
-import { joinFields } from '../../system/file-system/names';
+import { foldersHolding, joinFields } from '../../system/file-system/names';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, type Choices } from './choices';
-import type { Source } from './source';
+import { wasPersonsIgnored, type Source } from './source';
 
 /** Brings the index up to the new commit, around what the person has staged. The files have the work already, unless it was stashed. */
 export async function catchUp(
@@ -48,7 +48,7 @@ export async function catchUp(
       // What is staged of an earlier round gives way to the result.
       const versions = { base: isGoals ? inIndex : base, ours: inIndex, theirs: inHead };
       // So do staged lines that the person has edited since, where those edits landed too.
-      const favoured = choices.withMyEdits || isNamed(path) ? 'theirs' : 'ours';
+      const favoured = (choices.withMyEdits || isNamed(path)) && !isLeftOut.has(path) ? 'theirs' : 'ours';
       entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
     } else if (isGoals && !isSame(inIndex, change.git.tracks.get(path)?.now))
       entries.push({ path, after: base });
@@ -69,7 +69,10 @@ export async function catchUp(
     source,
     await throughRenames(source, owed, edits, [from ?? emptyTree(commit), commit]),
   );
-  await store.files.remove(safe.flatMap(({ path, after }) => (after ? [] : store.full(path))));
+  await removeDeleted(
+    source,
+    safe.flatMap(({ path, after }) => (after ? [] : path)),
+  );
   for (const isThere of [true, false]) {
     const paths = safe.flatMap(({ path, before: was, after }) =>
       after && (was !== null) === isThere ? path : [],
@@ -81,6 +84,16 @@ export async function catchUp(
       });
   }
   if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
+}
+
+/** A file that only leaves git stays on the disk. Emptied folders go, since a file may take their place. */
+async function removeDeleted(source: Source, paths: string[]): Promise<void> {
+  const { store, last } = source;
+  const inResult = await store.list(last.tree, paths);
+  const deleted = paths.filter((path) => !inResult.has(path) && !wasPersonsIgnored(source, path));
+  await store.files.remove(deleted.map(store.full));
+  const folders = foldersHolding(deleted).filter((folder) => !store.info.prefix.startsWith(folder));
+  await store.files.removeEmptyFolders(folders.sort((a, b) => b.length - a.length).map(store.full));
 }
 
 /** Those whose file on the disk is their `before`, short of line ends that git would write again. */

@@ -335,3 +335,34 @@ test('a file that is left out, and that the person has committed, is said to sta
   const { landed } = await goal.land({ without: ['a.txt'] });
   expect(landed.notes.join()).toMatch(/the branch keeps what was committed.*a.txt/);
 });
+
+test.each([
+  ['tracked', 'git add -f .env; git commit -qm Mine', ':'],
+  ['ignored', ':', 'git add -f .env; git commit -qm Agent'],
+])(
+  "the person's %s file stays in the folder where it only leaves git, after a reset too",
+  async (_, before, first) => {
+    const project = morning({ ...FILES, '.gitignore': '.env\n', '.env': 'KEY=1\n' });
+    project.sh(before);
+    const goal = await project.night({ work: `${first}; git rm -q --cached .env; echo 9 >> a.txt` });
+    project.sh('git reset -q');
+    await goal.land();
+    expect(project.sh('cat .env; git ls-files .env; git status --porcelain')).toBe('KEY=1');
+  },
+);
+
+test("what is staged in a left-out file stays, where the person's other edits land", async () => {
+  const project = morning({ ...FILES, 'b.txt': FILES['a.txt'] });
+  const goal = await project.night({ work: 'echo 9 >> a.txt; sed -i s/1/one/ b.txt; git commit -qam Agent' });
+  project.sh('sed -i s/2/staged/ b.txt; git add b.txt; sed -i s/staged/mine/ b.txt');
+  await goal.land({ withMyEdits: true, without: ['b.txt'] });
+  expect(project.sh('git show :b.txt')).toContain('staged');
+});
+
+test('stashed work comes back where it puts a file in the place of a folder', async () => {
+  const project = morning({ 'lib/inner/a.txt': 'a\n' });
+  const goal = await project.night({ work: 'rm -r lib; echo file > lib' });
+  project.sh('git add -A; git stash -q');
+  await goal.land();
+  expect(project.sh('git status --porcelain; cat lib')).toBe('file');
+});
