@@ -1,11 +1,12 @@
 import { mergeVersions } from '../../git/blobs';
 import { commitsIn, contains, exists, type Commit } from '../../git/history';
 import type { Git } from '../../git/runner';
-import { editsOfCommits, isSame, listTree, type Edit, type Entry } from '../../git/trees';
+import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
 import type { Track } from '../change/authorship';
 import { changeIn } from '../change/change';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
+import { mergeStands } from './merge-stands';
 import { wasPersonsIgnored, type Source } from './source';
 
 /** How much of the goal's work a branch has already: from the agent's commits, the person's, or an earlier landing. */
@@ -115,7 +116,7 @@ export async function heldIn(
     goal.landings.findLast(({ pushed }) => pushed);
   if (merged && target) {
     const { tracks } = await landedBy(source, merged.commit);
-    const stands = await hasAnyOf(source, target, tracks);
+    const stands = await mergeStands(source, target, merged.commit, tracks);
     for (const [path, { base, now }] of tracks)
       if (!stands) found.delete(path);
       else if (!found.get(path) && !isSame(base, now))
@@ -135,21 +136,6 @@ function ancestryIn(commits: Commit[]): (id: string) => Set<string> {
     known.set(id, ancestors);
     return ancestors;
   };
-}
-
-/** False where taking the work out would change nothing: its merge was reverted, or went into another branch. */
-async function hasAnyOf(
-  { git, store }: Source,
-  target: string,
-  tracks: Map<string, Track>,
-): Promise<boolean> {
-  const present = await listTree(git, target, [...tracks.keys()]);
-  for (const [path, { base, now }] of tracks) {
-    const ours = present.get(path) ?? null;
-    const without = await mergeVersions(git, store.info.path, { base: now, ours, theirs: base });
-    if (without === undefined || !isSame(without, ours)) return true;
-  }
-  return false;
 }
 
 /** The files that a landing of the goal put into the commit. None for any other commit. */

@@ -132,6 +132,20 @@ test('the follow-up of a merge that was reverted holds the whole change', async 
   expect(await filesLanded()).toBe('a.txt\nb.txt\nnew.txt');
 });
 
+test('the follow-up of a reverted merge follows a file that was renamed afterwards', async () => {
+  const { github, filesLanded } = await afterMerge();
+  github.push('main', 'git revert -n HEAD');
+  github.push('main', 'git mv a.txt moved.txt');
+  expect(await filesLanded()).toBe('b.txt\nmoved.txt\nnew.txt');
+});
+
+test('a reverted merge whose line was changed afterwards is a conflict, and not left out in silence', async () => {
+  const { github, filesLanded } = await afterMerge();
+  github.push('main', 'git revert -n HEAD');
+  github.push('main', 'sed -i s/1/theirs/ a.txt');
+  await expect(filesLanded()).rejects.toThrow('conflicts with main in a.txt');
+});
+
 test('what a reviewer took out stays out of a follow-up that is landed a second time', async () => {
   const { project, github, goal, filesLanded } = await afterMerge('sed -i s/one/ONE/ a.txt; rm new.txt');
   project.hook('pre-push', `rm -f '${project.home}/gh/hosts.yml'`);
