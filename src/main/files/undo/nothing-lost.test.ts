@@ -17,6 +17,13 @@ test('a revert is refused where a later round has renamed its new file', async (
   );
 });
 
+test('a revert is not refused for a file that has its old name again', async () => {
+  const goal = await morning({ code: LINES }).night({
+    work: ['mv code moved; echo new >new', 'mv moved code'],
+  });
+  expect((await goal.undo({ kind: 'revert', round: 1 })).files).toEqual([{ path: 'new', change: 'deleted' }]);
+});
+
 describe('a restore', () => {
   test('leaves a file that the person put in an ignored folder between two rounds', async () => {
     const goal = await morning({ code: LINES }).night({ worktree: true, work: 'echo data/ >.gitignore' });
@@ -100,6 +107,14 @@ describe('a restore', () => {
     full.mockRestore();
     await project.app().loop.resultOf(goal.id);
     expect([project.sh('tail -qn1 notes code'), goal.view().warnings]).toEqual(['mine\n9', []]);
+  });
+
+  test("takes a moved folder's new name away, and leaves the empty one that it was moved into", async () => {
+    const project = morning({ 'src/index': LINES, 'src/deep/er/index': 'deep\n' });
+    project.sh('mkdir -p data/out; echo mine >data/notes');
+    const goal = await project.night({ work: 'mv src data/out/lib; echo 10 >>data/out/lib/index' });
+    await goal.undo(START);
+    expect(project.sh('find data | sort')).toBe('data\ndata/notes\ndata/out');
   });
 
   test('leaves a folder that was empty at the start', async () => {

@@ -90,7 +90,12 @@ async function renamedSince(
   const added = reversals.filter(({ before, after, isOutput }) => !before && after && !isOutput);
   const [then, now] = [spanOf(round, checkpoints).at(-1), checkpoints.at(-1)];
   if (added.length === 0 || !then || !now || then.tree === now.tree) return [];
-  const moved = new Set((await store.renames([then.tree, now.tree])).values());
+  // Under a name that the round had taken away, the revert sees the file itself.
+  const removed = new Set(
+    reversals.flatMap(({ path, before, after, isOutput }) => (before && !after && !isOutput ? path : [])),
+  );
+  const renames = await store.renames([then.tree, now.tree]);
+  const moved = new Set([...renames].flatMap(([to, from]) => (removed.has(to) ? [] : from)));
   return added.map(({ path }) => path).filter((path) => moved.has(path) && !path.startsWith(EXTRAS));
 }
 

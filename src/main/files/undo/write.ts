@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../../shared/proof';
 import { isSame, LINK_MODE, setEntries, withOwnIndex, type Entry } from '../../git/trees';
 import { FileFailure, signatureOf, type Stat } from '../../system/file-system/api';
-import { foldersAbove, foldersHolding } from '../../system/file-system/names';
+import { folderOf, foldersAbove, foldersHolding } from '../../system/file-system/names';
 import { stagingOf } from '../checkpoints/create';
 import { BITS, bitsIn, pathOf, usualBitsFor, type FileEdit } from '../checkpoints/entries';
 import { statsOf, type Snapshot } from '../checkpoints/snapshot';
@@ -33,7 +33,7 @@ export interface WriteRequest {
   before: string;
   target: string;
   goalId: string;
-  /** When the goal began, by the clock of the files. An older folder stays, even where it ends up empty. */
+  /** When the goal began, by the clock of the files. An older folder stays where it ends up empty, unless it was moved there. */
   startedAt: number;
   /** `also` are files to read even where git ignores them. */
   takeSnapshot(also: string[]): Promise<Snapshot>;
@@ -121,8 +121,10 @@ async function replace(
   const places = new Set(
     written.flatMap(({ path }) => (stats.get(path)?.kind === 'folder' ? `${path}/` : [])),
   );
-  const isInTheWay = (folder: string): boolean => foldersAbove(`${folder}x`).some((each) => places.has(each));
-  const spare = emptied.filter((folder, at) => (folders[at]?.bornAt ?? 0) > startedAt || isInTheWay(folder));
+  const unwanted = new Set([...places, ...(await movedFolders(store, deleted, written))]);
+  const isUnwanted = (folder: string): boolean =>
+    foldersAbove(`${folder}x`).some((each) => unwanted.has(each));
+  const spare = emptied.filter((folder, at) => (folders[at]?.bornAt ?? 0) > startedAt || isUnwanted(folder));
   await files.removeEmptyFolders([...spare, ...places].map(store.full));
 
   const numbers = new Map(written.map(({ path }, at) => [path, at]));
@@ -156,6 +158,23 @@ async function replace(
       bits: bitsOf(path, ((stats.get(path)?.bits ?? 0) & 0o100) !== 0),
     })),
   );
+}
+
+/** A folder keeps its age when it is moved. It shows by its files, which go back to a folder that is gone. */
+async function movedFolders(store: Store, deleted: FileEdit[], written: FileEdit[]): Promise<Set<string>> {
+  const nameOf = (path: string): string => path.slice(folderOf(path).length);
+  const returning = written.flatMap(({ path, before }) => (before ? [] : path));
+  const stats = await statsOf(store, foldersHolding(returning));
+  const homes = new Map<string, string>();
+  // Of files with one name, the outermost leads least far up.
+  for (const path of returning)
+    if (path.length < (homes.get(nameOf(path))?.length ?? Infinity)) homes.set(nameOf(path), path);
+  const moved = new Set<string>();
+  for (const { path } of deleted) {
+    let [folder, home] = [folderOf(path), folderOf(homes.get(nameOf(path)) ?? '')];
+    for (; home && !stats.get(home); [folder, home] = [folderOf(folder), folderOf(home)]) moved.add(folder);
+  }
+  return moved;
 }
 
 /** Writes each file's new version under its number, in a folder that git does not show. */
