@@ -5,11 +5,13 @@ import {
   applied,
   effectOf,
   marksAt,
+  marksLeftOutAt,
   marksStaged,
   readReview,
   requireGainedTheReview,
   requireHonestReview,
   requireNothingLeaked,
+  requireNoUnreviewedWork,
   type Review,
 } from './landing-oracle';
 import { requireAsItWas, requireNothingLost, requireTakenOut, type Rewrite } from './undo-oracle';
@@ -192,7 +194,9 @@ async function isInTheWay(world: World, goal: Goal) {
   ]);
   const dirty = status.split('\0').map((line) => shown(line.slice(3)));
   const meets = (a: string, b: string) => `${a}/`.startsWith(`${b}/`) || b.startsWith(`${a}/`);
-  const hasOutputs = (path: string) => readFiles(world.root).get(path)?.text.includes('OUTPUT');
+  const files = readFiles(world.root);
+  const hasFilter = files.get('.gitattributes')?.text.includes('filter');
+  const hasOutputs = (path: string) => hasFilter && files.get(path)?.text.includes('OUTPUT');
   return [...goal.reviewed].some((path) => hasOutputs(path) || dirty.some((each) => meets(path, each)));
 }
 
@@ -249,6 +253,11 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
       before.refs === after.refs && before.index === after.index,
       'A refused landing changed a ref or the index',
     );
+    // Reverted work that the branch still has is something to land.
+    if (refusal.includes('nothing to land')) {
+      const inLeftOut = await marksLeftOutAt(world, base, leftOut);
+      requireNoUnreviewedWork(world, goal, { parts, leftOut, after: marksBefore, inLeftOut });
+    }
     const isUndecided = review.unsure.length > 0 && without.length === 0;
     const isClean =
       expected !== null &&
@@ -292,6 +301,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     withMyEdits,
     before: marksBefore,
     after: marksAfter,
+    inLeftOut: await marksLeftOutAt(world, tip, leftOut),
   });
   goal.landed = marksAfter;
   if (pr) goal.pushed = new Set(differences);
@@ -318,11 +328,12 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     authorOf(mark) === 'start' && goal.moved.has(mark) && !marksBefore.has(mark);
   const taken = gone.filter((mark) => !isStale(mark));
   if (!withMyEdits) none(taken.filter(isOthers), "A landing took work out of the person's folder");
-  if (!goal.isWorktree)
-    none(
-      taken.filter((mark) => !marksBefore.has(mark) && !(pr && marksAfter.has(mark))),
-      'A landing took uncommitted work out of the folder',
-    );
+  none(
+    (goal.isWorktree ? taken.filter(isOthers) : taken).filter(
+      (mark) => !marksBefore.has(mark) && !(pr && marksAfter.has(mark)),
+    ),
+    'A landing took uncommitted work out of the folder',
+  );
   const staged = lacking(before.staged, marksBefore).filter(isOthers);
   if (!withMyEdits) none(lacking(staged, after.staged), "A landing unstaged the person's work");
   if (!pr)
@@ -345,8 +356,8 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   }
   if (pr) {
     must(before.tip === after.tip, "A pull request moved the person's branch");
-    if (!withMyEdits && !world.reached.has("landed with the person's edits"))
-      await requireNothingLeaked(world, goal, landed.branch);
+    const mayHaveMyEdits = withMyEdits || world.reached.has("landed with the person's edits");
+    await requireNothingLeaked(world, goal, landed.branch, mayHaveMyEdits);
   }
   world.reach(
     pr ? 'pushed a pull request' : goal.isWorktree ? 'landed from a worktree' : 'landed in the folder',

@@ -92,6 +92,17 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
 export const marksAt = async (world: World, commit: string, cwd = world.root) =>
   new Set(marksIn(await world.git(cwd, ['diff-tree', '-p', '--text', EMPTY_TREE, commit])));
 
+/** The marks that a commit has in the files that were left out. After a rename, any file may be one of them. */
+export async function marksLeftOutAt(world: World, commit: string, leftOut: Review['parts']) {
+  if (leftOut.length === 0) return new Set<string>();
+  if (world.goals.some(({ moved }) => moved.size > 0)) return marksAt(world, commit);
+  const diff = (...flags: string[]) =>
+    world.git(world.root, ['diff-tree', '-r', ...flags, EMPTY_TREE, commit]);
+  const names = (await diff('--name-only', '-z')).split('\0').map(shown);
+  const texts = (await diff('-p', '--text')).split(/^(?=diff --git )/m);
+  return new Set(texts.filter((_, at) => leftOut.some(({ path }) => path === names[at])).flatMap(marksIn));
+}
+
 export const marksStaged = async (world: World) =>
   new Set(marksIn(await world.git(world.root, ['diff-index', '--cached', '-p', '--text', EMPTY_TREE])));
 
@@ -116,12 +127,29 @@ export interface Landing {
   withMyEdits: boolean;
   before: Set<string>;
   after: Set<string>;
+  /** Those of `after` that are in a file that was left out. */
+  inLeftOut: Set<string>;
+}
+
+export function requireNoUnreviewedWork(
+  world: World,
+  goal: Goal,
+  { parts, leftOut, after, inLeftOut }: Omit<Landing, 'withMyEdits' | 'before'>,
+) {
+  const reviewed = new Set([...effectOf(parts).added, ...effectOf(leftOut).added]);
+  const isLeftAsItWas = (mark: string) => inLeftOut.has(mark) && goal.landed.has(mark);
+  none(
+    lacking(after, reviewed).filter(
+      (mark) => authorOf(mark) === goal.name && !world.wasRemovedByOthers(mark, goal) && !isLeftAsItWas(mark),
+    ),
+    'The branch has work of the goal that the review did not show',
+  );
 }
 
 export function requireGainedTheReview(
   world: World,
   goal: Goal,
-  { parts, leftOut, withMyEdits, before, after }: Landing,
+  { parts, leftOut, withMyEdits, before, after, inLeftOut }: Landing,
 ) {
   const [{ added, removed }, aside] = [effectOf(parts), effectOf(leftOut)];
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
@@ -130,7 +158,6 @@ export function requireGainedTheReview(
   // A follow-up takes back only the goal's own work, and none that others have changed or left out since.
   const staysPushed = (mark: string) =>
     goal.askedFor.has(mark) || (goal.pushed.has(mark) && (isDisturbed(mark) || leftOut.length > 0));
-  const isLeftAsItWas = (mark: string) => leftOut.length > 0 && goal.landed.has(mark);
   const isBackByHand = (mark: string) => withMyEdits && marksOf(readFiles(goal.folder)).has(mark);
   // A line comes back where an earlier commit of the goal's took it out.
   const mayCome = (mark: string) =>
@@ -166,26 +193,16 @@ export function requireGainedTheReview(
     ),
     'A reviewed removal did not land',
   );
-  none(
-    [...after].filter(
-      (mark) =>
-        isOwn(mark) &&
-        !added.has(mark) &&
-        !aside.added.has(mark) &&
-        !isDisturbed(mark) &&
-        !isLeftAsItWas(mark),
-    ),
-    'The branch has work of the goal that the review did not show',
-  );
+  requireNoUnreviewedWork(world, goal, { parts, leftOut, after, inLeftOut });
   if (world.goals.length === 1)
     none([...after].filter(isPrivate), "The branch has the person's ignored file");
 }
 
-export async function requireNothingLeaked(world: World, goal: Goal, branch: string) {
+export async function requireNothingLeaked(world: World, goal: Goal, branch: string, withMyEdits: boolean) {
   const origin = join(world.project.home, 'origin.git');
   const log = (...flags: string[]) =>
     world.git(origin, ['log', '--format=', '--no-renames', ...flags, `main..${branch}`]);
   const paths = (await log('--name-only', '-z')).split('\0').filter(Boolean).map(shown);
-  none(lacking(paths, goal.reviewed), 'The remote has files that no review showed');
+  if (!withMyEdits) none(lacking(paths, goal.reviewed), 'The remote has files that no review showed');
   must(!(await log('-p')).includes('<private'), "The remote has the person's ignored file");
 }

@@ -22,6 +22,7 @@ const OUTCOMES = [
   'landed from a worktree',
   "landed as git's own merge would",
   'landed again',
+  'undid landed work, and asked to land again',
   'landed beside another goal',
   'a landing asked about an unsure file',
   'a landing met a conflict',

@@ -116,6 +116,16 @@ async function landOrResolve(world: World, goal: Goal) {
   await branchMoved(world, goal);
 }
 
+/** Chance alone seldom draws these in this order. It takes a goal for which git can say what the branch must become. */
+async function undoLandedWork(world: World) {
+  const goal = world.goals.find(({ away, without, api }) => !away && without && api.view().landed);
+  if (!goal || !world.chance(0.4)) return;
+  await undo(world, goal);
+  if (goal.api.view().landed) return;
+  await landOrResolve(world, goal);
+  world.reach('undid landed work, and asked to land again');
+}
+
 export async function tellStory(world: World) {
   await world.furnish(world.pick([...Object.keys(SETTINGS), 'plain', 'plain']));
   if (world.chance(0.2)) await world.addOrigin();
@@ -152,4 +162,5 @@ export async function tellStory(world: World) {
   const last = atHand().find(({ isWorktree }) => !isWorktree);
   if (last && world.chance(0.15))
     await tryAndDiscard(world, last, ['check', () => personAddsLine(world, last)]);
+  else await undoLandedWork(world);
 }
