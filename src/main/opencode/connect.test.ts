@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import { createServer, type RequestListener } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { LIMITS } from '../../shared/limits';
 import { streamEvents, type StreamOptions } from './common/event-stream';
@@ -65,6 +66,37 @@ describe('connecting', () => {
         await expect(opencode.read(session, null)).rejects.toMatchObject({ kind: 'unreachable' });
       },
     );
+  });
+});
+
+describe('a request', () => {
+  test('unpacks a compressed reply', async () => {
+    const endpoint = await serve((_, response) =>
+      response.writeHead(200, { 'content-encoding': 'gzip' }).end(gzipSync('"Grüße"')),
+    );
+    expect((await new Http(endpoint).request('/')).text).toBe('"Grüße"');
+  });
+
+  test.each(['identity', 'gzip'])(
+    'takes no %s reply that breaks off or stalls for a whole one',
+    async (packing) => {
+      const endpoint = await serve((request, response) => {
+        response.writeHead(200, { 'content-encoding': packing });
+        response.write(
+          gzipSync('[1, 2]').subarray(0, 14),
+          () => request.url === '/cut' && response.destroy(),
+        );
+      });
+      const http = new Http(endpoint);
+      await expect(http.request('/cut')).rejects.toThrow('Cannot reach OpenCode');
+      await expect(http.request('/stalled', { timeoutMs: 100 })).rejects.toThrow('did not answer');
+    },
+  );
+
+  test('says that a server has no HTTPS', async () => {
+    const endpoint = await serve(() => {});
+    const url = endpoint.url.replace('http:', 'https:');
+    await expect(connect({ ...endpoint, url })).rejects.toThrow(`Try ${endpoint.url}.`);
   });
 });
 

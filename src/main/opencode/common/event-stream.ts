@@ -25,18 +25,17 @@ export async function streamEvents(http: Http, options: StreamOptions): Promise<
   signal.addEventListener('abort', cancel);
   let watchdog = watch(openTimeoutMs);
   try {
-    const response = await http.open(options.path, stop.signal);
+    const { body } = await http.open(options.path, stop.signal);
     clearTimeout(watchdog);
     watchdog = watch(silenceMs);
     const feed = eventReader(options);
-    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-    for (let chunk = await reader?.read(); chunk && !chunk.done; chunk = await reader?.read()) {
+    for await (const chunk of body.setEncoding('utf8')) {
       watchdog.refresh();
-      feed(chunk.value);
+      feed(chunk as string);
     }
     throw new OpenCodeError('unreachable', `OpenCode at ${http.url} closed its event stream.`);
   } catch (error) {
-    throw signal.aborted ? signal.reason : http.explain(error);
+    throw signal.aborted ? signal.reason : http.explain(stop.signal.reason ?? error);
   } finally {
     clearTimeout(watchdog);
     signal.removeEventListener('abort', cancel);

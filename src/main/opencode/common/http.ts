@@ -1,17 +1,30 @@
+import { once } from 'node:events';
+import http, { type IncomingHttpHeaders, type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import { pipeline, type Readable } from 'node:stream';
+import { text as textOf } from 'node:stream/consumers';
+import { createGunzip } from 'node:zlib';
 import { messageOf } from '../../../shared/errors';
 import { OpenCodeError, type Endpoint } from '../api';
 import { isLoopback } from '../hosting/address';
 import { safeMessage } from '../provider-error';
 
 const REQUEST_TIMEOUT_MS = 30_000;
-/** Node's `fetch` gives up on any reply after five minutes. */
+/** For a request that waits for a model. It is then made again, so a connection that died in silence is noticed. */
 export const LONG_TIMEOUT_MS = 280_000;
+/** Below the five seconds after which servers often close an idle connection. */
+const IDLE_MS = 4_000;
 
 export interface RequestOptions {
   method?: string;
   /** JSON. */
   body?: string;
   timeoutMs?: number;
+}
+
+interface Reply {
+  body: Readable;
+  headers: IncomingHttpHeaders;
 }
 
 export class TimeoutError extends OpenCodeError {
@@ -28,10 +41,14 @@ export class NotReadyError extends OpenCodeError {
   }
 }
 
-/** Requests to one server: signed, timed, and failing only with an `OpenCodeError`. */
+/**
+ * Requests to one server: signed, timed, and failing only with an `OpenCodeError`.
+ * A round makes about twenty, and with `fetch` they would be a third of Goalkeeper's work.
+ */
 export class Http {
   readonly url: string;
   readonly headers: Record<string, string>;
+  private readonly agent: http.Agent;
   /** How long the last GET took, which shows how busy the server is. */
   readMs = 0;
 
@@ -39,51 +56,65 @@ export class Http {
     this.url = url.replace(/\/+$/, '');
     const credentials = Buffer.from(`${username}:${password}`).toString('base64');
     this.headers = {
+      // Some proxies refuse a request that has none.
+      'user-agent': 'Goalkeeper',
       ...(password !== null && { authorization: `Basic ${credentials}` }),
       // On one machine, compressing a reply only costs both sides time.
-      ...(isLoopback(url) && { 'accept-encoding': 'identity' }),
+      'accept-encoding': isLoopback(url) ? 'identity' : 'gzip',
     };
+    this.agent = new (/^https:/i.test(url) ? https : http).Agent({ keepAlive: true, timeout: IDLE_MS });
   }
 
   /** The whole reply, within the time-out. */
-  async request(path: string, options: RequestOptions = {}): Promise<{ text: string; headers: Headers }> {
+  async request(
+    path: string,
+    options: RequestOptions = {},
+  ): Promise<{ text: string; headers: IncomingHttpHeaders }> {
     const { timeoutMs = REQUEST_TIMEOUT_MS } = options;
     const startedAt = performance.now();
     const stop = new AbortController();
     const timer = setTimeout(() => stop.abort(new TimeoutError(this.url, timeoutMs)), timeoutMs);
     try {
-      const response = await this.open(path, stop.signal, options);
-      const text = await response.text();
+      const { body, headers } = await this.open(path, stop.signal, options);
+      const text = await textOf(body);
       if ((options.method ?? 'GET') === 'GET') this.readMs = performance.now() - startedAt;
-      return { text, headers: response.headers };
+      return { text, headers };
     } catch (error) {
-      throw this.explain(error);
+      throw this.explain(stop.signal.reason ?? error);
     } finally {
       clearTimeout(timer);
     }
   }
 
   /** A successful reply whose body is still to be read. The caller times it. */
-  async open(path: string, signal: AbortSignal, { method, body }: RequestOptions = {}): Promise<Response> {
-    const headers = body ? { ...this.headers, 'content-type': 'application/json' } : this.headers;
-    const response = await fetch(this.url + path, { method, body, headers, signal, redirect: 'manual' });
-    if (!response.ok) throw await this.refusal(response);
-    return response;
+  async open(path: string, signal: AbortSignal, { method, body }: RequestOptions = {}): Promise<Reply> {
+    const { agent } = this;
+    const ofBody = body && { 'content-type': 'application/json', 'content-length': Buffer.byteLength(body) };
+    const headers = { ...this.headers, ...ofBody };
+    const request = http.request(this.url + path, { method, headers, agent, signal }).end(body);
+    // A later failure ends the body too, which reports it.
+    const [response] = (await once(
+      request.on('error', () => {}),
+      'response',
+    )) as [IncomingMessage];
+    const { statusCode = 0 } = response;
+    const isPacked = response.headers['content-encoding'] === 'gzip';
+    const plain = isPacked ? pipeline(response, createGunzip(), () => {}) : response;
+    if (statusCode >= 300) throw this.refusal(statusCode, await textOf(plain));
+    return { body: plain, headers: response.headers };
   }
 
   explain(error: unknown): OpenCodeError {
     if (error instanceof OpenCodeError) return error;
-    const cause = error instanceof Error && error.cause instanceof Error ? error.cause : error;
-    const reason = safeMessage(messageOf(cause)) || 'no connection';
+    const reason = safeMessage(messageOf(error)) || 'no connection';
     return new OpenCodeError(
       'unreachable',
       `Cannot reach OpenCode at ${this.url} (${reason}). Check the address, and that it is running.`,
     );
   }
 
-  private async refusal(response: Response): Promise<OpenCodeError> {
-    const { status } = response;
-    const body = parseJson(await response.text()) as ErrorBody | undefined;
+  private refusal(status: number, text: string): OpenCodeError {
+    const body = parseJson(text) as ErrorBody | undefined;
     if (status === 401) {
       const cause = this.headers.authorization ? 'refused the password' : 'needs a password';
       return new OpenCodeError(

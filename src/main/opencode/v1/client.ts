@@ -14,8 +14,8 @@ export function createClient(http: Http, timeoutMs?: number): Client {
       body,
       timeoutMs,
     });
-    if (text && !headers.get('content-type')?.includes('json')) throw wrongReply(http.url);
-    return new Response(text, { headers });
+    if (text && !headers['content-type']?.includes('json')) throw wrongReply(http.url);
+    return new Response(text, { headers: headers as Record<string, string> });
   };
   return createOpencodeClient({ baseUrl, fetch: send as typeof fetch, parseAs: 'json', throwOnError: true });
 }
