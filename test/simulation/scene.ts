@@ -44,6 +44,8 @@ export function halt(scene: Scene, name: 'pauseGoal' | 'clearGoal' | 'pauseAll')
   ) {
     // A pause that the disk refused holds only until a crash, and a resume under way may land after it.
     expected.halted = goals.whyUnsaved(goal.id) === null && expected.resuming === 0 ? true : 'unsure';
+    // One that was refused has promised nothing.
+    answer.catch((error) => error.code === 'conflict' && (expected.halted &&= 'unsure'));
     if (goal.actions.offered.includes('pause')) expected.haltedAt = world.clock.awakeMs();
   }
   // It may wait for a step on the files, and if Goalkeeper is killed, the person cannot know whether it took.

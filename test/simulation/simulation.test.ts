@@ -22,6 +22,12 @@ test.each([4, 11])('one crash at any await or disk write of run %i breaks no pro
   }
 });
 
+test('a pause is refused while a landing that is being resolved would undo it', async () => {
+  const { violations, trace } = await simulate(27_630);
+  expect(trace.join('\n')).toMatch(/resolving goal1[^]*pause to look/);
+  expect(violations).toEqual([]);
+});
+
 test('a seed replays exactly', async () => {
   expect((await simulate(7)).trace).toEqual((await simulate(7)).trace);
 });

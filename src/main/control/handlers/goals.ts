@@ -7,7 +7,7 @@ import { openFindings } from '../../../shared/review';
 import { canAcceptFailures, isResumedWithAll } from '../../goals/record/actions';
 import * as commands from '../../goals/commands';
 import type { Terms } from '../../goals/record/defaults';
-import { operationOf } from '../../goals/files/operation';
+import { busyWith, isAboutToResume, operationOf } from '../../goals/files/operation';
 import { edit } from '../../goals/edit';
 import { skipProbing } from '../../goals/judging/probes';
 import { lastPosition, positionBefore, requireOrder } from '../../goals/queue';
@@ -37,8 +37,10 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
     return goals.find(stopped.id) ?? stopped;
   };
   // A full disk must not keep the person from stopping the agent.
-  const pauseGoal = (target: Target): Promise<Goal> =>
-    stop(target, (goal, { now }) => commands.pause(goal, 'user', now), { mayHold: true });
+  const pauseGoal = async (target: Target): Promise<Goal> => {
+    if (isAboutToResume(goals.at(target))) throw busyWith('resolving');
+    return stop(target, (goal, { now }) => commands.pause(goal, 'user', now), { mayHold: true });
+  };
   const resuming =
     (terms: Terms = {}, fresh = false): Command =>
     (goal, moment) =>
@@ -77,8 +79,8 @@ export function goalHandlers(parts: LoopParts, loop: Loop): Handlers<typeof goal
     pauseAll: () =>
       Promise.all(
         goals
-          .unfinished()
-          .filter(({ actions }) => actions.offered.includes('pause'))
+          .unfinishedRecords()
+          .filter((goal) => isAboutToResume(goal) || goals.view(goal).actions.offered.includes('pause'))
           .map(pauseGoal),
       ),
     async resumeGoal(input) {

@@ -67,5 +67,11 @@ export function overOperation(goal: GoalRecord, command: (goal: GoalRecord) => C
   if (change.goal.revision === goal.revision)
     return { ...change, goal: { ...change.goal, state: goal.state } };
   if (!isBinding(asked) || change.goal.state.status === 'cleared') return change;
-  throw new Refusal('conflict', `The goal is ${DOING[asked.kind]}. Try again once that has ended.`);
+  throw busyWith(asked.kind);
 }
+
+/** Resolving ends by resuming the goal, which would undo a pause that had been answered as done. */
+export const isAboutToResume = (goal: GoalRecord): boolean => askedOf(goal)?.kind === 'resolving';
+
+export const busyWith = (kind: Operation['kind']): Refusal =>
+  new Refusal('conflict', `The goal is ${DOING[kind]}. Try again once that has ended.`);
