@@ -160,6 +160,11 @@ describe.each(versions(1))('rounds on OpenCode %i', (major) => {
           actions: { main: 'resume' },
         });
         now.mockRestore();
+        await s.app.execute('sendMessage', { id, text: 'It is on its way back.' });
+        expect([(await s.app.execute('getGoal', { id })).instructions, s.worked.length]).toMatchObject([
+          [{ pending: true }],
+          1,
+        ]);
       }
       renameSync(`${s.directory}-away`, s.directory);
       if (span === 'a minute') await s.app.execute('resumeGoal', s.app.at(id));

@@ -107,7 +107,10 @@ export function fakeFiles(world: World, work: DiskWork, access: FileAccess): Fil
           if (tree !== null) for (const change of project.changesTo(tree)) change();
           project.isGone = false;
         };
-        await write('remake', job, job.goal.directory, [make], signal);
+        await write('remake', job, job.goal.directory, [make], signal).catch((error) => {
+          project.isGone = true;
+          throw error;
+        });
         return job.goal.worktree!;
       },
       async whyKept(_job, landed) {

@@ -28,7 +28,10 @@ export async function deliverMessage(parts: LoopParts, id: string, text: string)
   const link = await connections.open(goals.record(id).connectionId);
   const { opencode } = link;
   const ref = refOf(goals.record(id));
-  const session = await opencode.read(ref, null);
+  const [session, hasFolder] = await Promise.all([
+    opencode.read(ref, null),
+    link.folderExists(ref.directory),
+  ]);
   const ids = opencode.newPromptIds();
   if (session && !hasTurnRunning(session) && session.turn.id === goals.record(id).files.turnId)
     await notePersonsEdits(parts, id, link);
@@ -36,7 +39,7 @@ export async function deliverMessage(parts: LoopParts, id: string, text: string)
   const goal = goals.record(id);
   // It may have completed while the message waited.
   revised(goal);
-  if (!session || session.requests.length > 0 || mustWait(parts, goal)) {
+  if (!session || !hasFolder || session.requests.length > 0 || mustWait(parts, goal)) {
     goals.command(goal, (latest, moment) => keepMessage(latest, ids.messageId, text, moment));
     return;
   }
