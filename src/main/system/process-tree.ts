@@ -65,6 +65,8 @@ function plainTree(root: ChildProcess): ProcessTree {
     if (!WINDOWS) return killGroup(root);
     const args = ['/pid', String(root.pid), '/T', '/F'];
     await new Promise((resolve) => execFile('taskkill', args, { windowsHide: true }, resolve));
+    // Where taskkill is missing or fails, whoever waits for the root would wait for ever.
+    root.kill('SIGKILL');
   };
   return { root, end };
 }
