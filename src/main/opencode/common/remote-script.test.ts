@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -34,4 +34,14 @@ test.skipIf(process.platform !== 'linux').each([
     await Promise.all([once(shell, 'exit'), signal && delay(afterMs).then(() => shell.kill(signal))]);
   }
   await expect.poll(() => processesWith(TMPDIR), { timeout: 10_000 }).toEqual([]);
+});
+
+test.skipIf(process.platform === 'win32')('a script that arrives cut runs nothing', () => {
+  const cwd = mkdtempSync(join(tmpdir(), 'goalkeeper-server-'));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  const script = remoteScript(['touch', 'made'], false, { cwd, timeoutMs: 10_000, maxOutputChars: 100 });
+  spawnSync('sh', ['-c', script.slice(0, script.indexOf('@report'))], { stdio: 'ignore' });
+  expect(readdirSync(cwd)).toEqual([]);
+  spawnSync('sh', ['-c', script], { stdio: 'ignore' });
+  expect(readdirSync(cwd)).toEqual(['made']);
 });

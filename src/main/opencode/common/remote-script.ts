@@ -19,7 +19,8 @@ export function remoteScript(words: string[], mergeStderr: boolean, options: Scr
     ...Object.entries(env).flatMap(([name, value]) => (value === undefined ? [] : `${name}=${value}`)),
   ];
   const command = ['env', ...variables, 'sh', '-c', ENTER, 'sh', cwd, ...words].map(quotePosix).join(' ');
-  return `
+  // MSYS cuts an argument at 8,186 characters. In braces, a script that is cut runs no part of itself.
+  return `{
 unset OPENCODE_SERVER_PASSWORD OPENCODE_PASSWORD OPENCODE_TERMINAL
 export TERM=dumb
 unset d job timer relay
@@ -64,7 +65,7 @@ read -r size <"$d/size"
 [ "$size" -gt ${keptBytes} ] || : >"$d/tail"
 echo "@report $code $size"
 base64 <"$d/head"; echo @; base64 <"$d/tail"; echo @; tail -c ${MAX_STDERR_BYTES} "$d/err" | base64; echo @end
-`;
+}`;
 }
 
 const MAX_STDERR_BYTES = 16_000;
