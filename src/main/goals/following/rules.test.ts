@@ -87,6 +87,12 @@ test('a log and a comment go to one prompt, once, and leave no instruction or cr
   expect([askedOf(stale), stale.following.problem]).toEqual([null, null]);
 });
 
+test('a push is not called green for the commit before, though no poll saw that one', () => {
+  const goal = read(pushed(pushed(done()), 'c2'));
+  expect(poll(goal, { jobs: [job('passed')] }).notice).toBeNull();
+  expect(poll(goal, { jobs: [job('passed')], head: 'c2' }).notice.key).toMatch(/^green/);
+});
+
 test.each([
   [[job('failed'), job('pending')], null],
   [[job('failed', { failsOnBase: true })], expect.stringContaining('as it does on main')],

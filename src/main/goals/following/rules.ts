@@ -99,9 +99,11 @@ export function follow(stored: GoalRecord, poll: Poll): Change {
 const withCause = ({ why, output }: LandingFailure): string =>
   `${why} ${clip(oneLine(output), CAUSE_CHARS)}`.trim();
 
-export function currentFacts({ following }: GoalRecord, facts: Facts, now: number): Facts {
-  // For a moment after a push, GitHub still describes the commit before.
-  if (facts.head === following.replacedHead) return { ...facts, jobs: [], conflicts: false };
+export function currentFacts({ following, landings }: GoalRecord, facts: Facts, now: number): Facts {
+  // For a moment after a push, GitHub still describes the commit before, which no poll may have seen.
+  const isEarlier =
+    facts.head !== landings.at(-1)?.commit && landings.some(({ commit }) => commit === facts.head);
+  if (isEarlier || facts.head === following.replacedHead) return { ...facts, jobs: [], conflicts: false };
   // A job that never ends must not hide one that has failed.
   const isOverdue = facts.head === following.head && now - following.changedAt >= PATIENCE_MS.pending;
   return isOverdue && ciOf(facts) === 'failing'
