@@ -68,9 +68,12 @@ test('a parked prompt is dropped once, however late the look comes', () => {
   expect([action.type, stageOf(goal).kind]).toEqual(['abort', 'cleaning']);
 });
 
-test("a stored prompt that never left does not go out over the person's undo", () => {
-  const send = { messageId: 'msg_10', partId: 'prt', cause: 'continue', seen: false, tries: 1, news: [] };
-  const goal = runningGoal({}, { cursor: { send } });
-  const seen = observed(goal, { undone: true, prompt: 'missing' }, { sinceSendMs: 60_000 });
-  expect(decide(goal, seen).goal.state).toMatchObject({ reason: 'stopped', cause: 'undone' });
-});
+test.each(['missing', 'unanswered'])(
+  "a stored prompt that is %s does not go out over the person's undo",
+  (prompt) => {
+    const send = { messageId: 'msg_10', partId: 'prt', cause: 'continue', seen: false, tries: 1, news: [] };
+    const goal = runningGoal({}, { cursor: { send } });
+    const seen = observed(goal, { undone: true, prompt }, { sinceSendMs: 60_000 });
+    expect(decide(goal, seen).goal.state).toMatchObject({ reason: 'stopped', cause: 'undone' });
+  },
+);

@@ -40,13 +40,14 @@ export function afterStop(goal: GoalRecord, seen: Observation): Change | null {
 /** A prompt would make the person's undo final, so only they may order one. The files that it changed are theirs. */
 export function afterUndo(goal: GoalRecord, seen: Observation): Change | null {
   const { session } = seen;
-  if (!session.undone || isOrdered(goal) || session.prompt === 'unanswered' || hasTurnRunning(session))
-    return null;
+  const isParked = session.prompt === 'unanswered';
+  const waitsAsOrdered = isParked && ['first', 'resume'].includes(goal.cursor.send?.cause ?? '');
+  if (!session.undone || isOrdered(goal) || waitsAsOrdered || hasTurnRunning(session)) return null;
   const voided = update(closeTurn(goal, seen), {
     proving: { steps: null },
     files: { holder: 'person', turnId: session.turn.id },
   });
-  return stop(voided, { reason: 'stopped', cause: 'undone' }, seen.now);
+  return stop(voided, { reason: 'stopped', cause: 'undone', abort: isParked }, seen.now);
 }
 
 /** Aborts until nothing of the goal's runs in its session, or can start there by itself. */
