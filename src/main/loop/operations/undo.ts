@@ -5,6 +5,7 @@ import { requireEndOf } from '../../files/change/rounds';
 import type { UndoPlan } from '../../files/undo/plan';
 import { workspaceOf } from '../../files/workspace';
 import { withCheckpoints } from '../../goals/files/checkpoints';
+import { leaseHolder } from '../../goals/files/lease';
 import { withoutOperation, type OperationOf } from '../../goals/files/operation';
 import { afterUndo, noHistory, requireRound } from '../../goals/files/undo';
 import { changed, withWarnings, type GoalRecord } from '../../goals/record/record';
@@ -13,6 +14,7 @@ import { withAftermath } from '../../goals/record/transitions';
 import type { FileAccess } from '../../opencode/link';
 import { FileFailure } from '../../system/file-system/api';
 import type { Look, LoopParts } from '../look';
+import { queueOf } from '../queue';
 import { jobOf, withFilesNow, type StepResult } from './step';
 
 /** A revert, a restore, or the undo of either. */
@@ -59,6 +61,8 @@ export async function undoStep(
   await requireUndoable(look.goal, access, undo);
   const goal = await withFilesNow(look, access);
   const { tree, files, kept } = await planOf(look.parts, goal, access, undo);
+  // The person may have set another goal's agent to work meanwhile, in OpenCode.
+  if (leaseHolder(look.goal, queueOf(look.parts))) return null;
   if (files.length === 0) {
     look.commit(raised(withoutOperation(look.goal)));
     return { files, kept };
