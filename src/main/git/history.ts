@@ -43,18 +43,10 @@ export async function commitsIn(
   flags: string[] = [],
 ): Promise<Commit[]> {
   if (tips.length === 0) return [];
-  const args = [
-    'rev-list',
-    '--parents',
-    '--topo-order',
-    '--ignore-missing',
-    ...flags,
-    ...tips,
-    '--not',
-    ...known,
-    '--',
-  ];
-  return (await git.lines(args)).map((line) => {
+  const args = ['rev-list', '--parents', '--topo-order', '--ignore-missing', ...flags, '--stdin'];
+  // As arguments, 800 commits would pass Windows' limit.
+  const revisions = [...tips, ...known.map((each) => `^${each}`)];
+  return (await git.lines(args, `${revisions.join('\n')}\n`)).map((line) => {
     const [id = '', ...parents] = line.split(' ');
     return { id, parents };
   });
