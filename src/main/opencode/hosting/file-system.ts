@@ -36,14 +36,14 @@ async function sharesFiles(
   env: NodeJS.ProcessEnv,
   signal: AbortSignal,
 ): Promise<boolean> {
-  if (process.platform === 'win32') {
-    // Only a server on another system has this folder.
-    return isLoopback(endpoint.url) && !(await passes(opencode, ['-d', '/dev'], signal).catch(() => false));
-  }
   const marker = join(env.TMPDIR || tmpdir(), `goalkeeper-probe-${randomUUID()}`);
   await writeFile(marker, '', { flag: 'wx' });
   try {
     return await passes(opencode, ['-f', marker], signal);
+  } catch (error) {
+    // A server on Windows may have no POSIX shell to ask.
+    if (process.platform === 'win32' && isLoopback(endpoint.url)) return true;
+    throw error;
   } finally {
     await rm(marker, { force: true });
   }
