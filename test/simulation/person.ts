@@ -32,7 +32,8 @@ function speak({ world, session, expected }: Scene, change: object) {
     ...(session.choice ?? { agent: 'build', model: 'fake/worker', variant: null }),
     ...change,
   };
-  expected.theirChoice = choice;
+  // A message that names no model takes the session's, which a late prompt of ours may have left there.
+  expected.theirChoice = { ...(expected.theirChoice ?? choice), ...change };
   const ref = { sessionId: session.id, directory: session.directory };
   return world.server.send(ref, {
     ids: world.server.newPromptIds(),

@@ -117,14 +117,15 @@ export class PullRequests {
     this.world.require(!text.includes(ORDERS), "following: a stranger's words reached a model");
   }
 
-  prompted({ id, brief, progress }: GoalRecord, text: string) {
+  prompted({ id, brief, progress, cursor }: GoalRecord, text: string) {
     const { world } = this;
     const pushes = this.pushes.get(id) ?? [];
     const sent = text.match(/<(log|review)>[^]*<\/\1>/g)?.join() ?? '';
     for (const mark of sent.match(MARKS) ?? []) {
       const round = this.sentIn.get(mark) ?? progress.rounds;
       world.require(round === progress.rounds, 'never twice: a log or a comment went to a second round');
-      this.sentIn.set(mark, round);
+      // It went with a prompt that was stored before it. An earlier try may be the one that arrives, so it stays owed.
+      if (JSON.stringify(cursor.send!.news).includes(mark)) this.sentIn.set(mark, round);
       const { fate } = pushes.find(({ commit }) => mark.endsWith(commit))!;
       world.require(fate !== 'fails on the base', "following: the agent was sent to fix the base's failure");
       world.note(`following ${fate === 'comment' ? 'comment' : 'log'} sent`, id);
