@@ -1,6 +1,6 @@
 import type { Author, Checkpoint } from '../../../shared/checkpoint';
 import { isSame, type Entry } from '../../git/trees';
-import type { FileEdit } from './entries';
+import { EXTRAS, type FileEdit } from './entries';
 import { treeIn, type Form, type Store } from './store';
 
 /** A change from elsewhere to a file that was changed here too. `had` is that file when it came. */
@@ -14,14 +14,17 @@ export interface Step {
   isUndo: boolean;
   merged: Merged[];
   edits: FileEdit[];
+  trees: [string, string];
 }
 
 /** One for each checkpoint but the first. */
 export async function stepsOf(store: Store, form: Form, checkpoints: Checkpoint[]): Promise<Step[]> {
   const later = checkpoints.slice(1);
-  const edits = await store.editsIn(
-    later.map((one, at) => [treeIn(form, checkpoints[at] ?? one), treeIn(form, one)]),
-  );
+  const pairs = later.map((one, at): Step['trees'] => [
+    treeIn(form, checkpoints[at] ?? one),
+    treeIn(form, one),
+  ]);
+  const edits = await store.editsIn(pairs);
   const steps: Step[] = [];
   for (const [at, one] of later.entries())
     steps.push({
@@ -29,8 +32,29 @@ export async function stepsOf(store: Store, form: Form, checkpoints: Checkpoint[
       isUndo: one.undo !== undefined,
       merged: await mergedIn(store, form, one),
       edits: edits[at] ?? [],
+      trees: pairs[at] ?? ['', ''],
     });
   return steps;
+}
+
+/** The last name of each of these files that the steps renamed, whether or not it was deleted under that. */
+export async function laterNames(store: Store, steps: Step[], paths: string[]): Promise<Map<string, string>> {
+  const names = new Map<string, string>();
+  const followed = new Map(paths.flatMap((path) => (path.startsWith(EXTRAS) ? [] : [[path, [path]]])));
+  for (const { edits, trees } of followed.size > 0 ? steps : []) {
+    const gone = edits.filter(({ path, after }) => !after && followed.has(path));
+    if (gone.length === 0) continue;
+    const sources = edits.some(({ before }) => !before) ? await store.renames(trees) : [];
+    for (const [to, from] of sources) {
+      const firstNames = followed.get(from) ?? [];
+      for (const first of firstNames) names.set(first, to);
+      if (firstNames.length > 0) followed.set(to, [...firstNames, ...(followed.get(to) ?? [])]);
+    }
+    // Another file may take the name. Only one that has not moved yet can come back under it.
+    for (const { path } of gone)
+      followed.set(path, followed.get(path)?.filter((first) => first === path && !names.has(first)) ?? []);
+  }
+  return names;
 }
 
 function mergedIn(store: Store, form: Form, checkpoint: Checkpoint): Promise<Merged[]> | Merged[] {

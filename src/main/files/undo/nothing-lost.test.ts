@@ -13,8 +13,27 @@ test('a revert is refused where a later round has renamed its new file', async (
     work: ['seq 20 >new; echo 10 >>code', 'mv new newer'],
   });
   await expect(goal.undo({ kind: 'revert', round: 1 })).rejects.toThrow(
-    'Later work conflicts with it in new.',
+    'Later work conflicts with it in newer.',
   );
+});
+
+test('a revert is refused where its line is in a renamed file, though the old name is back', async () => {
+  const project = morning({ code: LINES });
+  const goal = await project.night({ work: ['echo BAD >>code', 'mv code moved'] });
+  project.sh('git checkout -q code');
+  await expect(goal.undo({ kind: 'revert', round: 1 })).rejects.toThrow('conflicts with it in moved.');
+});
+
+test('a restore names the ignored file that stays in a moved folder', async () => {
+  const project = morning({
+    'src/code': LINES,
+    'src/.env': 'A=1\n',
+    '.env': 'B=1\n',
+    '.gitignore': '.env\n',
+  });
+  const goal = await project.night({ work: 'mv src lib' });
+  expect((await goal.undo(START)).kept).toEqual(['lib/.env']);
+  expect(project.read('lib/.env')).toBe('A=1\n');
 });
 
 test('a revert is not refused for a file that has its old name again', async () => {

@@ -6,8 +6,9 @@ import { tracksOf } from '../change/authorship';
 import { fromFolder } from '../change/change';
 import { endOf, spanOf } from '../change/rounds';
 import { BITS, EXTRAS, LINKED, pathOf, type FileEdit, type Version } from '../checkpoints/entries';
-import { stepsOf, type Step } from '../checkpoints/steps';
+import { laterNames, stepsOf, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
+import { strandedBy } from './stranded';
 
 /** What an undo would do to the last checkpoint. Its paths start at the goal's folder. */
 export interface UndoPlan {
@@ -56,7 +57,8 @@ export async function planUndo(
   const found: Omit<UndoPlan, 'tree' | 'files'> = { edited: [], conflicts: [], kept: [] };
   const edits: FileEdit[] = [];
   const { reversals, unsure } = await reversalsOf(store, checkpoints, steps, undo);
-  if (undo.kind === 'revert') found.conflicts = await renamedSince(store, checkpoints, undo.round, reversals);
+  if (undo.kind === 'revert')
+    found.conflicts = await renamedSince(store, checkpoints, steps, undo.round, reversals);
   for (const { path: key, before, after, from, isOutput } of reversals) {
     const story = stories.get(key) ?? [];
     const present = story.length > 0 ? (story.at(-1)?.edit.after ?? null) : after;
@@ -80,23 +82,30 @@ export async function planUndo(
   return finished(store, checkpoints, edits, found);
 }
 
-/** New files of that round which have another name by now. They look deleted, though their work is still there. */
+/** The present names of that round's files, where they have others by now. The revert would miss its work there. */
 async function renamedSince(
   store: Store,
   checkpoints: Checkpoint[],
+  steps: Step[],
   round: number,
   reversals: Reversal[],
 ): Promise<string[]> {
-  const added = reversals.filter(({ before, after, isOutput }) => !before && after && !isOutput);
   const [then, now] = [spanOf(round, checkpoints).at(-1), checkpoints.at(-1)];
-  if (added.length === 0 || !then || !now || then.tree === now.tree) return [];
-  // Under a name that the round had taken away, the revert sees the file itself.
-  const removed = new Set(
-    reversals.flatMap(({ path, before, after, isOutput }) => (before && !after && !isOutput ? path : [])),
+  if (!then || !now || then.tree === now.tree) return [];
+  const own = reversals.filter(
+    ({ path, before, after, isOutput }) => !isSame(before, after) && !isOutput && !path.startsWith(EXTRAS),
   );
-  const renames = await store.renames([then.tree, now.tree]);
-  const moved = new Set([...renames].flatMap(([to, from]) => (removed.has(to) ? [] : from)));
-  return added.map(({ path }) => path).filter((path) => moved.has(path) && !path.startsWith(EXTRAS));
+  const written = own.flatMap(({ path, after }) => (after ? path : []));
+  const names = await laterNames(store, steps.slice(checkpoints.indexOf(then)), written);
+  // A file may also have been copied in one round, and deleted in another.
+  const added = new Set(own.flatMap(({ path, before }) => (before ? [] : path)));
+  for (const [to, from] of added.size > 0 ? await store.renames([then.tree, now.tree]) : [])
+    if (added.has(from)) names.set(from, to);
+  // Under a name that the round had taken away, the revert sees the file itself.
+  const removed = new Set(own.flatMap(({ path, after }) => (after ? [] : path)));
+  const others = [...names].flatMap(([from, to]) => (to === from || removed.has(to) ? [] : to));
+  const present = await store.list(now.tree, others);
+  return others.filter((path) => present.has(path));
 }
 
 /** Takes out the agent's work since the files were last `best`, and nothing else. */
@@ -161,7 +170,7 @@ async function finished(
     files: filesOf(store, made),
     edited: named(found.edited),
     conflicts: named([...found.conflicts, ...displaced]),
-    kept: named(found.kept),
+    kept: named([...found.kept, ...strandedBy(store, made)]),
   };
 }
 
