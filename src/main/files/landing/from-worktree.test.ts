@@ -257,3 +257,14 @@ test("the worktree stays for the person's edit to a file that a merge then chang
   const goal = await project.night({ worktree: true, work: [], steps });
   expect((await goal.land()).landed.notes.join()).toContain('nowhere else: a.txt');
 });
+
+test("the worktree stays for a version that is only in its index, unless that is the agent's", async () => {
+  const project = morning({ 'a.txt': 'a\n', 'b.txt': 'b\n' });
+  const goal = await project.night({
+    worktree: true,
+    work: ['echo 1 >> a.txt; git add a.txt', 'echo 2 >> a.txt'],
+  });
+  goal.sh('echo staged >> b.txt; git add b.txt; echo b > b.txt');
+  expect((await goal.land()).landed.notes.join()).toContain('staged version that is nowhere else: b.txt.');
+  expect(goal.sh('git show :b.txt')).toBe('b\nstaged');
+});

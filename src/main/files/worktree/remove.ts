@@ -18,6 +18,7 @@ import { isBelow } from '../checkpoints/listing';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
 import { readSource, type Source } from '../landing/source';
+import { onlyStaged } from './only-staged';
 import { worktreeStatus } from './status';
 import { environmentsAmong } from '../trial/wanted';
 
@@ -44,6 +45,9 @@ export async function whyKept(checkpoints: Checkpoints, job: Job, landed: Landed
   const landing = landed ?? goal.landings.at(-1) ?? null;
   const left = [...(await unlandedFiles(source, landing)), ...(await ignoredWork(source, landing?.commit))];
   if (left.length > 0) return `It holds work that is nowhere else: ${listPaths(left, 5).toWellFormed()}.`;
+  const staged = await onlyStaged(source, landing?.commit);
+  if (staged.length > 0)
+    return `Its index holds a staged version that is nowhere else: ${listPaths(staged, 5).toWellFormed()}.`;
   const moved = [...source.change.git.tracks]
     .filter(([, { now, agent }]) => agent && now?.mode === SUBMODULE_MODE)
     .map(([path]) => path);
