@@ -2,18 +2,16 @@ import type { LandOptions } from '../../../shared/landing';
 import { isSecretFile } from '../../../shared/secret-files';
 import { listPaths } from '../../../shared/undo';
 import { commitsIn } from '../../git/history';
-import { editsOfCommits } from '../../git/trees';
+import { editsOfCommits, isSame, type Edit } from '../../git/trees';
+import { treeIn } from '../checkpoints/store';
 import { matcherOf } from './choices';
 import type { Plan } from './plan';
-import { wasPersonsIgnored } from './source';
+import { wasPersonsIgnored, type Source } from './source';
 
 const MAX_COMMITS_NAMED = 3;
 
-/** Landing rewrites no commit, so a secret file that the agent committed stays in the branch's history. */
-export async function aboutSecretsInHistory(
-  { source, onto, route }: Plan,
-  options: LandOptions,
-): Promise<string[]> {
+/** Landing rewrites no commit, so a secret file or others' work that the agent committed stays in the branch's history. */
+export async function aboutHistory({ source, onto, route }: Plan, options: LandOptions): Promise<string[]> {
   const { git, goal, checkpoints, last } = source;
   const agents = new Set(checkpoints.flatMap(({ commits }) => commits ?? []));
   // A push has a guard of its own.
@@ -30,13 +28,52 @@ export async function aboutSecretsInHistory(
     commits.flatMap(({ id, parents }) => (agents.has(id) && parents.length < 2 ? id : [])),
   );
   const isNamed = matcherOf(source, options.with);
+  const isPrivate = ({ path, before }: Edit): boolean =>
+    !before && (isSecretFile(path) || wasPersonsIgnored(source, path));
   const sentences = [...edits].flatMap(([commit, made]) => {
-    const paths = made.flatMap(({ path, before }) =>
-      !before && !isNamed(path) && (isSecretFile(path) || wasPersonsIgnored(source, path)) ? path : [],
-    );
+    const paths = made.flatMap((edit) => (isPrivate(edit) && !isNamed(edit.path) ? edit.path : []));
     return paths.length > 0
       ? `The agent's commit ${commit.slice(0, 7)} holds ${listPaths(paths, 5).toWellFormed()}, which may be private. It stays in your branch's history, so look at it before you push.`
       : [];
   });
-  return sentences.slice(0, MAX_COMMITS_NAMED);
+  const swept = [...(await sweptIn(source, edits))].flatMap(([commit, made]) => {
+    const paths = made.flatMap((edit) => (isPrivate(edit) || isNamed(edit.path) ? [] : edit.path));
+    return paths.length > 0
+      ? `The agent's commit ${commit.slice(0, 7)} also holds work that is not the goal's, in ${listPaths(paths, 5).toWellFormed()}. It stays on your branch, so look at it before you push.`
+      : [];
+  });
+  return [...sentences.slice(0, MAX_COMMITS_NAMED), ...swept.slice(0, MAX_COMMITS_NAMED)];
+}
+
+/** Of the edits of each commit, newest first, those that move a file's base, as `git add -A` does with uncommitted work. */
+async function sweptIn(
+  { store, change, last }: Source,
+  edits: Map<string, Edit[]>,
+): Promise<Map<string, Edit[]>> {
+  const { tracks, when, merged, changes } = change.git;
+  const untouched = [...edits.values()].flatMap((made) => made.filter(({ path }) => !tracks.has(path)));
+  const present = await store.list(
+    treeIn('git', last),
+    untouched.map(({ path }) => path),
+  );
+  /** The base before a version that no checkpoint saw. */
+  const carried = new Map<string, Edit['before']>();
+  const swept = new Map<string, Edit[]>();
+  for (const [commit, made] of [...edits].reverse()) {
+    const found = made.flatMap((edit) => {
+      const { path, before, after } = edit;
+      const from = carried.has(path) ? carried.get(path) : (when(path, before) ?? { base: before }).base;
+      const isAsFound = !tracks.has(path) && isSame(present.get(path), after);
+      const known = isAsFound ? { base: after, agent: null } : when(path, after);
+      if (known) carried.delete(path);
+      else carried.set(path, from ?? null);
+      if (!known || isSame(known.base, from) || merged.has(path)) return [];
+      if (after || !known.agent) return edit;
+      // Work in a file that the agent deleted is in no commit, unless it was renamed.
+      const name = changes.find((one) => one.from === path)?.path;
+      return made.filter((other) => other.path === name);
+    });
+    swept.set(commit, found);
+  }
+  return swept;
 }

@@ -20,7 +20,7 @@ import { requireSameCi } from './ci-definition';
 import { combine } from './combine';
 import { commitTree, handOver, hasCommitHooks, hooksFolderOf, throughHooks, type Draft } from './commit';
 import { LandingFailed } from './failure';
-import { aboutSecretsInHistory } from './in-history';
+import { aboutHistory } from './in-history';
 import { subjectLine } from './message';
 import { requireMovable } from './move';
 import { readPlan, type Plan, type PlanParts } from './plan';
@@ -57,7 +57,7 @@ export async function prepareLanding(
   const run = { ...preparation, parts, job, plan, options, git };
   requireDecided(run);
   const made = {
-    notes: [...notesOf(plan), ...(await aboutSecretsInHistory(plan, options))],
+    notes: [...notesOf(plan), ...(await aboutHistory(plan, options))],
     leftOut: [...combined.leftOut.keys()],
     branch: checkout.branch ?? '',
   };

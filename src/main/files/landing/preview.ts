@@ -9,7 +9,7 @@ import { fromFolder } from '../change/change';
 import { isGenerated } from '../checkpoints/limits';
 import { treeIn } from '../checkpoints/store';
 import { addedKeys } from './added-keys';
-import { aboutSecretsInHistory } from './in-history';
+import { aboutHistory } from './in-history';
 import { describeLeftOut, filesIn, type Plan, type PlanParts } from './plan';
 import type { Source } from './source';
 
@@ -63,7 +63,7 @@ export async function previewOf(
     warnings: [
       ...(conflicts.length > 0 ? [`The work conflicts with ${into} in ${listPaths(conflicts, 5)}.`] : []),
       ...(await warningsOf(parts, plan)),
-      ...(await aboutSecretsInHistory(plan, options)),
+      ...(await aboutHistory(plan, options)),
     ],
     pullRequest:
       'problem' in destination ? destination : { remote: destination.remote, branch: destination.branch },
