@@ -1,4 +1,4 @@
-import { hashFiles, mergeVersions } from '../../git/blobs';
+import { hashFiles, mergeVersions, type Versions } from '../../git/blobs';
 import { filteredAway } from '../../git/filters';
 import { exists } from '../../git/history';
 import type { Git, LeasedGit } from '../../git/runner';
@@ -32,15 +32,26 @@ export async function catchUp(
     diffIndex(source.git, from ?? emptyTree(commit)),
     unmergedIn(source.git),
   ]);
-  const [isStaged, isUnmerged] = [new Set(differences.map(({ path }) => path)), new Set(conflicts)];
+  const isStaged = new Set(differences.map(({ path }) => path));
+  const isSettled = new Set(conflicts);
   const entries: Placed[] = edits.filter(({ path }) => !isStaged.has(path));
   const landed = new Map(
     edits.filter(({ path }) => isStaged.has(path)).map(({ path, after }) => [path, after]),
   );
   const [isLeftOut, isNamed] = [new Set(leftOut), matcherOf(source, choices.with)];
+  const hasMyEdits = (path: string): boolean =>
+    (choices.withMyEdits || isNamed(path)) && !isLeftOut.has(path);
+  const moves = await stagedMoves(source, edits, differences, landed, [from ?? emptyTree(commit), commit]);
+  for (const { names, versions } of moves) {
+    const favoured = names.some(hasMyEdits) ? 'theirs' : undefined;
+    const after = await mergeVersions(git, store.info.path, versions, favoured);
+    if (!after || names.some((name) => isSettled.has(name))) continue;
+    entries.push({ path: names[0], after: null }, { path: names[1], after });
+    for (const name of names) isSettled.add(name);
+  }
   for (const { path, before: base, after: inIndex } of differences) {
     const inHead = landed.get(path);
-    if (isUnmerged.has(path) || (inHead !== undefined && isSame(inHead, inIndex))) continue;
+    if (isSettled.has(path) || (inHead !== undefined && isSame(inHead, inIndex))) continue;
     const staged = change.git.when(path, inIndex);
     const isGoals =
       staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first);
@@ -48,8 +59,11 @@ export async function catchUp(
       // What is staged of an earlier round gives way to the result.
       const versions = { base: isGoals ? inIndex : base, ours: inIndex, theirs: inHead };
       // So do staged lines that the person has edited since, where those edits landed too.
-      const favoured = (choices.withMyEdits || isNamed(path)) && !isLeftOut.has(path) ? 'theirs' : 'ours';
-      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
+      const favoured = hasMyEdits(path) ? 'theirs' : 'ours';
+      entries.push({
+        path,
+        after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null,
+      });
     } else if (isGoals && !isSame(inIndex, change.git.tracks.get(path)?.now))
       entries.push({ path, after: base });
   }
@@ -84,6 +98,36 @@ export async function catchUp(
       });
   }
   if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
+}
+
+/** The renamed files in which the person has staged work, under either name. It is to be merged under the new one. */
+async function stagedMoves(
+  { git, store, change }: Source,
+  edits: Edit[],
+  differences: Edit[],
+  landed: Map<string, Edit['after']>,
+  commits: string[],
+): Promise<{ names: [string, string]; versions: Versions }[]> {
+  const open = differences.filter(
+    ({ path, before, after }) =>
+      after && landed.has(path) && !isSame(landed.get(path), after) && !(before && landed.get(path)),
+  );
+  if (open.length === 0) return [];
+  const staged = new Map(open.map(({ path, after }) => [path, after]));
+  const byPath = new Map(edits.map((edit) => [edit.path, edit]));
+  return [...(await store.renames(commits, git))].flatMap(([to, from]) => {
+    const name = staged.has(to) || landed.has(to) ? to : from;
+    const [ours, base = null, theirs = null] = [
+      staged.get(name),
+      byPath.get(from)?.before,
+      byPath.get(to)?.after,
+    ];
+    if (!ours || (name === to && staged.has(from))) return [];
+    const known = change.git.when(name, ours);
+    const found = name === from ? known : change.git.when(from, null);
+    const isGoals = known?.agent && !known.isUnsure && !known.moved && isSame(found?.base, base);
+    return { names: [from, to], versions: { base: isGoals ? ours : base, ours, theirs } };
+  });
 }
 
 /** A file that only leaves git stays on the disk. Emptied folders go, since a file may take their place. */
