@@ -77,8 +77,8 @@ export async function undo(world: World, goal: Goal) {
   world.tell(`  It changes ${JSON.stringify(changed)}, and keeps ${JSON.stringify(result?.kept)}.`);
   const rewrite: Rewrite = { before, after, told: result ?? null };
   requireNothingLost(world, goal, rewrite, taken);
-  // Once a merge has brought the old name back, the renamed file is a later round's copy.
-  const isInCopy = (mark: string) => kind === 'revert' && goal.moved.has(mark) && goal.shared.size > 0;
+  // Where git sees no rename, the file is a later round's copy.
+  const isInCopy = (mark: string) => kind === 'revert' && goal.reworked.has(mark) && goal.shared.size > 0;
   requireTakenOut(
     (kind === 'revert' ? rounds[round - 1] : rounds.slice(round).flat()).filter(
       (mark) => !world.removers.get(mark)?.has('a stash') && !isInCopy(mark),
@@ -214,8 +214,7 @@ export async function land(world: World, goal: Goal): Promise<'landed' | 'confli
   }
   const word =
     review.unsure.length > 0 ? world.pick(['without', 'mine']) : world.weighted({ none: 8, mine: 1, one: 2 });
-  // Not one half of a rename, which takes the other along.
-  const single = review.parts.filter(({ text }) => !/^rename from /m.test(text)).map(({ path }) => path);
+  const single = review.parts.map(({ path }) => path);
   const options = {
     pr: world.hasOrigin,
     keep: goal.isWorktree && world.chance(0.4),

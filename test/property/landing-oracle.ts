@@ -54,8 +54,8 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
   const { added, removed } = effectOf(parts);
   const sure = effectOf(parts.filter(({ path }) => !unsure.includes(path)));
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
-  // Once others have edited a renamed file, the review has the old name as deleted, with every line that it had.
-  const isMovedAndGone = (mark: string) => goal.moved.has(mark) && world.wasRemovedByOthers(mark, goal);
+  // Once others have deleted a renamed file, the review has the old name as deleted, with every line that it had.
+  const isMovedAndGone = (mark: string) => goal.moved.has(mark) && goal.goneWithFile.has(mark);
   // The old name may have lost the line by now, or have hidden it behind a filter.
   const isBroughtBack = (mark: string) => goal.resolved.has(mark) || goal.moved.has(mark);
   // A check's change to a file that it did not make is shown, as a formatter's is.
@@ -155,9 +155,9 @@ export function requireGainedTheReview(
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
   const isDisturbed = (mark: string) => world.wasRemovedByOthers(mark, goal);
   const isPrivate = (mark: string) => authorOf(mark) === 'private';
-  // A follow-up takes back only the goal's own work, and none that others have changed or left out since.
+  // A follow-up takes back only the goal's own work, and none that has been left out since.
   const staysPushed = (mark: string) =>
-    goal.askedFor.has(mark) || (goal.pushed.has(mark) && (isDisturbed(mark) || leftOut.length > 0));
+    goal.askedFor.has(mark) || (goal.pushed.has(mark) && leftOut.length > 0);
   const isBackByHand = (mark: string) => withMyEdits && marksOf(readFiles(goal.folder)).has(mark);
   // A line comes back where an earlier commit of the goal's took it out.
   const mayCome = (mark: string) =>
@@ -171,7 +171,6 @@ export function requireGainedTheReview(
     removed.has(mark) ||
     isOwn(mark) ||
     isPrivate(mark) ||
-    (leftOut.length > 0 && goal.moved.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||
     (withMyEdits && (isDisturbed(mark) || goal.moved.has(mark) || world.wasRemovedBy(mark, goal)));
@@ -182,6 +181,10 @@ export function requireGainedTheReview(
   none(
     lacking(before, after).filter((mark) => !mayGo(mark) && !mark.startsWith('<bystander')),
     'The branch lost what the review did not remove',
+  );
+  none(
+    lacking(before, after).filter((mark) => isOwn(mark) && goal.landed.has(mark) && aside.added.has(mark)),
+    'Leaving a file out took back what had landed',
   );
   none(
     lacking(added, after).filter((mark) => !isDisturbed(mark)),

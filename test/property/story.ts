@@ -10,7 +10,7 @@ import {
   personKeepsPrivate,
 } from './actors';
 import { discardTry, land, removeWorktree, reopen, undo } from './commands';
-import { lacking, marksOf, readFiles } from './disk';
+import { lacking, marksIn, marksOf, readFiles } from './disk';
 import { marksAt } from './landing-oracle';
 import { authorOf, SETTINGS, type Goal, type World } from './world';
 
@@ -21,9 +21,15 @@ function roundOf(world: World, goal: Goal, act = () => agentActs(world, goal)): 
     'agent',
     async () => {
       world.tell(`Round ${goal.rounds.length + 1} of ${goal.name}:`);
-      const before = marksOf(readFiles(goal.folder));
+      const before = readFiles(goal.folder);
       await act();
-      const written = lacking(marksOf(readFiles(goal.folder)), before);
+      const after = readFiles(goal.folder);
+      const written = lacking(marksOf(after), marksOf(before));
+      const texts = new Set([...before.values()].map(({ text }) => text));
+      for (const [path, { text }] of after)
+        if (!texts.has(text))
+          for (const mark of marksIn(text))
+            if (goal.moved.has(mark) && !before.get(path)?.text.includes(mark)) goal.reworked.add(mark);
       goal.rounds.push(written.filter((mark) => authorOf(mark) === goal.name));
     },
   ];
@@ -49,6 +55,8 @@ async function startGoal(world: World) {
     rounds: [],
     moved: new Set(),
     resolved: new Set(),
+    reworked: new Set(),
+    goneWithFile: new Set(),
     shared: new Set(),
     askedFor: new Set(),
     leftOut: new Set(),

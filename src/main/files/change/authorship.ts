@@ -1,6 +1,6 @@
-import { isSame, versionOf } from '../../git/trees';
+import { isPlainFile, isSame, versionOf } from '../../git/trees';
 import type { FileEdit, Version } from '../checkpoints/entries';
-import type { Merged, Step } from '../checkpoints/steps';
+import { laterNames, type Merged, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
 import { onlyGainsLines, withoutAgentLines } from './shared-file';
 
@@ -20,11 +20,20 @@ export interface Track {
   isOutput: boolean;
   /** Part of the change may be the person's. */
   isUnsure: boolean;
+  /** Only where the agent renamed the file, and others have edited it since. */
+  moved?: Moved;
+}
+
+/** Their edits lead from `found` to `base`, which are versions of the file under its old name. */
+export interface Moved {
+  from: string;
+  found: Version;
+  base: Version;
 }
 
 export interface Tracked {
   tracks: Map<string, Track>;
-  /** The track as it stood when the file last was in that version, if it ever was. */
+  /** The track as it stood when the file last was in that version, if it ever was. It keeps to the one name. */
   when: (key: string, version: Version | null) => Track | undefined;
 }
 
@@ -53,14 +62,30 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
   const earlier = new Map<string, Track>();
   const beforeMerge = new Map<Track, Track>();
   const broughtBackByHand = new Set<string>();
+  const apart = new Map<string, Track>();
   const when: Tracked['when'] = (key, version) => {
-    const track = tracks.get(key);
+    const track = apart.get(key) ?? tracks.get(key);
     if (!track || isSame(track.now, version)) return track;
     const then = earlier.size > 0 ? earlier.get(`${versionOf(version)}\0${key}`) : undefined;
     return then ?? (isSame(track.first, version) ? untouched(version, version) : undefined);
   };
 
-  function next({ by, isUndo }: Step, track: Track, edit: FileEdit): Track | Promise<Track> {
+  let oldNames: Promise<Map<string, string>> | undefined;
+  let hasMoved = false;
+
+  async function afterOthers(step: Step, track: Track, edit: FileEdit): Promise<Track> {
+    const edited = await afterPerson(store, track, edit);
+    if (purpose === 'discard' || !edited.agent || (track.base && !track.moved)) return edited;
+    const from =
+      track.moved?.from ??
+      (await (oldNames ??= oldNamesIn(store, steps.slice(0, steps.indexOf(step)), tracks))).get(edit.path);
+    const moved = from === undefined ? undefined : await movedBy(store, track, edit, from, tracks.get(from));
+    hasMoved ||= moved !== undefined;
+    return { ...edited, moved };
+  }
+
+  function next(step: Step, track: Track, edit: FileEdit): Track | Promise<Track> {
+    const { by, isUndo } = step;
     const { path, after } = edit;
     if (by === 'agent' || by === 'merge') return afterAgent(track, after);
     if (by === 'unsure' && purpose === 'review') return afterAgent({ ...track, isUnsure: true }, after);
@@ -72,10 +97,11 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     // Any two deletions look alike, so one is the agent's only if the person had set just that aside.
     const isBack = known && (after || (known.agent && broughtBackByHand.has(path)));
     // A version from before a merge does not take that merge's work out: the person has gone back behind it.
-    return isBack ? (beforeMerge.get(known) ?? known) : afterPerson(store, track, edit);
+    return isBack ? (beforeMerge.get(known) ?? known) : afterOthers(step, track, edit);
   }
 
   for (const step of steps) {
+    oldNames = undefined;
     for (const merged of step.merged) {
       const track = tracks.get(merged.path) ?? untouched(merged.had, merged.had);
       const moved = await afterMerge(store, track, merged);
@@ -94,7 +120,51 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
         );
     }
   }
+  // A renamed file's base lies under its old name, and so do the edits that others made to it.
+  for (const [path, track] of hasMoved ? tracks : []) {
+    const source = track.moved && tracks.get(track.moved.from);
+    const base = track.moved && isMovedAway(source) && (await withEditsOf(store, track.moved, source.base));
+    if (!track.moved || !source || !base) continue;
+    const { from } = track.moved;
+    apart.set(path, track).set(from, apart.get(from) ?? source);
+    tracks.set(from, { ...source, base }).set(path, { ...track, base: null });
+  }
   return { tracks, when };
+}
+
+const isMovedAway = (track?: Track): track is Track & { base: Version } =>
+  track !== undefined && track.agent !== null && !track.now && isPlainFile(track.base);
+
+/** Undefined where they do not fit that version. */
+export async function withEditsOf(
+  store: Store,
+  moved: Moved,
+  version: Version | null,
+): Promise<Version | undefined> {
+  return (await store.merge({ base: moved.found, ours: moved.base, theirs: version })) ?? undefined;
+}
+
+/** By the present name. */
+async function oldNamesIn(
+  store: Store,
+  steps: Step[],
+  tracks: Map<string, Track>,
+): Promise<Map<string, string>> {
+  const gone = [...tracks].flatMap(([path, track]) => (isMovedAway(track) && !track.moved ? path : []));
+  return new Map([...(await laterNames(store, steps, gone))].map(([from, to]) => [to, from]));
+}
+
+async function movedBy(
+  store: Store,
+  { moved, now }: Track,
+  { after }: FileEdit,
+  from: string,
+  source?: Track,
+): Promise<Moved | undefined> {
+  if (!isMovedAway(source) || !isPlainFile(now) || !isPlainFile(after)) return undefined;
+  const before = moved ? await withEditsOf(store, moved, source.base) : source.base;
+  const base = before && (await withoutAgentLines(store, before, now, after));
+  return base ? { from, found: source.base, base } : undefined;
 }
 
 function afterAgent(track: Track, now: Version | null): Track {
@@ -102,16 +172,9 @@ function afterAgent(track: Track, now: Version | null): Track {
   const isUndone = isSame(now, found) || isSame(now, track.base);
   const { first, base, origin, personEdits } = track;
   const agent = isUndone ? null : { found, left: now };
-  return {
-    first,
-    base,
-    now,
-    origin,
-    personEdits,
-    agent,
-    isOutput: false,
-    isUnsure: track.isUnsure && !isUndone,
-  };
+  const isUnsure = track.isUnsure && !isUndone;
+  const next = { first, base, now, origin, personEdits, agent, isOutput: false, isUnsure };
+  return track.moved ? { ...next, moved: track.moved } : next;
 }
 
 /** An undo only moves the goal's own work, so what is left of that is still the agent's. */

@@ -1,13 +1,14 @@
 import { BY_CHOICE, MAY_HOLD_SECRETS } from '../../../shared/landing-words';
 import { isSecretFile } from '../../../shared/secret-files';
-import { mergeVersions } from '../../git/blobs';
 import { exists, mergeBase, treeOf } from '../../git/history';
 import { emptyTree, isSame, listTree, mergeTrees, type Edit, type Entry } from '../../git/trees';
+import type { Change } from '../change/work';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
 import { heldIn, type Held, type TargetKind } from './held';
 import { wasPersonsIgnored, type Source } from './source';
+import { passingNamesOf, wantedOf, type Wanted } from './wanted';
 
 /**
  * Merges a goal's change into a commit, as trees and by three ways. The merge leads from the base, with as much of
@@ -39,9 +40,6 @@ export interface Combined {
   hasWork: boolean;
 }
 
-/** By path: the file as the merge takes it to be, and as it is to become. */
-type Wanted = Map<string, Edit>;
-
 export async function combine(
   source: Source,
   target: string | null,
@@ -52,8 +50,11 @@ export async function combine(
   const ours = target ? await treeOf(git, target) : emptyTree(last.tree);
   const sorted = await sortChanges(source, choices, ours);
   const byChoice = [...sorted.leftOut].flatMap(([one, why]) => (why === BY_CHOICE ? one : []));
-  const [held, fromDisk, submodules] = await Promise.all([
-    heldIn(source, target, kind),
+  const passing = await passingNamesOf(source);
+  const aside = new Set([...sorted.leftOut.keys()].flatMap(({ keys }) => keys));
+  const passedAside = [...passing].filter(([, name]) => aside.has(name));
+  const [{ held, chosen }, fromDisk, submodules] = await Promise.all([
+    heldIn(source, target, kind, [...aside, ...passedAside.map(([path]) => path)]),
     filesFromDisk(source, sorted.landing, choices),
     submodulesFromDisk(
       source,
@@ -64,27 +65,35 @@ export async function combine(
   for (const [one, why] of sorted.leftOut)
     if (!submodules.inside.has(one))
       for (const path of [one.from ?? one.path, one.path]) leftOut.set(path, why);
-  for (const [path, { byAgent }] of held)
-    if (!byAgent && leftOut.get(path) === BY_CHOICE) leftOut.set(path, COMMITTED_BEFORE);
+  const isKept = (path: string): boolean => chosen.has(path) || held.get(path)?.byAgent === false;
+  // A rename is left out whole, so the file stays under the name that it landed with.
+  for (const [path, name] of passedAside)
+    if (isKept(path) && !isKept(name)) leftOut.set(path, leftOut.get(name) ?? BY_CHOICE);
+  for (const [path, why] of leftOut)
+    if (why === BY_CHOICE && isKept(path)) leftOut.set(path, COMMITTED_BEFORE);
   const unsure = sorted.unsure.flatMap(({ keys }) => keys);
 
   // Where git sees no change any more, the one that the branch has from before goes out again.
   const leftOutOfGit = new Set(leftOut.keys());
   for (const [{ path, form }, why] of sorted.leftOut)
     if (form === 'disk' && why !== BY_CHOICE) leftOutOfGit.delete(path);
-  const wanted = await wantedOf(source, held, leftOutOfGit, new Set(unsure));
+  const wanted = await wantedOf(source, { tree: ours, held, chosen, passing }, leftOutOfGit, new Set(unsure));
   for (const edit of [...fromDisk.edits, ...submodules.edits]) wanted.set(edit.path, edit);
   const landing = sorted.landing.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path));
-  const whole = await personsEdits(source, target, choices, landing, leftOut);
+  const whole = await personsEdits(source, target, choices, sorted.landing, leftOut);
   for (const [path, edit] of whole) wanted.set(path, edit);
 
   const mixed: string[] = [];
   let merged = await merge(source, ours, wanted);
-  for (const path of await holdingPersonsWork(
-    source,
-    ours,
-    merged.conflicts.filter((each) => wanted.has(each) && !whole.has(each)),
-  )) {
+  // Git names a renamed file by its new name, and the person's work is under the old one.
+  const namesOf = new Map(
+    merged.conflicts.length > 0 ? sorted.landing.flatMap(({ keys }) => keys.map((key) => [key, keys])) : [],
+  );
+  const withOtherNames = (paths: string[]): string[] => [
+    ...new Set(paths.flatMap((path) => namesOf.get(path) ?? path)),
+  ];
+  const disputed = withOtherNames(merged.conflicts).filter((each) => wanted.has(each) && !whole.has(each));
+  for (const path of withOtherNames(await holdingPersonsWork(source, ours, disputed))) {
     if (await isOnlyTicked(source, path)) leftOut.set(path, ONLY_TICKED);
     else mixed.push(path);
     wanted.delete(path);
@@ -118,51 +127,12 @@ export async function combine(
   };
 }
 
-async function wantedOf(
-  { git, store, change, last }: Source,
-  held: Map<string, Held>,
-  leftOut: Set<string>,
-  untouchable: Set<string>,
-): Promise<Wanted> {
-  const { tracks } = change.git;
-  const onlyHeld = [...held.keys()].filter((path) => !tracks.has(path));
-  const unchanged = await store.list(treeIn('git', last), onlyHeld);
-  const oldNames = new Map(
-    change.git.changes.filter(({ path }) => held.has(path)).map(({ path, from }) => [path, from]),
-  );
-  const wanted: Wanted = new Map();
-  for (const path of [...tracks.keys(), ...onlyHeld]) {
-    const [track, part] = [tracks.get(path), held.get(path)];
-    // Only the agent's own commit is taken back for a file that is left out.
-    if (!path.startsWith(store.info.scope) || untouchable.has(path) || (leftOut.has(path) && !part?.byAgent))
-      continue;
-    const base = track ? track.base : (unchanged.get(path) ?? null);
-    const after = track && !leftOut.has(path) ? track.now : base;
-    if (part && !part.base && base && isSame(base, after) && part.byAgent) {
-      // The person's file, which the agent committed once it was no longer ignored.
-      wanted.set(path, { path, before: part.result, after: null });
-      continue;
-    }
-    // What a renamed file's base has gained since, it has gained under its old name.
-    const from = part && !part.base && !base && after ? oldNames.get(path) : undefined;
-    const [then = null, now = null] =
-      from !== undefined && held.has(from)
-        ? [held.get(from)?.base, tracks.get(from)?.base]
-        : [part?.base, base];
-    const before = part
-      ? await mergeVersions(git, store.info.path, { base: then, ours: now, theirs: part.result }, 'ours')
-      : base;
-    if (!isSame(before, after)) wanted.set(path, { path, before: before ?? null, after });
-  }
-  return wanted;
-}
-
 /** The files that land as they are in the folder, with the person's edits. */
 async function personsEdits(
   source: Source,
   target: string | null,
   choices: Choices,
-  landing: string[],
+  landing: Change[],
   leftOut: Map<string, string>,
 ): Promise<Wanted> {
   const { git, store, goal, change, now, checkpoints, last } = source;
@@ -174,8 +144,10 @@ async function personsEdits(
     : [];
   const isFree = (path: string): boolean =>
     !isUnwanted(path) && !leftOut.has(path) && !wasPersonsIgnored(source, path) && !isSecretFile(path);
+  const asked = landing.filter(({ keys }) => choices.withMyEdits || keys.some(isNamed));
+  const oldNames = new Set(asked.map(({ from }) => from));
   const paths = [
-    ...landing.filter((path) => choices.withMyEdits || isNamed(path)),
+    ...asked.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path)),
     ...others.flatMap(({ path }) => (isNamed(path) || (choices.withMyEdits && isFree(path)) ? path : [])),
   ];
   const fork = target && now.head?.commit && (await mergeBase(git, target, [now.head.commit]));
@@ -191,7 +163,10 @@ async function personsEdits(
       change.git.tracks.get(path),
     ];
     const isAllTheGoals = track && isSame(track.base, before) && isSame(track.now, after);
-    if (!isSame(before, after) && !isAllTheGoals) wanted.set(path, { path, before, after });
+    // No commit has the file that was renamed, so it is new under its present name.
+    const isUncommitted = !before && !after && oldNames.has(path);
+    if ((!isSame(before, after) || isUncommitted) && !isAllTheGoals)
+      wanted.set(path, { path, before, after });
   }
   return wanted;
 }
@@ -241,11 +216,10 @@ async function holdingPersonsWork(
       );
     });
   const present = await store.list(treeIn('git', now), paths);
-  return paths.filter(
-    (path) =>
-      !isSame(present.get(path), committed.get(path)) &&
-      !isSame(change.git.tracks.get(path)?.base, committed.get(path)),
-  );
+  return paths.filter((path) => {
+    const [base, inHead] = [change.git.tracks.get(path)?.base, committed.get(path)];
+    return !isSame(base, inHead) && (!inHead || !isSame(present.get(path), inHead));
+  });
 }
 
 async function isOnlyTicked({ store, change }: Source, path: string): Promise<boolean> {

@@ -2,7 +2,7 @@ import { mergeVersions } from '../../git/blobs';
 import { commitsIn, contains, exists, type Commit } from '../../git/history';
 import type { Git } from '../../git/runner';
 import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
-import type { Track } from '../change/authorship';
+import { withEditsOf, type Moved, type Track } from '../change/authorship';
 import { changeIn } from '../change/change';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
@@ -20,6 +20,13 @@ export interface Held {
   commit: string;
   /** Nobody chose to have it there. */
   byAgent: boolean;
+  moved?: Moved;
+}
+
+export interface Holdings {
+  held: Map<string, Held>;
+  /** Of the files asked about, what a landing or the person last put there, whatever the agent has committed since. */
+  chosen: Map<string, Pick<Held, 'base' | 'result'>>;
 }
 
 /** What the work goes onto: a branch here, the base of a new pull request, or the branch that the goal has pushed. */
@@ -29,7 +36,8 @@ export async function heldIn(
   source: Source,
   target: string | null,
   kind: TargetKind,
-): Promise<Map<string, Held>> {
+  asked: string[],
+): Promise<Holdings> {
   const { git, store, goal, checkpoints, change, last } = source;
   const start = checkpoints[0]?.head?.commit;
   const commits = await commitsIn(git, target ? [target] : [], start ? [start] : [], [
@@ -64,6 +72,8 @@ export async function heldIn(
     if (known?.agent && !after && !byAgent && !original && !(await isBeforeReturn(commit, path)))
       return undefined;
     if (original && agents.has(original.commit)) return partIn(commit, known ? edit : original, true);
+    if (known?.moved && after && !change.git.tracks.get(path)?.base)
+      return { base: null, result: after, commit, byAgent, moved: known.moved };
     if (known) return known.agent || byAgent ? part(known.base) : null;
     if (!byAgent) {
       if (!original) return undefined;
@@ -73,6 +83,16 @@ export async function heldIn(
     // A version that was committed and changed again within one turn.
     const track = change.git.tracks.get(path);
     return part(track ? track.base : (unchanged.get(path) ?? null));
+  }
+
+  /** Whether the edit repeats a commit of the agent's that a landing had left on the branch. */
+  async function wasAccepted(edit: Edit): Promise<boolean> {
+    const original = await replayedIn(source, edit, rewritten.get(edit.path) ?? []);
+    const madeAt = checkpoints.findIndex((one) => original && one.commits?.includes(original.commit));
+    return goal.landings.some(
+      ({ pushed, checkpointCount, leftOut }) =>
+        !pushed && madeAt < checkpointCount && !leftOut.includes(edit.path),
+    );
   }
 
   // What someone takes out of a pull request stays out. Until the goal's folder has their commit, it is a change to merge.
@@ -87,8 +107,19 @@ export async function heldIn(
   /** The commits in which each file has none of the work. They say nothing of a branch that was merged beside them. */
   const cleared = new Map<string, string[]>();
   const ancestorsOf = ancestryIn(commits);
+  const chosen: Holdings['chosen'] = new Map();
+  const unchosen = new Set(asked);
   for (const { id } of commits) {
     const { tracks, leftOut, isPushed } = await landedBy(source, id);
+    // A landing also accepts what the agent had committed before it.
+    for (const [path, { base, now }] of unchosen.size > 0 ? tracks : [])
+      if (unchosen.delete(path) && !isSame(base, now)) chosen.set(path, { base, result: now });
+    for (const edit of unchosen.size > 0 && !agents.has(id) ? (edits.get(id) ?? []) : []) {
+      const part = unchosen.has(edit.path) ? await partIn(id, edit, false) : undefined;
+      if (part === undefined || (part?.byAgent && !(await wasAccepted(edit)))) continue;
+      unchosen.delete(edit.path);
+      if (part) chosen.set(edit.path, part);
+    }
     // What a pushed commit holds may have come with the merge of its base, which lists no files.
     const whole = [...(isPushed ? tracks : [])].map(([path, { base, now }]) => ({
       path,
@@ -122,7 +153,12 @@ export async function heldIn(
       else if (!found.get(path) && !isSame(base, now))
         found.set(path, { base, result: now, commit: merged.commit, byAgent: false });
   }
-  return found;
+  // The edits that were committed with a renamed file belong to its base, under the old name.
+  for (const { moved } of found.values()) {
+    const old = moved && found.get(moved.from);
+    if (moved && old && !old.result) old.base = (await withEditsOf(store, moved, old.base)) ?? moved.base;
+  }
+  return { held: found, chosen };
 }
 
 /** Gives a commit and its ancestors among `commits`. */

@@ -366,3 +366,33 @@ test('stashed work comes back where it puts a file in the place of a folder', as
   await goal.land();
   expect(project.sh('git status --porcelain; cat lib')).toBe('file');
 });
+
+test.each([
+  ['a landing', ':', ':'],
+  ['the agent, and accepted by a landing', 'git commit -qam First', ':'],
+  ['the agent, accepted and rebased', 'git commit -qam First', 'git rebase -qf --signoff HEAD~2'],
+])('a file that is left out keeps what was committed by %s', async (_, commit, since) => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: `echo first >> b.txt; ${commit}; echo x >> c.txt` });
+  await goal.land();
+  project.sh(since);
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo second >> b.txt; echo 9 >> a.txt; git commit -qam Second']);
+  await goal.land({ without: ['b.txt'] });
+  expect(project.sh('git show HEAD:b.txt; git status --porcelain')).toBe('b\nfirst\n M b.txt');
+});
+
+test("the person's uncommitted work that the agent's commit swept in is named", async () => {
+  const project = morning(FILES);
+  project.sh('echo mine >> b.txt; echo notes > notes; sed -i s/1/mine/ a.txt');
+  const commit = 'git add -A; git commit -qm Agent';
+  const goal = await project.night({
+    work: [
+      `echo 9 >> a.txt; echo x >> c.txt; ${commit}`,
+      `echo 10 >> a.txt; ${commit}; echo 11 >> a.txt; ${commit}`,
+    ],
+  });
+  const named = [expect.stringContaining("not the goal's, in a.txt, b.txt, notes. ")];
+  expect((await goal.preview()).warnings).toEqual(named);
+  expect((await goal.land()).landed.notes.slice(1)).toEqual(named);
+});

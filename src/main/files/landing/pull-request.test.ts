@@ -326,3 +326,15 @@ test('a follower lands again, though its store has shrunk since it carried the f
   const { landed } = await goal.land(PR);
   expect(there('show', `${landed.branch}:c.txt`)).toBe('c\nmore');
 });
+
+test('a pushed line that the person has written over leaves the pull request', async () => {
+  const { project, there } = await onGitHub();
+  const goal = await project.night({ worktree: true, work: 'echo BAD >> a.txt; echo good >> b.txt' });
+  await goal.land({ ...PR, keep: true });
+  goal.sh('sed -i s/BAD/FIXED/ a.txt');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo more > m.txt']);
+  expect((await goal.preview(PR)).takenBack).toEqual(['a.txt']);
+  const { landed } = await goal.land(PR);
+  expect(there('diff', '--name-only', 'main', landed.branch)).toBe('b.txt\nm.txt');
+});
