@@ -335,9 +335,14 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   );
   const staged = lacking(before.staged, marksBefore).filter(isOthers);
   if (!withMyEdits) none(lacking(staged, after.staged), "A landing unstaged the person's work");
+  // The person may have written over a line since the review, and staged that.
+  const isStagedOver = (mark: string) =>
+    world.wasRemovedByOthers(mark, goal) && !before.staged.has(mark) && !marksOf(before.files).has(mark);
   if (!pr)
     none(
-      lacking(lacking(marksAfter, marksBefore), after.staged),
+      lacking(lacking(marksAfter, marksBefore), after.staged).filter(
+        (mark) => goal.isWorktree || !isStagedOver(mark),
+      ),
       'The index would take landed work out again',
     );
   const isAway = goal.api.record().files.holder === 'nobody';

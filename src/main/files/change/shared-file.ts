@@ -48,9 +48,13 @@ export async function withoutAgentLines(
   return id === null ? null : { mode: base && worked.mode === edited.mode ? base.mode : edited.mode, id };
 }
 
-export async function onlyGainsLines(store: Store, before: Version, after: Version): Promise<boolean> {
+export async function onlyGainsLines(
+  { git }: Pick<Store, 'git'>,
+  before: Version,
+  after: Version,
+): Promise<boolean> {
   if (![before, after].every(isPlainFile)) return false;
-  return /^[1-9]\d*\t0\t/.test(await store.git.text(['diff', '--numstat', before.id, after.id]));
+  return /^[1-9]\d*\t0\t/.test(await git.text(['diff', '--numstat', before.id, after.id]));
 }
 
 function parseHunks(headers: string): Hunk[] {

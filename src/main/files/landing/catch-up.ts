@@ -11,10 +11,12 @@ import {
   listTree,
   setEntries,
   type Edit,
+  type Entry,
   type Placed,
 } from '../../git/trees';
 import type { LandingAt } from '../../goals/files/operation-state';
 import { foldersHolding, joinFields } from '../../system/file-system/names';
+import { onlyGainsLines } from '../change/shared-file';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, type Choices } from './choices';
 import { wasPersonsIgnored, type Source } from './source';
@@ -49,32 +51,42 @@ export async function catchUp(
     entries.push({ path: names[0], after: null }, { path: names[1], after });
     for (const name of names) isSettled.add(name);
   }
-  for (const { path, before: base, after: inIndex } of differences) {
-    const inHead = landed.get(path);
-    if (isSettled.has(path) || (inHead !== undefined && isSame(inHead, inIndex))) continue;
-    const staged = change.git.when(path, inIndex);
-    const isGoals =
-      staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first);
-    if (inHead !== undefined) {
-      // What is staged of an earlier round gives way to the result.
-      const versions = { base: isGoals ? inIndex : base, ours: inIndex, theirs: inHead };
-      // So do staged lines that the person has edited since, where those edits landed too.
-      const favoured = hasMyEdits(path) ? 'theirs' : 'ours';
-      entries.push({
-        path,
-        after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null,
-      });
-    } else if (isGoals && !isSame(inIndex, change.git.tracks.get(path)?.now))
-      entries.push({ path, after: base });
-  }
-  await setEntries(git, entries, commit);
-
   const gone = new Map(
     (await store.editsBetween(treeIn('git', last), treeIn('git', now))).map(({ path, after }) => [
       path,
       after,
     ]),
   );
+  const open = differences.filter(
+    ({ path, after }) => !isSettled.has(path) && !(landed.has(path) && isSame(landed.get(path), after)),
+  );
+  const atStart = await committedAtStart(
+    source,
+    open.map(({ path }) => path).filter((path) => change.git.tracks.has(path)),
+  );
+  for (const { path, before: base, after: inIndex } of open) {
+    const [inHead, staged] = [landed.get(path), change.git.when(path, inIndex)];
+    if (staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first)) {
+      if (inHead === undefined && isSame(inIndex, change.git.tracks.get(path)?.now)) continue;
+      // What is staged of an earlier round gives way to the result, but not the work that the goal found there.
+      const theirs = inHead === undefined ? base : inHead;
+      const versions = {
+        base: atStart ? (atStart.get(path) ?? null) : staged.base,
+        ours: staged.base,
+        theirs,
+      };
+      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions)) ?? theirs });
+    } else if (inHead !== undefined) {
+      // So does what the agent staged and then added to, and staged lines that the person has edited since, where those edits landed too.
+      const isHalfDone =
+        !staged && !gone.has(path) && inIndex && inHead && (await onlyGainsLines(source, inIndex, inHead));
+      const favoured = isHalfDone || hasMyEdits(path) ? 'theirs' : 'ours';
+      const versions = { base, ours: inIndex, theirs: inHead };
+      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
+    }
+  }
+  await setEntries(git, entries, commit);
+
   const owed = edits.filter(
     ({ path, before: was }) => !isLeftOut.has(path) && gone.has(path) && isSame(gone.get(path), was),
   );
@@ -98,6 +110,15 @@ export async function catchUp(
       });
   }
   if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
+}
+
+/** Null where git no longer has that commit. */
+async function committedAtStart(
+  { git, checkpoints }: Source,
+  paths: string[],
+): Promise<Map<string, Entry> | null> {
+  const commit = checkpoints[0]?.head?.commit;
+  return commit && paths.length > 0 && (await exists(git, commit)) ? listTree(git, commit, paths) : null;
 }
 
 /** The renamed files in which the person has staged work, under either name. It is to be merged under the new one. */

@@ -396,3 +396,11 @@ test("the person's uncommitted work that the agent's commit swept in is named", 
   expect((await goal.preview()).warnings).toEqual(named);
   expect((await goal.land()).landed.notes.slice(1)).toEqual(named);
 });
+
+test("the person's staged line stays staged, and no half of the agent's work, where the agent staged the file too", async () => {
+  const project = morning(FILES);
+  project.sh('sed -i s/1/staged/ a.txt; git add a.txt');
+  const goal = await project.night({ work: 'echo 9 >> a.txt; echo x >> b.txt; git add -u; echo y >> b.txt' });
+  await goal.land();
+  expect(project.sh('git status --porcelain; git show :a.txt | head -1')).toBe('M  a.txt\nstaged');
+});
