@@ -43,6 +43,9 @@ function changeFile(world: World, folder: string, author: string, agent?: Goal) 
     bits: 1,
     rename: agent ? 2 : 0,
   });
+  if (['create', 'link', 'rename'].includes(kind))
+    for (const goal of world.goals.filter((each) => each.folder === folder))
+      for (const moved of goal.renamed.get(fresh) ?? []) goal.reworked.add(moved);
   if (fresh && (kind === 'create' || kind === 'link' || !file)) {
     const bits = kind === 'link' ? null : world.pick([0o644, 0o644, 0o600, 0o755]);
     writeFile(folder, fresh, { text: bits ? mark + world.pick(['\n', '\n', '\r\n']) : mark, bits });
@@ -52,6 +55,7 @@ function changeFile(world: World, folder: string, author: string, agent?: Goal) 
   const name = JSON.stringify(path);
   if (kind === 'rename' && fresh) {
     moveFile(folder, path, fresh);
+    agent.renamed.set(path, marksIn(file.text));
     for (const moved of marksIn(file.text)) agent.moved.add(moved);
     // To another goal in this folder, the file is gone.
     if (world.goals.some((goal) => goal !== agent && goal.folder === folder))

@@ -54,8 +54,14 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
   const { added, removed } = effectOf(parts);
   const sure = effectOf(parts.filter(({ path }) => !unsure.includes(path)));
   const isOwn = (mark: string) => authorOf(mark) === goal.name;
-  // Once others have deleted a renamed file, the review has the old name as deleted, with every line that it had.
-  const isMovedAndGone = (mark: string) => goal.moved.has(mark) && goal.goneWithFile.has(mark);
+  const present = marksOf(readFiles(goal.folder));
+  // Once a renamed file is gone, or git sees no rename, the review has the old name as deleted, with every line that it had.
+  const deleted = parts.filter(({ text }) => /^deleted file /m.test(text)).map(({ text }) => marksIn(text));
+  const isMovedAndGone = (mark: string) =>
+    goal.moved.has(mark) &&
+    world.wasRemovedByOthers(mark, goal) &&
+    (goal.reworked.has(mark) ||
+      deleted.some((marks) => marks.includes(mark) && !marks.some((one) => present.has(one))));
   // The old name may have lost the line by now, or have hidden it behind a filter.
   const isBroughtBack = (mark: string) => goal.resolved.has(mark) || goal.moved.has(mark);
   // A check's change to a file that it did not make is shown, as a formatter's is.
@@ -83,7 +89,6 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
     ),
     'The review blames the goal for a removal',
   );
-  const present = marksOf(readFiles(goal.folder));
   const isUndisturbed = (mark: string) => isOwn(mark) && !world.wasRemovedByOthers(mark, goal);
   none(lacking([...present].filter(isUndisturbed), added), "The review lacks the agent's work");
   none(lacking([...added].filter(isUndisturbed), present), 'The review shows work that is gone');
@@ -171,6 +176,7 @@ export function requireGainedTheReview(
     removed.has(mark) ||
     isOwn(mark) ||
     isPrivate(mark) ||
+    (leftOut.length > 0 && goal.reworked.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||
     (withMyEdits && (isDisturbed(mark) || goal.moved.has(mark) || world.wasRemovedBy(mark, goal)));
@@ -183,7 +189,9 @@ export function requireGainedTheReview(
     'The branch lost what the review did not remove',
   );
   none(
-    lacking(before, after).filter((mark) => isOwn(mark) && goal.landed.has(mark) && aside.added.has(mark)),
+    lacking(before, after).filter(
+      (mark) => isOwn(mark) && goal.landed.has(mark) && aside.added.has(mark) && !goal.reworked.has(mark),
+    ),
     'Leaving a file out took back what had landed',
   );
   none(

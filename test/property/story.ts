@@ -56,7 +56,7 @@ async function startGoal(world: World) {
     moved: new Set(),
     resolved: new Set(),
     reworked: new Set(),
-    goneWithFile: new Set(),
+    renamed: new Map(),
     shared: new Set(),
     askedFor: new Set(),
     leftOut: new Set(),

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import type { Shell } from '../../src/main/system/shell';
 import type { Random } from '../simulation/random';
 import { morning } from '../support/morning';
-import { differing, doubledIn, lacking, marksIn, marksOf, readFiles, writeFile, type Files } from './disk';
+import { differing, doubledIn, lacking, marksOf, readFiles, writeFile, type Files } from './disk';
 
 /** One seed's repository, and the record of who did what in it. */
 
@@ -32,10 +32,10 @@ export interface Goal {
   /** Others' marks that the agent moved to another file, and that it kept or dropped in a conflict. */
   moved: Set<string>;
   resolved: Set<string>;
-  /** Moved marks whose file was rewritten in the same round, so that git may see no rename. */
+  /** Moved marks where git may see no rename: the file was rewritten in the same round, or its old name was used again. */
   reworked: Set<string>;
-  /** The marks of the files that others deleted, or of which they left no line. */
-  goneWithFile: Set<string>;
+  /** The marks that each renamed file had, by its old name. */
+  renamed: Map<string, string[]>;
   /** Paths in its folder that anybody else has changed since it began. */
   shared: Set<string>;
   /** The branch as it would be without this goal, while some commit is just that. */
@@ -145,12 +145,8 @@ export class World {
     this.removed(gone, by);
     // A checkout can bring back a file that the agent has renamed.
     this.removed(lacking(doubledIn(after), new Set(doubledIn(before))), 'a copy');
-    for (const goal of this.goals.filter((each) => each.folder === folder && each.name !== by))
-      for (const path of changed) {
-        goal.shared.add(path);
-        const [had, has] = [before, after].map((files) => marksIn(files.get(path)?.text ?? ''));
-        if (!had.some((mark) => has.includes(mark))) for (const mark of had) goal.goneWithFile.add(mark);
-      }
+    for (const goal of this.goals)
+      if (goal.folder === folder && goal.name !== by) for (const path of changed) goal.shared.add(path);
     return { before, after, changed, gone };
   }
 
