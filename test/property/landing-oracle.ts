@@ -61,6 +61,7 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
     goal.moved.has(mark) &&
     world.wasRemovedByOthers(mark, goal) &&
     (goal.reworked.has(mark) ||
+      world.removers.get(mark)?.has('a rename') ||
       deleted.some((marks) => marks.includes(mark) && !marks.some((one) => present.has(one))));
   // The old name may have lost the line by now, or have hidden it behind a filter.
   const isBroughtBack = (mark: string) => goal.resolved.has(mark) || goal.moved.has(mark);

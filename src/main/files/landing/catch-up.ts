@@ -11,7 +11,6 @@ import {
   listTree,
   setEntries,
   type Edit,
-  type Entry,
   type Placed,
 } from '../../git/trees';
 import type { LandingAt } from '../../goals/files/operation-state';
@@ -19,7 +18,7 @@ import { foldersHolding, joinFields } from '../../system/file-system/names';
 import { onlyGainsLines } from '../change/shared-file';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, type Choices } from './choices';
-import { wasPersonsIgnored, type Source } from './source';
+import { committedAtStart, wasPersonsIgnored, type Source } from './source';
 
 /** Brings the index up to the new commit, around what the person has staged. The files have the work already, unless it was stashed. */
 export async function catchUp(
@@ -110,15 +109,6 @@ export async function catchUp(
       });
   }
   if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
-}
-
-/** Null where git no longer has that commit. */
-async function committedAtStart(
-  { git, checkpoints }: Source,
-  paths: string[],
-): Promise<Map<string, Entry> | null> {
-  const commit = checkpoints[0]?.head?.commit;
-  return commit && paths.length > 0 && (await exists(git, commit)) ? listTree(git, commit, paths) : null;
 }
 
 /** The renamed files in which the person has staged work, under either name. It is to be merged under the new one. */

@@ -7,7 +7,7 @@ import { treeIn } from '../checkpoints/store';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
 import { heldIn, type Held, type TargetKind } from './held';
-import { wasPersonsIgnored, type Source } from './source';
+import { committedAtStart, wasPersonsIgnored, type Source } from './source';
 import { passingNamesOf, wantedOf, type Wanted } from './wanted';
 
 /**
@@ -199,11 +199,8 @@ async function merge(
 }
 
 /** Of files that conflict, those where the cause is uncommitted work of the person's. */
-async function holdingPersonsWork(
-  { git, store, goal, change, now }: Source,
-  ours: string,
-  paths: string[],
-): Promise<string[]> {
+async function holdingPersonsWork(source: Source, ours: string, paths: string[]): Promise<string[]> {
+  const { git, store, goal, change, now } = source;
   const committed = await listTree(git, goal.worktree?.baseCommit ?? now.head?.commit ?? ours, paths);
   if (goal.worktree)
     return paths.filter((path) => {
@@ -215,10 +212,15 @@ async function holdingPersonsWork(
         !isSame(track.base, committed.get(path))
       );
     });
-  const present = await store.list(treeIn('git', now), paths);
+  const [present, atStart, inTarget] = await Promise.all([
+    store.list(treeIn('git', now), paths),
+    committedAtStart(source, paths),
+    listTree(git, ours, paths),
+  ]);
   return paths.filter((path) => {
     const [base, inHead] = [change.git.tracks.get(path)?.base, committed.get(path)];
-    return !isSame(base, inHead) && (!inHead || !isSame(present.get(path), inHead));
+    const wasUntracked = !inHead && !atStart?.has(path) && !inTarget.has(path);
+    return !isSame(base, inHead) && (wasUntracked || !isSame(present.get(path), inHead));
   });
 }
 

@@ -338,3 +338,12 @@ test('a pushed line that the person has written over leaves the pull request', a
   const { landed } = await goal.land(PR);
   expect(there('diff', '--name-only', 'main', landed.branch)).toBe('b.txt\nm.txt');
 });
+
+test("a conflict in a file that the agent renamed and committed is not put down to the person's work", async () => {
+  const { project, github } = await onGitHub();
+  const goal = await project.night({
+    work: 'git mv a.txt c.txt; sed -i s/1/ours/ c.txt; git commit -qam Agent',
+  });
+  github.push('main', 'sed -i s/1/theirs/ a.txt');
+  await expect(goal.land(PR)).rejects.toThrow('conflicts with main in c.txt');
+});

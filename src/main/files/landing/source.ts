@@ -1,6 +1,8 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
 import { Refusal } from '../../../shared/errors';
+import { exists } from '../../git/history';
 import { Git, type LeasedGit } from '../../git/runner';
+import { listTree, type Entry } from '../../git/trees';
 import { blindShift } from '../../goals/files/checkpoints';
 import { checkoutOf } from '../../goals/files/lease';
 import type { GoalRecord } from '../../goals/record/record';
@@ -83,4 +85,13 @@ export function gitIn(
 export function wasPersonsIgnored({ store, change }: Source, path: string): boolean {
   // One that git had at the start is not private, though the goal may have had it ignored since.
   return !change.git.tracks.get(path)?.first && isAmong(personsIgnored(store), path);
+}
+
+/** These files in the commit that the goal began on. Null where git no longer has that. */
+export async function committedAtStart(
+  { git, checkpoints }: Source,
+  paths: string[],
+): Promise<Map<string, Entry> | null> {
+  const commit = checkpoints[0]?.head?.commit;
+  return commit && paths.length > 0 && (await exists(git, commit)) ? listTree(git, commit, paths) : null;
 }
