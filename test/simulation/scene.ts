@@ -38,10 +38,8 @@ export function halt(scene: Scene, name: 'pauseGoal' | 'clearGoal' | 'pauseAll')
   const answer = command(scene, name);
   const { goals } = life.parts;
   const state = goals.peek(goal.id)?.state;
-  if (
-    life.alive &&
-    (state?.status === 'cleared' || (state?.status === 'stopped' && state.reason === 'user'))
-  ) {
+  const isPaused = name !== 'clearGoal' && state?.status === 'stopped' && state.reason === 'user';
+  if (life.alive && (state?.status === 'cleared' || isPaused)) {
     // A pause that the disk refused holds only until a crash, and a resume under way may land after it.
     expected.halted = goals.whyUnsaved(goal.id) === null && expected.resuming === 0 ? true : 'unsure';
     // One that was refused has promised nothing.
