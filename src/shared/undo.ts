@@ -8,7 +8,7 @@ export function describeUndo(undo: Undo): string {
 }
 
 export const WHY_KEPT =
-  'A file stays as it is if it may hold your own edit, is over 20 MB, lies behind a link or has an ignored file in its way.';
+  'A file stays as it is if it may hold your own edit, is over 20 MB, lies behind a link, is ignored or has an ignored file in its way.';
 
 /** Such as "a, b and 3 more". */
 export function listPaths(paths: string[], most = 10): string {
