@@ -9,8 +9,7 @@ import { COMMIT } from './project';
 import type { Row } from './row';
 
 const FILES_IN_FOLDER = 100;
-/** A restore leaves folders that are older than the goal, also where they end up empty. */
-const MOVE = 'rm -rf new; mv old new';
+const MOVE = 'mv old new';
 /** Git would otherwise pack in the background, at a time of its own choosing. */
 const SETTINGS = ['gc.auto 0', 'maintenance.auto false', 'user.name Test', 'user.email test@example.invalid'];
 
