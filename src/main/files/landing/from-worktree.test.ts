@@ -268,3 +268,18 @@ test("the worktree stays for a version that is only in its index, unless that is
   expect((await goal.land()).landed.notes.join()).toContain('staged version that is nowhere else: b.txt.');
   expect(goal.sh('git show :b.txt')).toBe('b\nstaged');
 });
+
+test('the worktree goes where the agent staged files and changed them again within a turn', async () => {
+  const goal = await morning({ 'a.txt': 'a\n', 'b.txt': 'b\n' }).night({
+    worktree: true,
+    work: 'echo 1 >> a.txt; echo t > tmp; git mv b.txt c.txt; git add -A; rm tmp; echo 2 | tee -a a.txt c.txt',
+  });
+  expect((await goal.land()).landed.notes).toEqual([]);
+  expect(existsSync(goal.directory)).toBe(false);
+});
+
+test("the worktree stays for what the person staged over the agent's version", async () => {
+  const goal = await morning({ 'a.txt': 'a\n' }).night({ worktree: true, work: 'echo 1 >> a.txt' });
+  goal.sh('echo mine >> a.txt; git add a.txt; sed -i /mine/d a.txt');
+  expect((await goal.land()).landed.notes.join()).toContain('staged version that is nowhere else: a.txt.');
+});
