@@ -404,3 +404,14 @@ test("the person's staged line stays staged, and no half of the agent's work, wh
   await goal.land();
   expect(project.sh('git status --porcelain; git show :a.txt | head -1')).toBe('M  a.txt\nstaged');
 });
+
+test("what the person committed between two of the agent's commits is not called swept in", async () => {
+  const goal = await morning(FILES).night({
+    work: 'echo 9 >> a.txt; git commit -qam Agent; echo 10 >> a.txt',
+    steps: [
+      ['person', 'sed -i s/2/mine/ a.txt; git commit -qam Mine'],
+      ['agent', 'echo 11 >> a.txt; git commit -qam Agent; echo x >> b.txt'],
+    ],
+  });
+  expect((await goal.preview()).warnings).toEqual([]);
+});

@@ -2,7 +2,7 @@ import type { LandOptions } from '../../../shared/landing';
 import { isSecretFile } from '../../../shared/secret-files';
 import { listPaths } from '../../../shared/undo';
 import { commitsIn } from '../../git/history';
-import { editsOfCommits, isSame, type Edit } from '../../git/trees';
+import { editsOfCommits, isSame, versionOf, type Edit } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf } from './choices';
 import type { Plan } from './plan';
@@ -56,17 +56,17 @@ async function sweptIn(
     treeIn('git', last),
     untouched.map(({ path }) => path),
   );
-  /** The base before a version that no checkpoint saw. */
-  const carried = new Map<string, Edit['before']>();
+  /** For each version that no checkpoint saw, the base before it. */
+  const carried = new Map<string, { base: Edit['before'] }>();
   const swept = new Map<string, Edit[]>();
   for (const [commit, made] of [...edits].reverse()) {
     const found = made.flatMap((edit) => {
       const { path, before, after } = edit;
-      const from = carried.has(path) ? carried.get(path) : (when(path, before) ?? { base: before }).base;
+      const { base: from } = carried.get(`${versionOf(before)}\0${path}`) ??
+        when(path, before) ?? { base: before };
       const isAsFound = !tracks.has(path) && isSame(present.get(path), after);
       const known = isAsFound ? { base: after, agent: null } : when(path, after);
-      if (known) carried.delete(path);
-      else carried.set(path, from ?? null);
+      if (!known) carried.set(`${versionOf(after)}\0${path}`, { base: from });
       if (!known || isSame(known.base, from) || merged.has(path)) return [];
       if (after || !known.agent) return edit;
       // Work in a file that the agent deleted is in no commit, unless it was renamed.
