@@ -136,6 +136,14 @@ describe('a restore', () => {
     expect(project.sh('find data | sort')).toBe('data\ndata/notes\ndata/out');
   });
 
+  test("leaves the person's empty folders that a folder's files were moved into", async () => {
+    const project = morning({ 'src/index': LINES });
+    project.sh('mkdir -p packages/core/src');
+    const goal = await project.night({ work: 'mv src/* packages/core/src; rmdir src' });
+    await goal.undo(START);
+    expect(project.sh('find packages src -empty')).toBe('packages/core/src');
+  });
+
   test('leaves a folder that was empty at the start', async () => {
     const project = morning({ code: LINES });
     project.sh('mkdir -p packages/new/logs');

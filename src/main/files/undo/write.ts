@@ -161,7 +161,7 @@ async function replace(
 }
 
 /** A folder keeps its age when it is moved. It shows by its files, which go back to a folder that is gone. */
-async function movedFolders(store: Store, deleted: FileEdit[], written: FileEdit[]): Promise<Set<string>> {
+async function movedFolders(store: Store, deleted: FileEdit[], written: FileEdit[]): Promise<string[]> {
   const nameOf = (path: string): string => path.slice(folderOf(path).length);
   const returning = written.flatMap(({ path, before }) => (before ? [] : path));
   const stats = await statsOf(store, foldersHolding(returning));
@@ -174,7 +174,8 @@ async function movedFolders(store: Store, deleted: FileEdit[], written: FileEdit
     let [folder, home] = [folderOf(path), folderOf(homes.get(nameOf(path)) ?? '')];
     for (; home && !stats.get(home); [folder, home] = [folderOf(folder), folderOf(home)]) moved.add(folder);
   }
-  return moved;
+  // Of empty folders only the outermost is noted, so an old one inside may have been there all along.
+  return [...moved].filter((folder) => !store.info.emptyFolders.some((empty) => folder.startsWith(empty)));
 }
 
 /** Writes each file's new version under its number, in a folder that git does not show. */
