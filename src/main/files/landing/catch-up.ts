@@ -15,10 +15,10 @@ import {
 } from '../../git/trees';
 import type { LandingAt } from '../../goals/files/operation-state';
 import { foldersHolding, joinFields } from '../../system/file-system/names';
-import { onlyGainsLines } from '../change/shared-file';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, type Choices } from './choices';
 import { committedAtStart, wasPersonsIgnored, type Source } from './source';
+import { stagedInTurns } from './staged-in-turns';
 
 /** Brings the index up to the new commit, around what the person has staged. The files have the work already, unless it was stashed. */
 export async function catchUp(
@@ -63,8 +63,13 @@ export async function catchUp(
     source,
     open.map(({ path }) => path).filter((path) => change.git.tracks.has(path)),
   );
+  const drafts = await stagedInTurns(
+    source,
+    open.filter(({ path, after }) => change.git.tracks.has(path) && !change.git.when(path, after)),
+  );
   for (const { path, before: base, after: inIndex } of open) {
-    const [inHead, staged] = [landed.get(path), change.git.when(path, inIndex)];
+    const inHead = landed.get(path);
+    const staged = drafts.has(path) ? change.git.tracks.get(path) : change.git.when(path, inIndex);
     if (staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first)) {
       if (inHead === undefined && isSame(inIndex, change.git.tracks.get(path)?.now)) continue;
       // What is staged of an earlier round gives way to the result, but not the work that the goal found there.
@@ -76,10 +81,8 @@ export async function catchUp(
       };
       entries.push({ path, after: (await mergeVersions(git, store.info.path, versions)) ?? theirs });
     } else if (inHead !== undefined) {
-      // So does what the agent staged and then added to, and staged lines that the person has edited since, where those edits landed too.
-      const isHalfDone =
-        !staged && !gone.has(path) && inIndex && inHead && (await onlyGainsLines(source, inIndex, inHead));
-      const favoured = isHalfDone || hasMyEdits(path) ? 'theirs' : 'ours';
+      // So do staged lines that the person has edited since, where those edits landed too.
+      const favoured = hasMyEdits(path) ? 'theirs' : 'ours';
       const versions = { base, ours: inIndex, theirs: inHead };
       entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
     }

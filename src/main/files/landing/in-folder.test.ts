@@ -27,14 +27,6 @@ test("it commits the goal's change as the person, and leaves their staged, unsta
   );
 });
 
-test('a staged line that the person has edited since is not staged again, once their edits have landed', async () => {
-  const project = morning(FILES);
-  const goal = await project.night({ work: 'echo 9 >> a.txt' });
-  project.sh('sed -i s/^1/staged/ a.txt; git add a.txt; sed -i s/^staged/mine/ a.txt');
-  await goal.land({ withMyEdits: true });
-  expect(project.sh('git show HEAD:a.txt | head -1; git status --porcelain')).toBe('mine');
-});
-
 test("a file that is left out leaves the branch and not the folder, though a rebase has rewritten the agent's commit", async () => {
   const project = morning(FILES);
   const goal = await project.night({ work: 'echo 9 >> a.txt; echo x >> b.txt; git commit -qam Agent' });
@@ -351,14 +343,6 @@ test.each([
   },
 );
 
-test("what is staged in a left-out file stays, where the person's other edits land", async () => {
-  const project = morning({ ...FILES, 'b.txt': FILES['a.txt'] });
-  const goal = await project.night({ work: 'echo 9 >> a.txt; sed -i s/1/one/ b.txt; git commit -qam Agent' });
-  project.sh('sed -i s/2/staged/ b.txt; git add b.txt; sed -i s/staged/mine/ b.txt');
-  await goal.land({ withMyEdits: true, without: ['b.txt'] });
-  expect(project.sh('git show :b.txt')).toContain('staged');
-});
-
 test('stashed work comes back where it puts a file in the place of a folder', async () => {
   const project = morning({ 'lib/inner/a.txt': 'a\n' });
   const goal = await project.night({ work: 'rm -r lib; echo file > lib' });
@@ -395,14 +379,6 @@ test("the person's uncommitted work that the agent's commit swept in is named", 
   const named = [expect.stringContaining("not the goal's, in a.txt, b.txt, notes. ")];
   expect((await goal.preview()).warnings).toEqual(named);
   expect((await goal.land()).landed.notes.slice(1)).toEqual(named);
-});
-
-test("the person's staged line stays staged, and no half of the agent's work, where the agent staged the file too", async () => {
-  const project = morning(FILES);
-  project.sh('sed -i s/1/staged/ a.txt; git add a.txt');
-  const goal = await project.night({ work: 'echo 9 >> a.txt; echo x >> b.txt; git add -u; echo y >> b.txt' });
-  await goal.land();
-  expect(project.sh('git status --porcelain; git show :a.txt | head -1')).toBe('M  a.txt\nstaged');
 });
 
 test("what the person committed between two of the agent's commits is not called swept in", async () => {

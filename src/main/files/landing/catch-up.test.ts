@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { morning } from '../../../../test/support/morning';
+
+const FILES = { 'a.txt': '1\n2\n3\n4\n5\n6\n7\n8\n', 'b.txt': 'b\n', 'c.txt': 'c\n' };
+
+test('a staged line that the person has edited since is not staged again, once their edits have landed', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'echo 9 >> a.txt' });
+  project.sh('sed -i s/^1/staged/ a.txt; git add a.txt; sed -i s/^staged/mine/ a.txt');
+  await goal.land({ withMyEdits: true });
+  expect(project.sh('git show HEAD:a.txt | head -1; git status --porcelain')).toBe('mine');
+});
+
+test("what is staged in a left-out file stays, where the person's other edits land", async () => {
+  const project = morning({ ...FILES, 'b.txt': FILES['a.txt'] });
+  const goal = await project.night({ work: 'echo 9 >> a.txt; sed -i s/1/one/ b.txt; git commit -qam Agent' });
+  project.sh('sed -i s/2/staged/ b.txt; git add b.txt; sed -i s/staged/mine/ b.txt');
+  await goal.land({ withMyEdits: true, without: ['b.txt'] });
+  expect(project.sh('git show :b.txt')).toContain('staged');
+});
+
+test("the person's staged line stays staged, and no half of the agent's work, where the agent staged the file too", async () => {
+  const project = morning(FILES);
+  project.sh('sed -i s/1/staged/ a.txt; git add a.txt');
+  const goal = await project.night({ work: 'echo 9 >> a.txt; echo x >> b.txt; git add -u; echo y >> b.txt' });
+  await goal.land();
+  expect(project.sh('git status --porcelain; git show :a.txt | head -1')).toBe('M  a.txt\nstaged');
+});
+
+test("a draft that the agent staged and rewrote in one turn is not left for the person's next commit", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({
+    work: 'echo draft >> a.txt; echo draft > new.txt; git add -A; sed -i s/draft/final/ a.txt new.txt',
+  });
+  await goal.land();
+  expect(project.sh('git status --porcelain; git show HEAD:new.txt')).toBe('final');
+});
+
+test("a version that the person staged over the agent's, after its turn, stays staged", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'echo 9 >> a.txt' });
+  project.sh('sed -i s/1/mine/ a.txt; git add a.txt; sed -i s/mine/1/ a.txt');
+  await goal.land();
+  expect(project.sh('git show :a.txt | head -1; git show HEAD:a.txt | head -1')).toBe('mine\n1');
+});
