@@ -135,8 +135,18 @@ export const crowd = (major: 1 | 2) =>
     };
     // Whoever came first would otherwise pay for warming the server up.
     for (const client of [app, bare]) await seconds(client, 8);
-    const [value, baseline] = [await seconds(app, 50), await seconds(bare, 50)];
-    return [{ figure: '50 goals of 5 rounds at once', value, baseline, unit: 's' }];
+    // It goes on warming up for minutes, so each has a turn before the other and one after.
+    const times = new Map([app, bare].map((client): [object, number] => [client, 0]));
+    for (const client of [app, bare, bare, app])
+      times.set(client, times.get(client)! + (await seconds(client, 50)) / 2);
+    return [
+      {
+        figure: '50 goals of 5 rounds at once',
+        value: times.get(app)!,
+        baseline: times.get(bare)!,
+        unit: 's',
+      },
+    ];
   });
 
 export const endurance = (major: 1 | 2) =>
