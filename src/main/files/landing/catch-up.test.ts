@@ -43,3 +43,12 @@ test("a version that the person staged over the agent's, after its turn, stays s
   await goal.land();
   expect(project.sh('git show :a.txt | head -1; git show HEAD:a.txt | head -1')).toBe('mine\n1');
 });
+
+test("the index can be committed where it keeps the person's work that the agent staged with a reverted round", async () => {
+  const project = morning(FILES);
+  project.sh('sed -i s/1/mine/ a.txt');
+  const goal = await project.night({ work: ['echo 9 >> a.txt; git add a.txt', 'echo x >> b.txt'] });
+  await goal.undo({ kind: 'revert', round: 1 });
+  await goal.land();
+  expect(project.sh('git commit -qm Mine; git show HEAD:a.txt')).toBe('mine\n2\n3\n4\n5\n6\n7\n8');
+});

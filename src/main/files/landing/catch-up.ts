@@ -17,6 +17,7 @@ import type { LandingAt } from '../../goals/files/operation-state';
 import { foldersHolding, joinFields } from '../../system/file-system/names';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, type Choices } from './choices';
+import { handOverFiles } from './commit';
 import { committedAtStart, wasPersonsIgnored, type Source } from './source';
 import { stagedInTurns } from './staged-in-turns';
 
@@ -36,6 +37,7 @@ export async function catchUp(
   const isStaged = new Set(differences.map(({ path }) => path));
   const isSettled = new Set(conflicts);
   const entries: Placed[] = edits.filter(({ path }) => !isStaged.has(path));
+  const committedCount = entries.length;
   const landed = new Map(
     edits.filter(({ path }) => isStaged.has(path)).map(({ path, after }) => [path, after]),
   );
@@ -87,6 +89,7 @@ export async function catchUp(
       entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
     }
   }
+  await handOverFiles(source, git, entries.slice(committedCount));
   await setEntries(git, entries, commit);
 
   const owed = edits.filter(

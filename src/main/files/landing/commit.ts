@@ -1,7 +1,7 @@
 import { listPaths } from '../../../shared/undo';
-import { copyObjects, objectsIn } from '../../git/blobs';
+import { copyObjects, objectsIn, sizesOf } from '../../git/blobs';
 import type { LeasedGit } from '../../git/runner';
-import { diffTrees, withOwnIndex } from '../../git/trees';
+import { diffTrees, SUBMODULE_MODE, withOwnIndex, type Placed } from '../../git/trees';
 import { runHook } from '../../git/writing';
 import { fileSystemOf } from '../../system/file-system';
 import { joinFields } from '../../system/file-system/names';
@@ -30,6 +30,18 @@ export async function handOver(
 ): Promise<void> {
   const ids = await objectsIn(git, [tree, ...(onto ? [`^${onto}^{tree}`] : [])]);
   await copyObjects(git, ids, store.info.repository?.objects ?? '');
+}
+
+/** The same for files that are to be staged. `repository` does not see the store. */
+export async function handOverFiles(
+  { git, store }: Pick<Source, 'git' | 'store'>,
+  repository: LeasedGit,
+  files: Placed[],
+): Promise<void> {
+  const ids = files.flatMap(({ after }) => (after && after.mode !== SUBMODULE_MODE ? after.id : []));
+  const present = await sizesOf(repository, ids);
+  const lacking = ids.filter((id) => !present.has(id));
+  await copyObjects(git, lacking, store.info.repository?.objects ?? '');
 }
 
 export const hooksFolderOf = (git: LeasedGit): Promise<string> =>
