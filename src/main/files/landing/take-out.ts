@@ -3,12 +3,14 @@ import { listPaths } from '../../../shared/undo';
 import { mergeVersions } from '../../git/blobs';
 import { contains } from '../../git/history';
 import { statusOf } from '../../git/status';
-import { setEntries, type Edit } from '../../git/trees';
+import { isSame, setEntries, type Edit, type Placed } from '../../git/trees';
 import type { LandingAt } from '../../goals/files/operation-state';
 import type { Job } from '../api';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
+import { handOverFiles } from './commit';
 import { gitIn, readSource, type Source } from './source';
+import { stagedInTurns } from './staged-in-turns';
 
 /**
  * Moves pushed work out of the person's folder, and back in when the goal goes on. Neither leaves a checkpoint, since
@@ -33,13 +35,32 @@ export async function takeOut(
   const { edits, conflicts } = await plan(source, 'now', 'base', step.leftOut);
   if (conflicts.length > 0)
     return `The work is still in your folder too, since its lines in ${listPaths(conflicts)} have changed since.`;
-  const staged = edits.flatMap(({ path }) => {
-    const file = dirty.get(path);
-    return file && source.change.git.when(path, file.inIndex)?.agent ? { path, after: file.inHead } : [];
-  });
+  const staged = await withoutWork(
+    source,
+    edits.flatMap(({ path }) => {
+      const file = dirty.get(path);
+      return file && !isSame(file.inIndex, file.inHead) ? { path, after: file.inIndex } : [];
+    }),
+  );
   await write(service, job, source, edits);
+  await handOverFiles(source, git, staged);
   await setEntries(git, staged, step.commit);
   return null;
+}
+
+/** What is left of those staged versions that hold the goal's work, once that is out. */
+async function withoutWork(source: Source, staged: Placed[]): Promise<Placed[]> {
+  const { tracks, when } = source.change.git;
+  const drafts = await stagedInTurns(
+    source,
+    staged.filter(({ path, after }) => !when(path, after)),
+  );
+  return staged.flatMap(({ path, after }) => {
+    const track = tracks.get(path);
+    const known = drafts.has(path) || isSame(track?.now, after) ? track : when(path, after);
+    // The person's edits to a renamed file go back to its old name.
+    return known?.agent ? { path, after: known.moved ? null : known.base } : [];
+  });
 }
 
 export async function putBack(service: Checkpoints, job: Job): Promise<void> {

@@ -1,0 +1,27 @@
+import { expect, test } from 'vitest';
+import { morning } from '../../../../test/support/morning';
+
+const LINES = '1\n2\n3\n4\n5\n6\n7\n8\n9\n';
+
+test.each([
+  ['echo 10 >> a.txt', 'a.txt'],
+  ['mv a.txt moved.txt', 'moved.txt'],
+])("the person's staged line stays staged, and none of the pushed work, after %s", async (work, path) => {
+  const project = morning({ 'a.txt': LINES });
+  await project.addOrigin();
+  const goal = await project.night({ work });
+  project.sh(`sed -i s/3/mine/ ${path}; git add -A`);
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo more > b.txt']);
+  await goal.land({ pr: true });
+  expect(project.sh('git status --porcelain')).toBe('M  a.txt');
+  expect(project.sh('git commit -qm Mine; git show HEAD:a.txt')).toBe(LINES.replace('3', 'mine').trim());
+});
+
+test("the agent's staged draft leaves the index with the pushed work", async () => {
+  const project = morning({ 'a.txt': LINES });
+  await project.addOrigin();
+  const goal = await project.night({ work: 'echo draft >> a.txt; git add -A; sed -i s/draft/10/ a.txt' });
+  await goal.land({ pr: true });
+  expect(project.sh('git status --porcelain')).toBe('');
+});
