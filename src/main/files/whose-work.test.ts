@@ -78,3 +78,16 @@ test('a merge that the person takes back is not shown as undone by the goal', as
   const goal = await project.night({ worktree: true, work: 'git merge -q --no-edit theirs', steps });
   expect(await goal.files()).toEqual(['added new.txt']);
 });
+
+test('a file that the person committed and then leaves out keeps what a later merge brought', async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n' });
+  project.sh(THEIRS);
+  const steps = [
+    ['person', 'git commit -qam Mine'],
+    ['agent', 'git merge -q --no-edit theirs; echo new > new.txt'],
+  ];
+  const goal = await project.night({ work: 'sed -i s/1/one/ a.txt', steps });
+  const merged = project.sh('git show HEAD:a.txt');
+  await goal.land({ without: ['a.txt'] });
+  expect(project.sh('git show --name-only --format=; git show HEAD:a.txt')).toBe(`new.txt\n${merged}`);
+});

@@ -35,6 +35,8 @@ export interface Tracked {
   tracks: Map<string, Track>;
   /** The track as it stood when the file last was in that version, if it ever was. It keeps to the one name. */
   when: (key: string, version: Version | null) => Track | undefined;
+  /** The track before any merges that came while the file was in that version. They moved its base, and not the file. */
+  unmerged: (track: Track) => Track;
 }
 
 /**
@@ -129,7 +131,11 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     apart.set(path, track).set(from, apart.get(from) ?? source);
     tracks.set(from, { ...source, base }).set(path, { ...track, base: null });
   }
-  return { tracks, when };
+  const unmerged = (track: Track): Track => {
+    const before = beforeMerge.get(track);
+    return before ? unmerged(before) : track;
+  };
+  return { tracks, when, unmerged };
 }
 
 const isMovedAway = (track?: Track): track is Track & { base: Version } =>

@@ -39,7 +39,7 @@ export interface Work extends Tracked {
 export async function workIn(store: Store, form: Form, checkpoints: Checkpoint[]): Promise<Work> {
   const [start = '', last = ''] = [checkpoints[0], checkpoints.at(-1)].map((one) => one && treeIn(form, one));
   const steps = await stepsOf(store, form, checkpoints);
-  const { tracks, when } = await tracksOf(store, steps, 'review');
+  const { tracks, when, unmerged } = await tracksOf(store, steps, 'review');
   const changed = new Map<string, Track>();
   let isAllOfIt = true;
   tracks.forEach((track, key) => {
@@ -63,7 +63,7 @@ export async function workIn(store: Store, form: Form, checkpoints: Checkpoint[]
     );
   });
   const merged = new Set(steps.flatMap((step) => step.merged.map(({ path }) => path)));
-  return { start, changes, tracks, when, merged };
+  return { start, changes, tracks, when, unmerged, merged };
 }
 
 function storedIn(changed: Map<string, Track>): FileEdit[] {

@@ -63,7 +63,9 @@ export async function heldIn(
   /** Null where the commit shows that the file has none of the goal's work, and undefined where it shows nothing. */
   async function partIn(commit: string, edit: Edit, byAgent: boolean): Promise<Held | null | undefined> {
     const { path, before, after } = edit;
-    const known = change.git.when(path, after);
+    const seen = change.git.when(path, after);
+    // What a later merge brought is not in this commit, and was not taken out by it either.
+    const known = seen && !byAgent ? change.git.unmerged(seen) : seen;
     const part = (base: Entry | null): Held | null =>
       isSame(base, after) ? null : { base, result: after, commit, byAgent };
     if (byAgent && !before && !known?.agent && wasPersonsIgnored(source, path)) return part(null);
