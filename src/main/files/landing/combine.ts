@@ -66,9 +66,11 @@ export async function combine(
     if (!submodules.inside.has(one))
       for (const path of [one.from ?? one.path, one.path]) leftOut.set(path, why);
   const isKept = (path: string): boolean => chosen.has(path) || held.get(path)?.byAgent === false;
+  const keepsFile = (path: string): boolean =>
+    isKept(path) && (chosen.get(path) ?? held.get(path))?.result !== null;
   // A rename is left out whole, so the file stays under the name that it landed with.
   for (const [path, name] of passedAside)
-    if (isKept(path) && !isKept(name)) leftOut.set(path, leftOut.get(name) ?? BY_CHOICE);
+    if (isKept(path) && !keepsFile(name)) leftOut.set(path, leftOut.get(name) ?? BY_CHOICE);
   for (const [path, why] of leftOut)
     if (why === BY_CHOICE && isKept(path)) leftOut.set(path, COMMITTED_BEFORE);
   const unsure = sorted.unsure.flatMap(({ keys }) => keys);

@@ -72,3 +72,15 @@ test.each([':', 'git add -A'])('a staged edit follows its file to the new name, 
     'M  moved.txt\nstaged',
   );
 });
+
+test('a landed rename stays where the way back is left out', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'mv a.txt moved.txt' });
+  await goal.land();
+  await goal.reopen();
+  await goal.goesOn(['agent', 'mv moved.txt a.txt; echo 9 >> a.txt; echo new > new.txt']);
+  await goal.land({ without: ['a.txt'] });
+  expect(project.sh('git show --name-status --format=; git show HEAD:moved.txt')).toBe(
+    `A\tnew.txt\n${FILES['a.txt'].trim()}`,
+  );
+});
