@@ -165,10 +165,11 @@ export function requireGainedTheReview(
   const staysPushed = (mark: string) =>
     goal.askedFor.has(mark) || (goal.pushed.has(mark) && leftOut.length > 0);
   const isBackByHand = (mark: string) => withMyEdits && marksOf(readFiles(goal.folder)).has(mark);
-  // A line comes back where an earlier commit of the goal's took it out.
+  // A line comes back where an earlier commit of the goal's took it out, or a left-out file returns to what last landed.
   const mayCome = (mark: string) =>
     added.has(mark) ||
     aside.removed.has(mark) ||
+    (inLeftOut.has(mark) && goal.landed.has(mark) && isOwn(mark)) ||
     world.wasRemovedBy(mark, goal) ||
     goal.moved.has(mark) ||
     staysPushed(mark) ||
