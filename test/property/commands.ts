@@ -303,6 +303,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     inLeftOut: await marksLeftOutAt(world, tip, leftOut),
   });
   goal.landed = marksAfter;
+  for (const mark of lacking(marksAfter, marksBefore)) goal.given.add(mark);
   if (pr) goal.pushed = new Set(differences);
   for (const mark of effectOf(leftOut).added) goal.leftOut.add(mark);
   if (without.length > 0) world.reach('left a file out');

@@ -62,6 +62,7 @@ async function startGoal(world: World) {
     leftOut: new Set(),
     pushed: new Set(),
     landed: new Set(),
+    given: new Set(),
     reviewed: new Set(),
   } as Goal;
   goal.without = await world.git(world.root, ['rev-parse', 'HEAD']);

@@ -46,6 +46,8 @@ export interface Goal {
   isCommittedByOthers?: boolean;
   /** The marks on the branch after its last landing. */
   landed: Set<string>;
+  /** Those that its landings have added to the branch. */
+  given: Set<string>;
   /** The marks that the last push had added or taken out, and those of any that had the person's edits too. */
   pushed: Set<string>;
   askedFor: Set<string>;
