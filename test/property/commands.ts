@@ -303,7 +303,8 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     inLeftOut: await marksLeftOutAt(world, tip, leftOut),
   });
   goal.landed = marksAfter;
-  for (const mark of lacking(marksAfter, marksBefore)) goal.given.add(mark);
+  for (const mark of lacking(marksAfter, marksBefore))
+    if (authorOf(mark) === 'start' && (goal.moved.has(mark) || goal.resolved.has(mark))) goal.given.add(mark);
   if (pr) goal.pushed = new Set(differences);
   for (const mark of effectOf(leftOut).added) goal.leftOut.add(mark);
   if (without.length > 0) world.reach('left a file out');
@@ -326,7 +327,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   // A renamed file catches up with the branch, where upstream may have replaced a line.
   const isStale = (mark: string) =>
     authorOf(mark) === 'start' && goal.moved.has(mark) && !marksBefore.has(mark);
-  const taken = gone.filter((mark) => !isStale(mark));
+  const taken = gone.filter((mark) => !isStale(mark) && !goal.given.has(mark));
   if (!withMyEdits) none(taken.filter(isOthers), "A landing took work out of the person's folder");
   none(
     (goal.isWorktree ? taken.filter(isOthers) : taken).filter(

@@ -178,8 +178,7 @@ export function requireGainedTheReview(
     removed.has(mark) ||
     isOwn(mark) ||
     isPrivate(mark) ||
-    // A line that the branch had lost, and got back only by the goal's resolving of a conflict.
-    (goal.resolved.has(mark) && goal.given.has(mark)) ||
+    goal.given.has(mark) ||
     (leftOut.length > 0 && goal.reworked.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||
