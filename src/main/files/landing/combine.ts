@@ -1,6 +1,7 @@
 import { BY_CHOICE, MAY_HOLD_SECRETS } from '../../../shared/landing-words';
 import { isSecretFile } from '../../../shared/secret-files';
-import { exists, mergeBase, treeOf } from '../../git/history';
+import { mergeVersions } from '../../git/blobs';
+import { contains, exists, mergeBase, treeOf } from '../../git/history';
 import { emptyTree, isSame, listTree, mergeTrees, type Edit, type Entry } from '../../git/trees';
 import type { Change } from '../change/work';
 import { treeIn } from '../checkpoints/store';
@@ -82,7 +83,7 @@ export async function combine(
   const wanted = await wantedOf(source, { tree: ours, held, chosen, passing }, leftOutOfGit, new Set(unsure));
   for (const edit of [...fromDisk.edits, ...submodules.edits]) wanted.set(edit.path, edit);
   const landing = sorted.landing.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path));
-  const whole = await personsEdits(source, target, choices, sorted.landing, leftOut);
+  const whole = await personsEdits(source, { target, held }, choices, sorted.landing, leftOut);
   for (const [path, edit] of whole) wanted.set(path, edit);
 
   const mixed: string[] = [];
@@ -132,7 +133,7 @@ export async function combine(
 /** The files that land as they are in the folder, with the person's edits. */
 async function personsEdits(
   source: Source,
-  target: string | null,
+  { target, held }: { target: string | null; held: Map<string, Held> },
   choices: Choices,
   landing: Change[],
   leftOut: Map<string, string>,
@@ -167,8 +168,19 @@ async function personsEdits(
     const isAllTheGoals = track && isSame(track.base, before) && isSame(track.now, after);
     // No commit has the file that was renamed, so it is new under its present name.
     const isUncommitted = !before && !after && oldNames.has(path);
-    if ((!isSame(before, after) || isUncommitted) && !isAllTheGoals)
-      wanted.set(path, { path, before, after });
+    if ((isSame(before, after) && !isUncommitted) || isAllTheGoals) continue;
+    // What has landed since the fork counts as there, so that it goes if the file no longer has it.
+    const part = held.get(path);
+    const isLater = part && fork && !(await contains(git, fork, part.commit));
+    const there = isLater
+      ? await mergeVersions(
+          git,
+          store.info.path,
+          { base: part.base, ours: before, theirs: part.result },
+          'theirs',
+        )
+      : before;
+    wanted.set(path, { path, before: there ?? null, after });
   }
   return wanted;
 }

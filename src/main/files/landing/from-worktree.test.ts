@@ -283,3 +283,15 @@ test("the worktree stays for what the person staged over the agent's version", a
   goal.sh('echo mine >> a.txt; git add a.txt; sed -i /mine/d a.txt');
   expect((await goal.land()).landed.notes.join()).toContain('staged version that is nowhere else: a.txt.');
 });
+
+test("reverted work leaves the branch also from a file that lands with the person's edits", async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n' });
+  const goal = await project.night({ worktree: true, work: 'echo new > new.txt' });
+  goal.sh('sed -i s/1/mine/ a.txt');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo broken >> a.txt']);
+  await goal.land();
+  await goal.undo({ kind: 'revert', round: 2 });
+  await goal.land({ withMyEdits: true });
+  expect(project.sh('git show HEAD:a.txt')).toBe('mine\n2\n3\n4\n5\n6');
+});
