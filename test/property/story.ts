@@ -21,9 +21,13 @@ function roundOf(world: World, goal: Goal, act = () => agentActs(world, goal)): 
     'agent',
     async () => {
       world.tell(`Round ${goal.rounds.length + 1} of ${goal.name}:`);
-      const before = readFiles(goal.folder);
+      const [before, renamedEarlier] = [readFiles(goal.folder), new Map(goal.renamed)];
       await act();
       const after = readFiles(goal.folder);
+      // A merge can bring the old name back within the round.
+      for (const [path, marks] of goal.renamed)
+        if (renamedEarlier.get(path) !== marks && after.has(path))
+          for (const mark of marks) goal.reworked.add(mark);
       const written = lacking(marksOf(after), marksOf(before));
       const texts = new Set([...before.values()].map(({ text }) => text));
       for (const [path, { text }] of after)
