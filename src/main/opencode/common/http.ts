@@ -43,7 +43,7 @@ export class NotReadyError extends OpenCodeError {
 
 /**
  * Requests to one server: signed, timed, and failing only with an `OpenCodeError`.
- * A round makes about twenty, and with `fetch` they would be a third of Goalkeeper's work.
+ * A round makes about twenty, and `fetch` takes more of the processor for each.
  */
 export class Http {
   readonly url: string;
