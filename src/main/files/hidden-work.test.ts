@@ -47,6 +47,20 @@ describe('a worktree', () => {
     await expect(goal.reopen()).rejects.toThrow(/has files that are not the goal's/);
     expect(goal.sh('cat b.txt')).toBe('mine');
   });
+
+  test('keeps what was saved in it during a set-up that fails, and is set up at the next resume', async () => {
+    const project = morning(FILES);
+    const broken = `${project.sh('pwd')}/.git/broken`;
+    const setup = `if test -e '${broken}'; then echo mine >idea.txt; exit 3; fi; echo ran >>'${broken}.log'`;
+    const goal = await project.night({ worktree: { setup }, work: 'echo 10 >>a.txt' });
+    await goal.land();
+    project.sh(`touch '${broken}'; rm '${broken}.log'`);
+    await expect(goal.reopen()).rejects.toThrow('set-up command');
+    expect(goal.view().worktree.removed).toBe(false);
+    project.sh(`rm '${broken}'`);
+    await project.restart().resumeGoal(goal.at());
+    expect(goal.sh(`cat idea.txt '${broken}.log'`)).toBe('mine\nran');
+  });
 });
 
 describe('in the folder', () => {

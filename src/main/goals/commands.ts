@@ -73,7 +73,7 @@ function backInQueue(goal: GoalRecord, due: Due | null): GoalRecord {
   );
   // Without checkpoints, nothing shows whether the files are still those that the checks ran on.
   const next = goal.proving.steps?.tree === null ? withSteps(reset, { tree: 'unknown' }) : reset;
-  if (goal.files.holder === 'nobody') return enter(next, { kind: 'remaking', due });
+  if (goal.files.holder === 'nobody' || goal.files.owesSetUp) return enter(next, { kind: 'remaking', due });
   if (stage.kind === 'aborting') return enter(next, { kind: 'aborting', since: stage.since, due });
   if (stage.kind === 'discarding') return enter(next, { ...stage, due });
   return enter(

@@ -9,7 +9,6 @@ import type { Job } from '../api';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
 import { cloneSubmodules, copyFiles } from './furnish';
-import { runSetup } from './set-up';
 
 /** Makes a worktree that is gone again, in the same place and with the goal's work, so that its session can go on. */
 export async function remakeWorktree(
@@ -21,7 +20,7 @@ export async function remakeWorktree(
   const { goal, access, lease } = job;
   const { worktree } = goal;
   if (!worktree) throw new Error('The goal has no worktree.');
-  const { path, setup, carried = [] } = worktree;
+  const { path, carried = [] } = worktree;
   const { history } = goal.files;
   // With a `.git`, it is what a kill left of an earlier try.
   const found = await fileSystemOf(git.machine).names(path);
@@ -63,10 +62,6 @@ export async function remakeWorktree(
         if (failure) throw failure;
       }
     }
-    // Before its first checkpoint, the loop sets a goal up.
-    const failure =
-      history && setup && (await runSetup(workspaceOf(goal, access), setup, goal.directory, signal));
-    if (failure) throw new Refusal('conflict', failure);
   } catch (error) {
     await deleteWorktree(git, path);
     if (tip === null && (await tipOf(git, branch))) await deleteBranch(git, branch);

@@ -24,6 +24,8 @@ export const filesSchema = z.object({
   turnId: z.string().nullable(),
   /** Who the next file change is attributed to, unless the agent has used a tool since. `nobody`: the worktree is gone. */
   holder: z.enum(['agent', 'check', 'person', 'nobody']),
+  /** The worktree was made again, and its set-up has not passed since. */
+  owesSetUp: z.boolean().optional(),
   /** Why git failed. The person has been asked, so the goal goes on with a warning until git works again. */
   failure: z.string().nullable(),
 });

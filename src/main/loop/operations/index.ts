@@ -72,7 +72,7 @@ function stepOf(look: Look, access: FileAccess, operation: Operation, isAgentAtW
     case 'removing':
       return removingStep(look, access, operation);
     case 'remaking':
-      return remakingStep(look, access);
+      return remakingStep(look, access, operation);
   }
 }
 
@@ -108,7 +108,7 @@ function afterFailure(look: Look, error: unknown): { error: Error; goesOn: boole
     const what = goal.worktree
       ? 'The worktree could not be made again'
       : 'The work could not be put back in the folder';
-    const note = `${what}. ${why}.`;
+    const note = goal.files.holder === 'nobody' ? `${what}. ${why}.` : `${why}.`;
     look.commit(stop(goal, { reason: 'provider-error', cause: 'setup-failed', note }, parts.clock.now()));
     return { error: new Refusal('conflict', note), goesOn: false };
   } else {

@@ -9,13 +9,12 @@ import { askedOf, withoutOperation, type OperationOf } from '../../goals/files/o
 import type { LandingAt, LandingProgress } from '../../goals/files/operation-state';
 import { toFix } from '../../goals/following/fixes';
 import { afterEnd } from '../../goals/following/rules';
-import { update } from '../../goals/record/record';
 import { withAftermath } from '../../goals/record/transitions';
 import type { FileAccess } from '../../opencode/link';
 import { FileFailure } from '../../system/file-system/api';
 import type { Look } from '../look';
 import { isPassing, jobOf, withFilesNow, type AgentCheck, type StepResult } from './step';
-import { takeWorktreeAway } from './worktree';
+import { bringFilesBack, setUpAgain, takeWorktreeAway } from './worktree';
 
 /** The steps of a landing, and of having a failed one resolved. */
 
@@ -135,10 +134,8 @@ export async function resolvingStep(
 ): StepResult {
   const { files, goals, clock } = look.parts;
   const { fix } = operation;
-  if (look.goal.files.holder === 'nobody') {
-    const worktree = await files.worktrees.remake(jobOf(look, access), look.signal);
-    look.commit(update({ ...look.goal, worktree }, { files: { holder: 'person' } }));
-  }
+  if (look.goal.files.holder === 'nobody') await bringFilesBack(look, access);
+  await setUpAgain(look, access);
   if (operation.step === 'commit') {
     look.commit(await withFilesNow(look, access));
     await files.landing.commitInWorktree(jobOf(look, access));

@@ -1,4 +1,6 @@
 import { Refusal } from '../../../shared/errors';
+import { workspaceOf } from '../../files/workspace';
+import { runSetup } from '../../files/worktree/set-up';
 import { withoutOperation, type OperationOf } from '../../goals/files/operation';
 import type { LandingAt } from '../../goals/files/operation-state';
 import { update } from '../../goals/record/record';
@@ -47,21 +49,45 @@ export async function takeWorktreeAway(
   }
 }
 
-export async function remakingStep(look: Look, access: FileAccess): StepResult {
+/** The files are on record before the set-up, which can take minutes: what the person saves there meanwhile stays. */
+export async function bringFilesBack(look: Look, access: FileAccess): Promise<void> {
   const { landing, worktrees } = look.parts.files;
   const job = jobOf(look, access);
   if (!job.goal.worktree) await landing.putBack(job);
   const worktree = job.goal.worktree && (await worktrees.remake(job, look.signal));
   // The files are back, whatever command has come meanwhile.
   const latest = look.parts.goals.peek(job.goal.id);
-  if (!latest) return {};
-  const remade = update(
-    { ...latest, worktree },
-    { files: { holder: latest.files.history ? 'person' : 'agent' } },
-  );
-  const stage = stageOf(remade);
+  if (!latest) return;
+  // Before its first checkpoint, the loop sets a goal up.
+  const hasBegun = latest.files.history !== null;
+  const owesSetUp = hasBegun && Boolean(worktree?.setup);
   look.commit(
-    stage.kind === 'remaking' ? enter(remade, { kind: 'queued', why: null, due: stage.due }) : remade,
+    update({ ...latest, worktree }, { files: { holder: hasBegun ? 'person' : 'agent', owesSetUp } }),
   );
+}
+
+export async function setUpAgain(look: Look, access: FileAccess): Promise<void> {
+  const { worktree, directory, files } = look.goal;
+  if (!files.owesSetUp) return;
+  const failure =
+    worktree?.setup &&
+    (await runSetup(workspaceOf(look.goal, access), worktree.setup, directory, look.signal));
+  if (failure) throw new Refusal('conflict', failure);
+  look.commit(update(look.goal, { files: { owesSetUp: false } }));
+}
+
+export async function remakingStep(
+  look: Look,
+  access: FileAccess,
+  { due }: OperationOf<'remaking'>,
+): StepResult {
+  const { id, files } = look.goal;
+  if (files.holder === 'nobody') {
+    await bringFilesBack(look, access);
+    const latest = look.parts.goals.peek(id);
+    return latest && stageOf(latest).kind === 'remaking' ? null : {};
+  }
+  await setUpAgain(look, access);
+  look.commit(enter(look.goal, { kind: 'queued', why: null, due }));
   return {};
 }
