@@ -33,6 +33,8 @@ export const checkpointSchema = z.object({
   at: z.number(),
   /** When the files were read, by their own machine's clock. */
   readAt: z.number().optional(),
+  /** When the person handed the files over unchanged, if they did since the checkpoint before. */
+  personsUntil: z.number().optional(),
   /** `merging` is the other side of a merge under way. */
   head: z
     .object({ commit: z.string().nullable(), branch: z.string().nullable(), merging: z.string().optional() })

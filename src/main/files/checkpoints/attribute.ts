@@ -211,6 +211,7 @@ async function split(
 ): Promise<Checkpoint[]> {
   const { store, last, edits, authors } = facts;
   const { head, readAt } = snapshot;
+  const { personsUntil } = store.notes.get();
   const editsBy = (author: Author, form: Form): FileEdit[] =>
     edits[form].filter(({ path }) => (authors[form].get(pathOf(path)) ?? shift.by) === author);
   const order: Author[] = ['elsewhere', shift.by, 'unsure'];
@@ -238,6 +239,7 @@ async function split(
       readAt,
       ...(head && { head }),
     };
+    if (by === 'agent' && personsUntil > facts.since) checkpoint.personsUntil = personsUntil;
     if (by === shift.by && commits.length > 0) checkpoint.commits = commits;
     if (by === 'elsewhere' && met.length > 0) {
       const [from, to] = await store.pairOf(met, tree);

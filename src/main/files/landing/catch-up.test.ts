@@ -52,3 +52,33 @@ test("the index can be committed where it keeps the person's work that the agent
   await goal.land();
   expect(project.sh('git commit -qm Mine; git show HEAD:a.txt')).toBe('mine\n2\n3\n4\n5\n6\n7\n8');
 });
+
+const ONLY_STAGED = 'sed -i s/1/mine/ a.txt; git add a.txt; sed -i s/mine/1/ a.txt';
+
+test('a version that the person staged between two turns stays staged', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'echo 9 >> a.txt' });
+  project.sh(ONLY_STAGED);
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo x >> b.txt']);
+  await goal.land();
+  expect(project.sh('git show :a.txt | head -1; git show HEAD:a.txt | head -1')).toBe('mine\n1');
+});
+
+test('a version that the person had staged stays staged, though the agent stashed it for a while', async () => {
+  const project = morning(FILES);
+  project.sh(ONLY_STAGED);
+  const goal = await project.night({ work: 'echo 9 >> a.txt; git stash -q; git stash pop -q --index' });
+  await goal.land();
+  expect(project.sh('git show :a.txt | head -1; git show HEAD:a.txt | head -1')).toBe('mine\n1');
+});
+
+test("the agent's draft is not left staged where the person has edited the file since", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({
+    work: 'echo 9 >> a.txt; git add -A; echo 10 >> a.txt',
+    steps: [['person', 'sed -i s/^1$/mine/ a.txt']],
+  });
+  await goal.land();
+  expect(project.sh('git diff --cached; git diff --name-only')).toBe('a.txt');
+});

@@ -71,7 +71,7 @@ export async function catchUp(
   );
   for (const { path, before: base, after: inIndex } of open) {
     const inHead = landed.get(path);
-    const staged = drafts.has(path) ? change.git.tracks.get(path) : change.git.when(path, inIndex);
+    const staged = change.git.when(path, drafts.has(path) ? (drafts.get(path) ?? null) : inIndex);
     if (staged?.agent && !staged.isUnsure && !isLeftOut.has(path) && isSame(staged.base, staged.first)) {
       if (inHead === undefined && isSame(inIndex, change.git.tracks.get(path)?.now)) continue;
       // What is staged of an earlier round gives way to the result, but not the work that the goal found there.

@@ -1,24 +1,40 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
-import type { Placed } from '../../git/trees';
+import type { Entry, Placed } from '../../git/trees';
+import { treeIn } from '../checkpoints/store';
 import type { Source } from './source';
 
 /**
- * The paths of those versions that were staged while the agent had the files. No checkpoint sees one that is changed
- * again within the turn, but git dates its object. One that git has packed since is not among them.
+ * The paths of those versions that were staged while the agent had the files, each with the file as that turn left it.
+ * No checkpoint sees one that is changed again within the turn, but git dates its object, and again whenever it would
+ * write the same, as for a stash. One that git has packed since is not among them.
  */
-export async function stagedInTurns({ store, checkpoints }: Source, staged: Placed[]): Promise<Set<string>> {
+export async function stagedInTurns(
+  { store, checkpoints }: Source,
+  staged: Placed[],
+): Promise<Map<string, Entry | null>> {
   const objects = store.info.repository?.objects;
   const versions = staged.flatMap(({ path, after }) => (after ? { path, id: after.id } : []));
   const stats = await store.files.stat(
     versions.map(({ id }) => `${objects}/${id.slice(0, 2)}/${id.slice(2)}`),
   );
-  return new Set(
-    versions.flatMap(({ path }, at) => (isInTurn(checkpoints, stats[at]?.modifiedAt) ? path : [])),
-  );
+  const byTurn = new Map<Checkpoint, string[]>();
+  for (const [at, { path }] of versions.entries()) {
+    const turn = turnAt(checkpoints, stats[at]?.bornAt) && turnAt(checkpoints, stats[at]?.modifiedAt);
+    if (turn && !byTurn.get(turn)?.push(path)) byTurn.set(turn, [path]);
+  }
+  const drafts = new Map<string, Entry | null>();
+  for (const [turn, paths] of byTurn) {
+    const left = await store.list(treeIn('git', turn), paths);
+    for (const path of paths) drafts.set(path, left.get(path) ?? null);
+  }
+  return drafts;
 }
 
-/** Whether the files were next read from the agent's hands. One reading can make several checkpoints. */
-function isInTurn(checkpoints: Checkpoint[], time = Infinity): boolean {
+/** The agent's checkpoint, if it had the files at that time. One reading can make several checkpoints. */
+function turnAt(checkpoints: Checkpoint[], time = Infinity): Checkpoint | undefined {
   const next = checkpoints.find(({ readAt = 0 }) => readAt >= time);
-  return next !== undefined && checkpoints.some(({ by, readAt }) => by === 'agent' && readAt === next.readAt);
+  return checkpoints.find(
+    ({ by, readAt, personsUntil = 0 }) =>
+      next && by === 'agent' && readAt === next.readAt && time > personsUntil,
+  );
 }

@@ -25,3 +25,19 @@ test("the agent's staged draft leaves the index with the pushed work", async () 
   await goal.land({ pr: true });
   expect(project.sh('git status --porcelain')).toBe('');
 });
+
+test.each([
+  ['echo 10 >> a.txt; git add -A; echo 11 >> a.txt', ':', 'a.txt', '3'],
+  ['git mv a.txt moved.txt', 'sed -i s/3/staged/ moved.txt; git add -A', 'moved.txt', 'staged'],
+])("the person's unstaged line stays unstaged, after %s", async (work, staging, path, inIndex) => {
+  const project = morning({ 'a.txt': LINES });
+  await project.addOrigin();
+  const steps = [
+    ['person', staging],
+    ['person', `sed -i 3s/.*/mine/ ${path}`],
+  ];
+  const goal = await project.night({ work, steps });
+  await goal.land({ pr: true });
+  expect(project.sh('git show :a.txt')).toBe(LINES.replace('3', inIndex).trim());
+  expect(project.read('a.txt')).toBe(LINES.replace('3', 'mine'));
+});

@@ -3,9 +3,10 @@ import { listPaths } from '../../../shared/undo';
 import { mergeVersions } from '../../git/blobs';
 import { contains } from '../../git/history';
 import { statusOf } from '../../git/status';
-import { isSame, setEntries, type Edit, type Placed } from '../../git/trees';
+import { isSame, setEntries, type Edit, type Entry, type Placed } from '../../git/trees';
 import type { LandingAt } from '../../goals/files/operation-state';
 import type { Job } from '../api';
+import { withEditsOf, type Moved } from '../change/authorship';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
 import { handOverFiles } from './commit';
@@ -50,17 +51,25 @@ export async function takeOut(
 
 /** What is left of those staged versions that hold the goal's work, once that is out. */
 async function withoutWork(source: Source, staged: Placed[]): Promise<Placed[]> {
-  const { tracks, when } = source.change.git;
+  const { when } = source.change.git;
   const drafts = await stagedInTurns(
     source,
     staged.filter(({ path, after }) => !when(path, after)),
   );
-  return staged.flatMap(({ path, after }) => {
-    const track = tracks.get(path);
-    const known = drafts.has(path) || isSame(track?.now, after) ? track : when(path, after);
-    // The person's edits to a renamed file go back to its old name.
-    return known?.agent ? { path, after: known.moved ? null : known.base } : [];
-  });
+  const left = new Map<string, Entry | null>();
+  const moves: Moved[] = [];
+  for (const { path, after } of staged) {
+    const known = when(path, drafts.has(path) ? (drafts.get(path) ?? null) : after);
+    if (!known?.agent) continue;
+    left.set(path, known.moved ? null : known.base);
+    if (known.moved) moves.push(known.moved);
+  }
+  // The person's staged edits to a renamed file go back to its old name.
+  for (const moved of moves) {
+    const old = left.get(moved.from);
+    if (old) left.set(moved.from, (await withEditsOf(source.store, moved, old)) ?? moved.base);
+  }
+  return [...left].map(([path, after]) => ({ path, after }));
 }
 
 export async function putBack(service: Checkpoints, job: Job): Promise<void> {
