@@ -82,3 +82,27 @@ test("the agent's draft is not left staged where the person has edited the file 
   await goal.land();
   expect(project.sh('git diff --cached; git diff --name-only')).toBe('a.txt');
 });
+
+test.each([false, true])(
+  'a left-out file stays staged only where the person staged it, with a pull request: %s',
+  async (pr) => {
+    const project = morning(FILES);
+    await project.addOrigin();
+    const goal = await project.night({
+      work: 'echo 9 >> a.txt; echo x >> b.txt; echo KEY=1 > .env; git add -A; echo y >> c.txt',
+    });
+    project.sh('git add c.txt');
+    await goal.land({ pr, without: ['b.txt', 'c.txt'] });
+    expect(project.sh('git diff --cached --name-only')).toBe('c.txt');
+    expect(project.sh('cat .env b.txt')).toBe('KEY=1\nb\nx');
+  },
+);
+
+test('a staged rename that is left out stays whole', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({
+    work: 'echo x >> b.txt; echo 9 >> a.txt; git mv a.txt d.txt; git add d.txt',
+  });
+  await goal.land({ without: ['d.txt'] });
+  expect(project.sh('git status --porcelain')).toBe('R  a.txt -> d.txt');
+});

@@ -19,7 +19,7 @@ import { treeIn } from '../checkpoints/store';
 import { matcherOf, type Choices } from './choices';
 import { handOverFiles } from './commit';
 import { committedAtStart, wasPersonsIgnored, type Source } from './source';
-import { stagedInTurns } from './staged-in-turns';
+import { stagedInTurns, unstagingOf } from './staged-in-turns';
 
 /** Brings the index up to the new commit, around what the person has staged. The files have the work already, unless it was stashed. */
 export async function catchUp(
@@ -89,6 +89,8 @@ export async function catchUp(
       entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
     }
   }
+  const notLanded = open.filter(({ path }) => !landed.has(path));
+  entries.push(...(await unstagingOf(source, notLanded, leftOut)));
   await handOverFiles(source, git, entries.slice(committedCount));
   await setEntries(git, entries, commit);
 

@@ -1,5 +1,5 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
-import type { Entry, Placed } from '../../git/trees';
+import { isSame, type Edit, type Entry, type Placed } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import type { Source } from './source';
 
@@ -28,6 +28,31 @@ export async function stagedInTurns(
     for (const path of paths) drafts.set(path, left.get(path) ?? null);
   }
   return drafts;
+}
+
+/**
+ * What takes the agent's staging of left-out files back, or the person's next commit would hold them. It loses
+ * nothing: each version is the agent's alone, and is on the disk.
+ */
+export async function unstagingOf(source: Source, staged: Edit[], leftOut: string[]): Promise<Placed[]> {
+  const { store, change, now } = source;
+  const isLeftOut = new Set(leftOut);
+  // Nothing dates a staged deletion, and half of a rename must not stay.
+  for (const { path, from } of change.git.changes) if (from) isLeftOut.delete(path);
+  const agents = staged.filter(({ path, before, after }) => {
+    const known = isLeftOut.has(path) ? change.git.when(path, after) : null;
+    return known?.agent && !known.isUnsure && isSame(known.base, before);
+  });
+  const [inTurns, onDisk] = await Promise.all([
+    stagedInTurns(source, agents),
+    store.list(
+      treeIn('git', now),
+      agents.map(({ path }) => path),
+    ),
+  ]);
+  return agents.flatMap(({ path, before, after }) =>
+    inTurns.has(path) && isSame(onDisk.get(path), after) ? { path, after: before } : [],
+  );
 }
 
 /** The agent's checkpoint, if it had the files at that time. One reading can make several checkpoints. */

@@ -11,7 +11,7 @@ import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
 import { handOverFiles } from './commit';
 import { gitIn, readSource, type Source } from './source';
-import { stagedInTurns } from './staged-in-turns';
+import { stagedInTurns, unstagingOf } from './staged-in-turns';
 
 /**
  * Moves pushed work out of the person's folder, and back in when the goal goes on. Neither leaves a checkpoint, since
@@ -27,6 +27,10 @@ export async function takeOut(
   const source = await sourceOf(service, job);
   const git = gitIn(job, source.store, source.git.place.cwd);
   const { commit: head, dirty } = await statusOf(git);
+  const inIndex = [...dirty].flatMap(([path, { inHead: before, inIndex: after }]) =>
+    isSame(before, after) ? [] : { path, before, after },
+  );
+  await setEntries(git, await unstagingOf(source, inIndex, step.leftOut), step.commit);
   for (const commit of source.checkpoints.flatMap(({ commits }) => commits ?? []))
     if (head && (await contains(git, head, commit)))
       return 'The agent committed on your branch, so the work is still there too.';
@@ -36,12 +40,10 @@ export async function takeOut(
   const { edits, conflicts } = await plan(source, 'now', 'base', step.leftOut);
   if (conflicts.length > 0)
     return `The work is still in your folder too, since its lines in ${listPaths(conflicts)} have changed since.`;
+  const isWritten = new Set(edits.map(({ path }) => path));
   const staged = await withoutWork(
     source,
-    edits.flatMap(({ path }) => {
-      const file = dirty.get(path);
-      return file && !isSame(file.inIndex, file.inHead) ? { path, after: file.inIndex } : [];
-    }),
+    inIndex.filter(({ path }) => isWritten.has(path)),
   );
   await write(service, job, source, edits);
   await handOverFiles(source, git, staged);
