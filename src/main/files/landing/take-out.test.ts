@@ -41,3 +41,16 @@ test.each([
   expect(project.sh('git show :a.txt')).toBe(LINES.replace('3', inIndex).trim());
   expect(project.read('a.txt')).toBe(LINES.replace('3', 'mine'));
 });
+
+test('a line that the person staged under a new name stays staged, though the old name was not', async () => {
+  const project = morning({ 'a.txt': LINES });
+  await project.addOrigin();
+  const steps = [
+    ['person', 'sed -i s/3/staged/ moved.txt; git add moved.txt'],
+    ['person', 'sed -i s/staged/mine/ moved.txt'],
+  ];
+  const goal = await project.night({ work: 'mv a.txt moved.txt', steps });
+  await goal.land({ pr: true });
+  expect(project.sh('git show :a.txt')).toBe(LINES.replace('3', 'staged').trim());
+  expect(project.read('a.txt')).toBe(LINES.replace('3', 'mine'));
+});

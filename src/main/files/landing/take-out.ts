@@ -70,6 +70,7 @@ async function withoutWork(source: Source, staged: Placed[]): Promise<Placed[]> 
   for (const moved of moves) {
     const old = left.get(moved.from);
     if (old) left.set(moved.from, (await withEditsOf(source.store, moved, old)) ?? moved.base);
+    else if (!staged.some(({ path }) => path === moved.from)) left.set(moved.from, moved.base);
   }
   return [...left].map(([path, after]) => ({ path, after }));
 }
