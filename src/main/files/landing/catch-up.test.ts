@@ -106,3 +106,18 @@ test('a staged rename that is left out stays whole', async () => {
   await goal.land({ without: ['d.txt'] });
   expect(project.sh('git status --porcelain')).toBe('R  a.txt -> d.txt');
 });
+
+test.each([
+  ['git rm -q a.txt; echo other > d.txt', 'a.txt\nc.txt\nd.txt'],
+  ['git mv a.txt d.txt', 'c.txt\nd.txt'],
+])(
+  'left-out work that takes a file away stays staged as a whole, but no secret: %s',
+  async (work, staged) => {
+    const project = morning(FILES);
+    const goal = await project.night({
+      work: `echo x >> b.txt; ${work}; echo d.txt > c.txt; echo KEY=1 > .env; git add -A`,
+    });
+    await goal.land({ without: ['a.txt', 'c.txt', 'd.txt'] });
+    expect(project.sh('git diff --cached --name-only')).toBe(staged);
+  },
+);

@@ -1,4 +1,5 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
+import { isSecretFile } from '../../../shared/secret-files';
 import { isSame, type Edit, type Entry, type Placed } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import type { Source } from './source';
@@ -37,7 +38,9 @@ export async function stagedInTurns(
 export async function unstagingOf(source: Source, staged: Edit[], leftOut: string[]): Promise<Placed[]> {
   const { store, change, now } = source;
   const isLeftOut = new Set(leftOut);
-  // Nothing dates a staged deletion, and half of a rename must not stay.
+  // Nothing dates a staged deletion, so it stays, and with it the work that makes up for that file.
+  if (staged.some(({ path, after }) => !after && isLeftOut.has(path)))
+    for (const path of leftOut) if (!isSecretFile(path)) isLeftOut.delete(path);
   for (const { path, from } of change.git.changes) if (from) isLeftOut.delete(path);
   const agents = staged.filter(({ path, before, after }) => {
     const known = isLeftOut.has(path) ? change.git.when(path, after) : null;
