@@ -12,7 +12,7 @@ import { withHold } from './turn/abort-turn';
 import { edit } from './edit';
 import { keepForNextRound } from './turn/instructions';
 import { spentBudget, spentBudgets, type DailyBudget } from './record/ledger';
-import { andThen, changed, update, type Change, type GoalRecord } from './record/record';
+import { andThen, changed, update, owesRemaking, type Change, type GoalRecord } from './record/record';
 import { inAnswerTo } from './turn/requests';
 import { raised } from './record/revision';
 import type { Due } from './record/state';
@@ -73,7 +73,7 @@ function backInQueue(goal: GoalRecord, due: Due | null): GoalRecord {
   );
   // Without checkpoints, nothing shows whether the files are still those that the checks ran on.
   const next = goal.proving.steps?.tree === null ? withSteps(reset, { tree: 'unknown' }) : reset;
-  if (goal.files.holder === 'nobody' || goal.files.owesSetUp) return enter(next, { kind: 'remaking', due });
+  if (owesRemaking(goal)) return enter(next, { kind: 'remaking', due });
   if (stage.kind === 'aborting') return enter(next, { kind: 'aborting', since: stage.since, due });
   if (stage.kind === 'discarding') return enter(next, { ...stage, due });
   return enter(

@@ -7,7 +7,14 @@ import { spentBudget } from '../goals/record/ledger';
 import { isBetweenTries } from '../goals/metric/standing';
 import { hasTurnRunning } from '../goals/turn/observation';
 import { whyQueued } from '../goals/queue';
-import { changed, modelChoiceOf, isSameChoice, refOf, type GoalRecord } from '../goals/record/record';
+import {
+  changed,
+  modelChoiceOf,
+  isSameChoice,
+  refOf,
+  owesRemaking,
+  type GoalRecord,
+} from '../goals/record/record';
 import { dueOf, enter, phaseOf, revised, stageOf, withAftermath } from '../goals/record/transitions';
 import type { Link } from '../opencode/link';
 import { sleep } from '../system/clock';
@@ -83,7 +90,7 @@ function mustWait(parts: LoopParts, goal: GoalRecord): boolean {
     Boolean(dueOf(goal)?.fresh) ||
     stageOf(goal).kind === 'aborting' ||
     operationOf(goal) !== null ||
-    goal.files.holder === 'nobody' ||
+    owesRemaking(goal) ||
     goals.whyUnsaved(goal.id) !== null ||
     spentBudget(goal, goals.dailyBudget(goal), clock.now()) !== null ||
     (!hasPlace && whyQueued(goal, queueOf(parts)) !== null)

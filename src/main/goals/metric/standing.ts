@@ -2,7 +2,7 @@ import type { GoalMetric, MetricStanding } from '../../../shared/metric';
 import { formatValue } from '../../../shared/metric-words';
 import type { Measured } from './record';
 import { targetValueOf } from './sample';
-import type { GoalRecord } from '../record/record';
+import { owesRemaking, type GoalRecord } from '../record/record';
 import { dueOf, stageOf, statusOf } from '../record/transitions';
 
 /** Where a metric goal stands: the questions that the rules and the clients ask of it. */
@@ -47,7 +47,7 @@ export function isTryEditedByHand(goal: GoalRecord): boolean {
 export function owesDiscard(goal: GoalRecord): boolean {
   const { status } = goal.state;
   const hasEnded = status === 'stopped' ? statusOf(goal) !== 'paused' : status === 'complete';
-  return hasEnded && hasOpenTry(goal) && stageOf(goal).kind !== 'idle' && goal.files.holder !== 'nobody';
+  return hasEnded && hasOpenTry(goal) && stageOf(goal).kind !== 'idle' && !owesRemaking(goal);
 }
 
 const isRestoring = (goal: GoalRecord): boolean => stageOf(goal).kind === 'discarding' || owesDiscard(goal);

@@ -67,6 +67,10 @@ export const goalRecordSchema = z.object({
 });
 export type GoalRecord = z.infer<typeof goalRecordSchema>;
 
+/** Its files must be brought back or set up before the agent or a discard may touch them. */
+export const owesRemaking = ({ files }: GoalRecord): boolean =>
+  files.holder === 'nobody' || Boolean(files.owesSetUp);
+
 /** A new state of a goal, and what its timeline should say of it. */
 export interface Change {
   goal: GoalRecord;
