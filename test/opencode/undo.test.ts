@@ -117,6 +117,29 @@ describe.each(versions(2))('review and undo on OpenCode %i', (major) => {
     );
   });
 
+  test.concurrent('a message waits for the set-up of a worktree that was made again', async (context) => {
+    const s = await scene(context, {
+      files,
+      worker: (request) => (s.worked.length === 1 ? { hold: true } : twoRounds(request)),
+    });
+    const broken = join(s.directory, '.git', 'broken');
+    const { id } = await s.start({ ...NEEDS_B, worktree: { setup: `test ! -e '${broken}'` } });
+    await context.expect.poll(() => s.worked).toHaveLength(1);
+    await s.app.execute('pauseGoal', s.app.at(id));
+    // It is refused until the turn has ended.
+    await context.expect
+      .poll(() => s.app.execute('removeWorktree', { id, force: true }))
+      .toMatchObject({ worktree: { removed: true } });
+    writeFileSync(broken, '');
+    await expect(s.app.execute('resumeGoal', s.app.at(id))).rejects.toThrow('set-up command');
+    await s.app.execute('sendMessage', { id, text: 'Mind the commas.' });
+    expect(JSON.stringify(await s.app.execute('getLive', { id }))).not.toContain('commas');
+
+    rmSync(broken);
+    await s.app.execute('resumeGoal', s.app.at(id));
+    await context.expect.poll(() => JSON.stringify(s.worked)).toContain('Mind the commas.');
+  });
+
   test.concurrent("on a server that cannot see this machine's files", async (context) => {
     const s = await scene(context, { files, worker: twoRounds });
     // The server looks for a relative path from its own root, and with no PATH here git can only run there.
