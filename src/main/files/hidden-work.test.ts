@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { morning } from '../../../test/support/morning';
 
@@ -47,6 +48,29 @@ describe('a worktree', () => {
     await expect(goal.reopen()).rejects.toThrow(/has files that are not the goal's/);
     expect(goal.sh('cat b.txt')).toBe('mine');
   });
+
+  test.each([false, true])(
+    'that a kill left half made is replaced only once it holds nothing saved since (remote: %s)',
+    async (remote) => {
+      const files = { ...FILES, '.gitignore': '.env\n', '.gitattributes': 'a.txt eol=crlf\n' };
+      const project = morning(files, { remote });
+      project.write({ '.env': 'KEY=1\n' });
+      const goal = await project.night({ worktree: { copy: ['.env'] }, work: 'echo new >c.txt' });
+      await project.app().removeWorktree({ id: goal.id, force: true });
+      const { death } = project.restart(() => existsSync(`${goal.directory}/c.txt`));
+      void goal.reopen();
+      await death;
+      goal.sh('echo mine >>b.txt; echo mine >idea.txt; echo KEY=2 >.env');
+      await expect(project.restart().loop.resultOf(goal.id)).rejects.toThrow(
+        "not the goal's: .env, b.txt, idea.txt.",
+      );
+      expect(goal.sh('tail -qn1 .env b.txt idea.txt')).toBe('KEY=2\nmine\nmine');
+
+      goal.sh('rm b.txt idea.txt; echo KEY=1 >.env');
+      await project.app().resumeGoal(goal.at());
+      expect(goal.sh('cat .env c.txt; tail -n1 b.txt')).toBe('KEY=1\nnew\n9');
+    },
+  );
 
   test('keeps what was saved in it during a set-up that fails, and is set up at the next resume', async () => {
     const project = morning(FILES);

@@ -1,14 +1,15 @@
 import { Refusal } from '../../../shared/errors';
+import { listPaths } from '../../../shared/undo';
 import { contains, exists, tipOf } from '../../git/history';
 import type { LeasedGit } from '../../git/runner';
 import { headOfWorktree, isCheckedOut } from '../../git/status';
 import { addWorktree, deleteBranch, deleteWorktree } from '../../git/writing';
 import type { GoalRecord, StoredWorktree } from '../../goals/record/record';
-import { fileSystemOf } from '../../system/file-system';
 import type { Job } from '../api';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
 import { cloneSubmodules, copyFiles } from './furnish';
+import { strayFiles } from './leftover';
 
 /** Makes a worktree that is gone again, in the same place and with the goal's work, so that its session can go on. */
 export async function remakeWorktree(
@@ -22,12 +23,14 @@ export async function remakeWorktree(
   if (!worktree) throw new Error('The goal has no worktree.');
   const { path, carried = [] } = worktree;
   const { history } = goal.files;
-  // With a `.git`, it is what a kill left of an earlier try.
-  const found = await fileSystemOf(git.machine).names(path);
-  if (found.length > 0 && !found.includes('.git'))
-    throw new Refusal('conflict', `${path} has files that are not the goal's. Move them away, then resume`);
   const tip = await tipOf(git, worktree.branch);
   const { start, holdsWork, isMerged } = await startOf(git, goal, worktree, tip);
+  const stray = await strayFiles(checkpoints, git, job, path, start);
+  if (stray.length > 0)
+    throw new Refusal(
+      'conflict',
+      `${path} has files that are not the goal's: ${listPaths(stray, 5).toWellFormed()}. Move them away, then resume`,
+    );
   await deleteWorktree(git, path);
   // The old branch may hold commits that the agent left behind, or the person may be trying it out.
   const isFree =
