@@ -121,3 +121,12 @@ test.each([
     expect(project.sh('git diff --cached --name-only')).toBe(staged);
   },
 );
+
+test('a left-out secret is unstaged also where git takes it for a renamed file', async () => {
+  const project = morning({ ...FILES, 'env.example': 'A=1\nB=2\nC=3\nD=4\nE=5\nF=6\n' });
+  const goal = await project.night({
+    work: 'echo x >> b.txt; git mv env.example .env; echo KEY=1 >> .env; git add -A',
+  });
+  await goal.land({ without: ['env.example', '.env'] });
+  expect(project.sh('git status --porcelain; tail -n1 .env')).toBe('D  env.example\n?? .env\nKEY=1');
+});

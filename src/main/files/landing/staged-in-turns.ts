@@ -41,7 +41,7 @@ export async function unstagingOf(source: Source, staged: Edit[], leftOut: strin
   // Nothing dates a staged deletion, so it stays, and with it the work that makes up for that file.
   if (staged.some(({ path, after }) => !after && isLeftOut.has(path)))
     for (const path of leftOut) if (!isSecretFile(path)) isLeftOut.delete(path);
-  for (const { path, from } of change.git.changes) if (from) isLeftOut.delete(path);
+  for (const { path, from } of change.git.changes) if (from && !isSecretFile(path)) isLeftOut.delete(path);
   const agents = staged.filter(({ path, before, after }) => {
     const known = isLeftOut.has(path) ? change.git.when(path, after) : null;
     return known?.agent && !known.isUnsure && isSame(known.base, before);
