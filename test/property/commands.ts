@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { whileStashed } from './actors';
 import { differing, lacking, marksIn, marksOf, readFiles, shown, type Files } from './disk';
 import {
@@ -119,9 +119,16 @@ export async function reopen(world: World, goal: Goal) {
   const { away, folder, name, isWorktree } = goal;
   if (!away) return goal.api.reopen().then(() => true);
   const before = readFiles(folder);
-  const { refusal } = await run(world, goal, () => goal.api.reopen(), world.chance(0.15) ? 30 : 0);
+  const killWithin = world.chance(0.15) ? 30 : 0;
+  const { refusal } = await run(world, goal, () => goal.api.reopen(), killWithin);
+  const wasHalfMade = isWorktree && killWithin > 0 && refusal?.includes('is in the way');
+  if (wasHalfMade) {
+    world.tell('The person deletes what the kill left, and resumes.');
+    rmSync(folder, { recursive: true });
+    await world.project.app().resumeGoal(goal.api.at());
+  }
   const after = readFiles(folder);
-  if (refusal) {
+  if (refusal && !wasHalfMade) {
     must(!isWorktree && goal.shared.size > 0, 'Work could not come back, though nothing was in its way');
     none(differing(before, after), 'A refused reopening changed files');
     return false;

@@ -1,4 +1,5 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { morning } from '../../../test/support/morning';
 
@@ -40,37 +41,56 @@ describe('a worktree', () => {
     await expect(project.app().removeWorktree({ id: goal.id, force: false })).rejects.toThrow('holds work');
   });
 
-  test('is not made again over a file that an editor has saved in its place', async () => {
+  test.each([
+    ['a file that an editor has saved', 'mkdir "$P"; cp b.txt "$P"', 'b.txt'],
+    ['a clone', 'git clone -q . "$P"', '.git/HEAD'],
+    ['a worktree of their own', 'git worktree add -q -b mine "$P"; echo mine >"$P/idea.txt"', 'idea.txt'],
+    ['a plain file', 'echo mine >"$P"', ''],
+  ])('is not made again over %s', async (_, put, kept) => {
     const project = morning(FILES);
     const goal = await project.night({ worktree: true, work: 'echo 10 >>a.txt' });
     await goal.land();
-    project.sh(`mkdir '${goal.directory}'; echo mine >'${goal.directory}/b.txt'`);
-    await expect(goal.reopen()).rejects.toThrow(/has files that are not the goal's/);
-    expect(goal.sh('cat b.txt')).toBe('mine');
+    project.sh(`P='${goal.directory}'; ${put}`);
+    const before = readFileSync(join(goal.directory, kept));
+    await expect(goal.reopen()).rejects.toThrow('is in the way');
+    expect(readFileSync(join(goal.directory, kept))).toEqual(before);
   });
 
   test.each([false, true])(
-    'that a kill left half made is replaced only once it holds nothing saved since (remote: %s)',
+    'that a kill left half made stays, and so does a commit made in it (remote: %s)',
     async (remote) => {
-      const files = { ...FILES, '.gitignore': '.env\n', '.gitattributes': 'a.txt eol=crlf\n' };
-      const project = morning(files, { remote });
-      project.write({ '.env': 'KEY=1\n' });
-      const goal = await project.night({ worktree: { copy: ['.env'] }, work: 'echo new >c.txt' });
+      const project = morning(FILES, { remote });
+      const goal = await project.night({ worktree: true, work: 'echo new >c.txt' });
       await project.app().removeWorktree({ id: goal.id, force: true });
       const { death } = project.restart(() => existsSync(`${goal.directory}/c.txt`));
       void goal.reopen();
       await death;
-      goal.sh('echo mine >>b.txt; echo mine >idea.txt; echo KEY=2 >.env');
-      await expect(project.restart().loop.resultOf(goal.id)).rejects.toThrow(
-        "not the goal's: .env, b.txt, idea.txt.",
-      );
-      expect(goal.sh('tail -qn1 .env b.txt idea.txt')).toBe('KEY=2\nmine\nmine');
+      goal.sh('echo mine >>b.txt; git commit -qm Mine b.txt; echo mine >idea.txt');
+      await expect(project.restart().loop.resultOf(goal.id)).rejects.toThrow('is in the way');
+      expect(goal.sh('tail -qn1 b.txt idea.txt')).toBe('mine\nmine');
 
-      goal.sh('rm b.txt idea.txt; echo KEY=1 >.env');
+      project.sh(`rm -rf '${goal.directory}'`);
       await project.app().resumeGoal(goal.at());
-      expect(goal.sh('cat .env c.txt; tail -n1 b.txt')).toBe('KEY=1\nnew\n9');
+      expect(goal.sh('git status --porcelain')).toBe('?? c.txt');
+      await goal.goesOn(['agent', 'echo more >>c.txt']);
+      await goal.land();
+      expect(project.sh('cat c.txt; git log --branches --format=%s --grep Mine')).toBe('new\nmore\nMine');
     },
   );
+
+  test.each([
+    ['a commit on no branch', 'git switch -q --detach; git commit -q --allow-empty -m Mine', 'Mine'],
+    ['no commit yet', `printf '%040d\\n' 0 >"$(git rev-parse --git-dir)/HEAD"`, ''],
+  ])('is made again where git still has it on record, at %s', async (_, leave, kept) => {
+    const project = morning(FILES);
+    const goal = await project.night({ worktree: true, work: 'echo new >c.txt' });
+    await project.app().removeWorktree({ id: goal.id, force: true });
+    project.sh(`git worktree add -q --lock '${goal.directory}'`);
+    goal.sh(`${leave}; rm -rf "$PWD"`);
+    await goal.reopen();
+    expect(goal.sh('git status --porcelain')).toBe('?? c.txt');
+    expect(project.sh('git log --branches --format=%s --grep Mine')).toBe(kept);
+  });
 
   test('keeps what was saved in it during a set-up that fails, and is set up at the next resume', async () => {
     const project = morning(FILES);

@@ -151,7 +151,8 @@ export async function headOfWorktree(
 ): Promise<{ commit: string; branch: string | null } | null> {
   const listed = (await git.text(['worktree', 'list', '--porcelain'])).split('\n\n');
   const entry = listed.find((lines) => lines.startsWith(`worktree ${path}\n`)) ?? '';
-  const commit = /^HEAD (\w+)$/m.exec(entry)?.[1];
+  // All zeros is no commit, as when git was killed while it made the worktree.
+  const commit = /^HEAD (?!0+$)(\w+)$/m.exec(entry)?.[1];
   return commit ? { commit, branch: /^branch refs\/heads\/(.+)$/m.exec(entry)?.[1] ?? null } : null;
 }
 

@@ -1,15 +1,15 @@
 import { Refusal } from '../../../shared/errors';
-import { listPaths } from '../../../shared/undo';
 import { contains, exists, tipOf } from '../../git/history';
 import type { LeasedGit } from '../../git/runner';
-import { headOfWorktree, isCheckedOut } from '../../git/status';
+import { isCheckedOut } from '../../git/status';
 import { addWorktree, deleteBranch, deleteWorktree } from '../../git/writing';
 import type { GoalRecord, StoredWorktree } from '../../goals/record/record';
+import { fileSystemOf } from '../../system/file-system';
 import type { Job } from '../api';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
 import { cloneSubmodules, copyFiles } from './furnish';
-import { strayFiles } from './leftover';
+import { keepDetachedHead } from './remove';
 
 /** Makes a worktree that is gone again, in the same place and with the goal's work, so that its session can go on. */
 export async function remakeWorktree(
@@ -23,14 +23,11 @@ export async function remakeWorktree(
   if (!worktree) throw new Error('The goal has no worktree.');
   const { path, carried = [] } = worktree;
   const { history } = goal.files;
+  await requireRoom(git, path);
   const tip = await tipOf(git, worktree.branch);
   const { start, holdsWork, isMerged } = await startOf(git, goal, worktree, tip);
-  const stray = await strayFiles(checkpoints, git, job, path, start);
-  if (stray.length > 0)
-    throw new Refusal(
-      'conflict',
-      `${path} has files that are not the goal's: ${listPaths(stray, 5).toWellFormed()}. Move them away, then resume`,
-    );
+  // Git may still have a record of a folder that was deleted by hand.
+  await keepDetachedHead(git, worktree, (commit) => contains(git, start, commit));
   await deleteWorktree(git, path);
   // The old branch may hold commits that the agent left behind, or the person may be trying it out.
   const isFree =
@@ -73,7 +70,18 @@ export async function remakeWorktree(
   return { ...worktree, branch, baseCommit: isMerged ? start : worktree.baseCommit };
 }
 
-/** From the person's branch if the work has landed there and is as it landed, and otherwise from where the worktree stood. */
+/** Not even what a kill left of an earlier try is deleted, since the person may have worked in it since. */
+async function requireRoom({ machine }: LeasedGit, path: string): Promise<void> {
+  const files = fileSystemOf(machine);
+  const [found] = await files.stat([path]);
+  if (found && (found.kind !== 'folder' || (await files.names(path)).length > 0))
+    throw new Refusal(
+      'conflict',
+      `${path} is in the way. Take out what you want to keep, delete it, then resume`,
+    );
+}
+
+/** From the person's branch if the work has landed there and is as it landed, and otherwise from the last checkpoint's commit. */
 async function startOf(
   git: LeasedGit,
   goal: GoalRecord,
@@ -88,7 +96,6 @@ async function startOf(
     return { start: isMerged ? theirs : landing.commit, holdsWork: true, isMerged };
   }
   const stood = checkpoints.at(-1)?.head?.commit;
-  const own =
-    (await headOfWorktree(git, worktree.path))?.commit ?? (stood && (await exists(git, stood)) ? stood : tip);
+  const own = stood && (await exists(git, stood)) ? stood : tip;
   return { start: own ?? worktree.baseCommit, holdsWork: false, isMerged: false };
 }

@@ -168,6 +168,19 @@ async function ignoredWork(
   return found;
 }
 
+/** Gives a branch to the commit that the worktree stands on, if it is on none. Resolves to that branch. */
+export async function keepDetachedHead(
+  git: LeasedGit,
+  { path, branch }: StoredWorktree,
+  isSpent: (commit: string) => Promise<boolean>,
+): Promise<string[]> {
+  const head = await headOfWorktree(git, path);
+  if (!head || (await isSpent(head.commit)) || (await branchesWith(git, head.commit)).length > 0) return [];
+  const name = `${branch}-${head.commit.slice(0, 7)}`;
+  await git.run(['branch', name, head.commit]);
+  return [name];
+}
+
 /**
  * Removes the folder, whatever it holds, and leaves no commit on no ref: a branch goes only if its commits are
  * elsewhere or have landed, and a detached head gets a branch. Resolves to the branches that stay for that reason.
@@ -180,14 +193,9 @@ export async function removeWorktree(
 ): Promise<string[]> {
   const { path, branch, baseCommit } = worktree;
   const [files, aside] = [fileSystemOf(git.machine), `${path}.removed`];
-  const head = await headOfWorktree(git, path);
   const isSpent = async (commit: string): Promise<boolean> =>
     commit === baseCommit || (landedHead !== null && (await contains(git, landedHead, commit)));
-  const kept: string[] = [];
-  if (head && !(await isSpent(head.commit)) && (await branchesWith(git, head.commit)).length === 0) {
-    kept.push(`${branch}-${head.commit.slice(0, 7)}`);
-    await git.run(['branch', ...kept, head.commit]);
-  }
+  const kept = await keepDetachedHead(git, worktree, isSpent);
   // Deleting can fail half-way, and a rename cannot. So the worktree is either whole or gone.
   if ((await files.stat([path]))[0]) {
     await files.remove([aside]);
