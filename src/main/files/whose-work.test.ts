@@ -41,6 +41,18 @@ test.each([
   },
 );
 
+test.each([
+  ['a new file', 'echo mine >notes', ['mv notes moved']],
+  ['twice', 'echo mine >notes', ['mv notes other', 'mv other moved']],
+  ['an edited file', 'seq 10 99 >>a.txt', ['mv a.txt moved']],
+])("what may be the person's stays unsure when the agent renames it: %s", async (_, saved, moves) => {
+  const project = morning(FILES);
+  const steps = [['bystander', saved], ...moves.map((move) => ['agent', move])];
+  const goal = await project.night({ work: 'echo new >new.txt', steps });
+  await expect(goal.land()).rejects.toThrow(/moved.* may be your own edit/);
+  expect(project.sh('git ls-tree --name-only main')).toBe('a.txt\nold.txt');
+});
+
 test('a revert of the round that untracked a file takes that out of the change, and its undo puts it back', async () => {
   const goal = await morning(FILES).night({ work: 'git rm -q --cached old.txt; echo old.txt >.gitignore' });
   await goal.undo({ kind: 'revert', round: 1 });

@@ -110,8 +110,10 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
       tracks.set(merged.path, moved);
       beforeMerge.set(moved, track);
     }
+    const unsureGone: string[] = [];
     for (const edit of step.edits) {
       const track = tracks.get(edit.path);
+      if (track?.isUnsure && !edit.after) unsureGone.push(edit.path);
       if (track) earlier.set(`${versionOf(track.now)}\0${edit.path}`, track);
       const moved = next(step, track ?? untouched(edit.before, edit.before), edit);
       // Most need no merge, and an await for each file would be most of the time.
@@ -120,6 +122,11 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
         broughtBackByHand[step.by === 'agent' || step.by === 'discard' || step.isUndo ? 'delete' : 'add'](
           edit.path,
         );
+    }
+    // What may be the person's is no surer under a new name.
+    for (const path of (await laterNames(store, [step], unsureGone)).values()) {
+      const track = tracks.get(path);
+      if (track?.agent) tracks.set(path, { ...track, isUnsure: true });
     }
   }
   // A renamed file's base lies under its old name, and so do the edits that others made to it.
