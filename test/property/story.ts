@@ -124,6 +124,9 @@ async function landOrResolve(world: World, goal: Goal) {
   await goal.api.goesOn(roundOf(world, goal, () => keepBoth(world, goal.folder)));
   const [here, theirs] = [marksOf(readFiles(goal.folder)), await marksAt(world, 'HEAD')];
   for (const mark of [...lacking(here, theirs), ...lacking(theirs, here)]) goal.resolved.add(mark);
+  // Where a file meets a folder or a link, git copies one side to a new name, and the agent has left that there.
+  for (const [path, { text }] of readFiles(goal.folder))
+    if (/~[0-9a-f]{40}$/.test(path)) for (const mark of marksIn(text)) goal.resolved.add(mark);
   if ((await land(world, goal)) !== 'landed') return;
   world.reach('landed after a resolved conflict');
   await branchMoved(world, goal);
