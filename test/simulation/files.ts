@@ -111,7 +111,7 @@ export function fakeFiles(world: World, work: DiskWork, access: FileAccess): Fil
           project.isGone = true;
           throw error;
         });
-        return job.goal.worktree!;
+        return { worktree: job.goal.worktree!, warnings: [] };
       },
       async whyKept(_job, landed) {
         await work.takeTime();

@@ -82,11 +82,16 @@ export interface LandingSteps {
   mergeIntoWorktree(job: Job, pr: Pushing): Promise<Merged>;
 }
 
+export interface Remade {
+  worktree: StoredWorktree;
+  warnings: string[];
+}
+
 export interface WorktreeSteps {
   /** Moves a new worktree on to the result of the goal that it follows. */
   follow(job: Job, first: GoalRecord): Promise<StoredWorktree>;
   /** Makes a worktree that is gone again, in the same place and with the goal's work. */
-  remake(job: Job, signal: AbortSignal): Promise<StoredWorktree>;
+  remake(job: Job, signal: AbortSignal): Promise<Remade>;
   /** What the worktree holds that is nowhere else, as a sentence. Null where it may go. With `landed`, that work is elsewhere. */
   whyKept(job: Job, landed: LandingAt<'clean'> | null): Promise<string | null>;
   /** Removes it, whatever it holds. Resolves to a sentence on each branch that stays. A failure leaves it whole or gone. */

@@ -78,6 +78,34 @@ describe('a worktree', () => {
     },
   );
 
+  test('that is made again takes no branch with later commits, and names each', async () => {
+    const project = morning(FILES);
+    const goal = await project.night({ worktree: true, work: 'echo new >c.txt' });
+    goal.sh('git commit -q --allow-empty -m "Mine 1"');
+    await project.app().removeWorktree({ id: goal.id, force: true });
+    const { death } = project.restart(() => existsSync(`${goal.directory}/c.txt`));
+    void goal.reopen();
+    await death;
+    goal.sh('git commit -q --allow-empty -m "Mine 2"; rm -rf "$PWD"');
+    await project.restart().loop.resultOf(goal.id);
+    const holders = project.sh(`git branch --format='%(refname:short) %(subject)' | grep Mine`).split('\n');
+    expect(holders).toHaveLength(2);
+    expect(goal.view().warnings).toEqual(
+      holders.map((line) => expect.stringContaining(`commits of the branch ${line.split(' ')[0]}. `)),
+    );
+  });
+
+  test('that cannot be made again leaves a branch on the commit that it stood on', async () => {
+    const project = morning(FILES);
+    const work = `b=$(git branch --show-current); git switch -q --detach; git branch -qD $b; echo new >c.txt; ${COMMIT}`;
+    const goal = await project.night({ worktree: true, work });
+    await project.app().removeWorktree({ id: goal.id, force: true });
+    project.sh(`git branch -D $(git branch --list 'goal/*')`);
+    project.hook('post-checkout', 'exit 1');
+    await expect(goal.reopen()).rejects.toThrow('could not be made again');
+    expect(project.sh('git log --branches --format=%s --grep Work')).toBe('Work');
+  });
+
   test.each([
     ['a commit on no branch', 'git switch -q --detach; git commit -q --allow-empty -m Mine', 'Mine'],
     ['no commit yet', `printf '%040d\\n' 0 >"$(git rev-parse --git-dir)/HEAD"`, ''],

@@ -1,11 +1,11 @@
 import { Refusal } from '../../../shared/errors';
-import { contains, exists, tipOf } from '../../git/history';
+import { branchesWith, contains, exists, tipOf } from '../../git/history';
 import type { LeasedGit } from '../../git/runner';
 import { isCheckedOut } from '../../git/status';
 import { addWorktree, deleteBranch, deleteWorktree } from '../../git/writing';
 import type { GoalRecord, StoredWorktree } from '../../goals/record/record';
 import { fileSystemOf } from '../../system/file-system';
-import type { Job } from '../api';
+import type { Job, Remade } from '../api';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
 import { cloneSubmodules, copyFiles } from './furnish';
@@ -17,7 +17,7 @@ export async function remakeWorktree(
   git: LeasedGit,
   job: Job,
   signal: AbortSignal,
-): Promise<StoredWorktree> {
+): Promise<Remade> {
   const { goal, access, lease } = job;
   const { worktree } = goal;
   if (!worktree) throw new Error('The goal has no worktree.');
@@ -27,12 +27,9 @@ export async function remakeWorktree(
   const tip = await tipOf(git, worktree.branch);
   const { start, holdsWork, isMerged } = await startOf(git, goal, worktree, tip);
   // Git may still have a record of a folder that was deleted by hand.
-  await keepDetachedHead(git, worktree, (commit) => contains(git, start, commit));
+  const saved = await keepDetachedHead(git, worktree, (commit) => contains(git, start, commit));
   await deleteWorktree(git, path);
-  // The old branch may hold commits that the agent left behind, or the person may be trying it out.
-  const isFree =
-    tip === null || ((await contains(git, start, tip)) && !(await isCheckedOut(git, worktree.branch)));
-  const branch = isFree ? worktree.branch : `${worktree.branch}-${start.slice(0, 7)}`;
+  const { branch, isNew, ahead } = await freeBranch(git, worktree.branch, start);
 
   try {
     await addWorktree(git, path, start, branch);
@@ -64,10 +61,31 @@ export async function remakeWorktree(
     }
   } catch (error) {
     await deleteWorktree(git, path);
-    if (tip === null && (await tipOf(git, branch))) await deleteBranch(git, branch);
+    if (isNew && (await tipOf(git, branch)) && (await branchesWith(git, start)).length > 1)
+      await deleteBranch(git, branch);
     throw error;
   }
-  return { ...worktree, branch, baseCommit: isMerged ? start : worktree.baseCommit };
+  return {
+    worktree: { ...worktree, branch, baseCommit: isMerged ? start : worktree.baseCommit },
+    // A branch that was squashed into the person's only looks ahead.
+    warnings: [...saved, ...(isMerged ? [] : ahead)].map(
+      (name) => `The worktree was made again without some commits of the branch ${name}. They stay there.`,
+    ),
+  };
+}
+
+/** Passes over each branch that is checked out, or is `ahead`: it has commits that `start` lacks. */
+async function freeBranch(
+  git: LeasedGit,
+  name: string,
+  start: string,
+): Promise<{ branch: string; isNew: boolean; ahead: string[] }> {
+  const ahead: string[] = [];
+  for (let branch = name; ; branch += `-${start.slice(0, 7)}`) {
+    const tip = await tipOf(git, branch);
+    if (tip && !(await contains(git, start, tip))) ahead.push(branch);
+    else if (!tip || !(await isCheckedOut(git, branch))) return { branch, isNew: !tip, ahead };
+  }
 }
 
 /** Not even what a kill left of an earlier try is deleted, since the person may have worked in it since. */

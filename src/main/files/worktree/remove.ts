@@ -214,10 +214,11 @@ export async function removeWorktree(
 }
 
 /** The goal's branch stays for a pull request, at the commit that was pushed. */
-export async function removeAfter(git: LeasedGit, { goal, access }: Job, landed: Landed): Promise<string[]> {
+export async function removeAfter(git: LeasedGit, { goal }: Job, landed: Landed): Promise<string[]> {
   if (!goal.worktree) return [];
   // What has come in the place of a removed worktree is not the goal's.
-  if (goal.files.holder === 'nobody' && (await access.folderExists(goal.worktree.path))) return [];
+  if (goal.files.holder === 'nobody' && (await fileSystemOf(git.machine).stat([goal.worktree.path]))[0])
+    return [];
   const landing = landed ?? goal.landings.at(-1);
   const count = landed ? undefined : goal.landings.at(-1)?.checkpointCount;
   const landedHead = landing

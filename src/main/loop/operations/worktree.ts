@@ -3,7 +3,7 @@ import { workspaceOf } from '../../files/workspace';
 import { runSetup } from '../../files/worktree/set-up';
 import { withoutOperation, type OperationOf } from '../../goals/files/operation';
 import type { LandingAt } from '../../goals/files/operation-state';
-import { update } from '../../goals/record/record';
+import { update, withWarnings } from '../../goals/record/record';
 import { raised } from '../../goals/record/revision';
 import { enter, stageOf, withAftermath } from '../../goals/record/transitions';
 import type { FileAccess } from '../../opencode/link';
@@ -54,16 +54,17 @@ export async function bringFilesBack(look: Look, access: FileAccess): Promise<vo
   const { landing, worktrees } = look.parts.files;
   const job = jobOf(look, access);
   if (!job.goal.worktree) await landing.putBack(job);
-  const worktree = job.goal.worktree && (await worktrees.remake(job, look.signal));
+  const { worktree, warnings } = job.goal.worktree
+    ? await worktrees.remake(job, look.signal)
+    : { worktree: job.goal.worktree, warnings: [] };
   // The files are back, whatever command has come meanwhile.
   const latest = look.parts.goals.peek(job.goal.id);
   if (!latest) return;
   // Before its first checkpoint, the loop sets a goal up.
   const hasBegun = latest.files.history !== null;
   const owesSetUp = hasBegun && Boolean(worktree?.setup);
-  look.commit(
-    update({ ...latest, worktree }, { files: { holder: hasBegun ? 'person' : 'agent', owesSetUp } }),
-  );
+  const back = withWarnings({ ...latest, worktree }, 'worktree', warnings);
+  look.commit(update(back, { files: { holder: hasBegun ? 'person' : 'agent', owesSetUp } }));
 }
 
 export async function setUpAgain(look: Look, access: FileAccess): Promise<void> {
