@@ -59,6 +59,19 @@ export async function heldIn(
   const unchanged = await store.list(treeIn('git', last), untracked);
 
   const isBeforeReturn = await returnsIn(source);
+  let seenInFolder: Promise<Map<string, Made[]>> | undefined;
+  const madeInFolder = async (path: string): Promise<Made[]> =>
+    (await (seenInFolder ??= editsSeenBy(source))).get(path) ?? [];
+
+  /** The goal's part of a commit that was made in its folder, where the edit repeats that, as after a rebase. */
+  async function repeatedBy(commit: string, edit: Edit): Promise<Held | undefined> {
+    if (!edit.after || !change.git.tracks.has(edit.path)) return undefined;
+    const others = (await madeInFolder(edit.path)).filter((made) => !edits.has(made.commit));
+    const first = await replayedIn(source, edit, others);
+    const seen = first && change.git.when(edit.path, first.after);
+    const then = seen && change.git.unmerged(seen);
+    return then?.agent ? { base: then.base, result: then.now, commit, byAgent: false } : undefined;
+  }
 
   /** Null where the commit shows that the file has none of the goal's work, and undefined where it shows nothing. */
   async function partIn(commit: string, edit: Edit, byAgent: boolean): Promise<Held | null | undefined> {
@@ -76,9 +89,12 @@ export async function heldIn(
     if (original && agents.has(original.commit)) return partIn(commit, known ? edit : original, true);
     if (known?.moved && after && !change.git.tracks.get(path)?.base)
       return { base: null, result: after, commit, byAgent, moved: known.moved };
+    // Work that never left the worktree, and is undone there, is not what someone else committed alike.
+    const isUndone = goal.worktree && known?.agent && !change.git.tracks.get(path)?.agent;
+    if (isUndone && !byAgent && !original && (await madeInFolder(path)).length === 0) return undefined;
     if (known) return known.agent || byAgent ? part(known.base) : null;
     if (!byAgent) {
-      if (!original) return undefined;
+      if (!original) return repeatedBy(commit, edit);
       const landed = (await landedBy(source, original.commit)).tracks.get(path);
       return landed && { base: landed.base, result: landed.now, commit, byAgent };
     }
@@ -111,11 +127,20 @@ export async function heldIn(
   const ancestorsOf = ancestryIn(commits);
   const chosen: Holdings['chosen'] = new Map();
   const unchosen = new Set(asked);
+  const lastLanding = goal.landings.findLast(({ pushed }) => !pushed);
+  const accepted =
+    lastLanding && asked.length > 0 ? (await landedBy(source, lastLanding.commit)).tracks : null;
   for (const { id } of commits) {
     const { tracks, leftOut, isPushed } = await landedBy(source, id);
     // A landing also accepts what the agent had committed before it.
     for (const [path, { base, now }] of unchosen.size > 0 ? tracks : [])
       if (unchosen.delete(path) && !isSame(base, now)) chosen.set(path, { base, result: now });
+    // It does so even if its own commit has been amended since.
+    for (const { path, after } of accepted && agents.has(id) ? (edits.get(id) ?? []) : []) {
+      const { base = null, now = null } = accepted?.get(path) ?? {};
+      if (isSame(now, after) && !isSame(base, now) && unchosen.delete(path))
+        chosen.set(path, { base, result: now });
+    }
     for (const edit of unchosen.size > 0 && !agents.has(id) ? (edits.get(id) ?? []) : []) {
       const part = unchosen.has(edit.path) ? await partIn(id, edit, false) : undefined;
       if (part === undefined || (part?.byAgent && !(await wasAccepted(edit)))) continue;
@@ -198,6 +223,17 @@ async function editsByPath(git: Git, ids: string[]): Promise<Map<string, Made[]>
   for (const [commit, edits] of await editsOfCommits(git, kept))
     for (const edit of edits) byPath.set(edit.path, [...(byPath.get(edit.path) ?? []), { ...edit, commit }]);
   return byPath;
+}
+
+/** Of the commits that the goal's folder has had since its start. */
+async function editsSeenBy({ git, checkpoints }: Source): Promise<Map<string, Made[]>> {
+  const [start, ...heads] = checkpoints.map(({ head }) => head?.commit);
+  const tips = [...new Set(heads)].filter((id) => typeof id === 'string');
+  const commits = await commitsIn(git, tips, start ? [start] : [], [`--max-count=${MAX_COMMITS_READ}`]);
+  return editsByPath(
+    git,
+    commits.map(({ id }) => id),
+  );
 }
 
 /** Which of the goal's edits to the file a rebase, a squash or a cherry-pick has made again as `edit`. */
