@@ -107,6 +107,10 @@ export async function discardTry(world: World, goal: Goal, best: string, earlier
   const { result, before, after } = await world.watch(goal.folder, goal.name, () => goal.api.discard(best));
   const rewrite = { before, after, told: result };
   requireNothingLost(world, goal, rewrite, taken);
+  if (result.conflicts.length > 0) {
+    none(differing(before, after), 'A discard that met a conflict changed files');
+    return must(goal.shared.size > 0, 'A discard met a conflict, though nobody else changed a file');
+  }
   requireAsItWas(earlier, rewrite, goal.shared);
   // A revert leaves such a round alone.
   requireTakenOut(goal.rounds.splice(-1, 1, [])[0], rewrite, goal.shared);

@@ -58,7 +58,11 @@ export function fakeCheckpoints({ projects }: World, work: DiskWork): Partial<Ch
       await work.takeTime();
       work.mayDrop();
       // What a revert or a restore left is the person's choice.
-      return { tree: checkpoints.findLast(({ tree, undo }) => tree === best || undo)!.tree, stuck: [] };
+      return {
+        tree: checkpoints.findLast(({ tree, undo }) => tree === best || undo)!.tree,
+        stuck: [],
+        conflicts: [],
+      };
     },
     differsOnlyInOutput: async () => false,
     async rewrite(lease, { goalId, directory }, { checkpoints }, tree, stamp) {

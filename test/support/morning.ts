@@ -255,7 +255,7 @@ export function morning(
       async discard(best: string) {
         const [tried, { checkpoints }] = [app.goals.record(id), app.prover];
         const [workspace, { history }] = [workspaceOf(tried, app.link), tried.files];
-        const { tree } = await checkpoints.planDiscard(workspace, history, best);
+        const { tree, conflicts } = await checkpoints.planDiscard(workspace, history, best);
         const stamp = { round: tried.progress.rounds, at: Date.now() };
         const written = await checkpoints.rewrite(
           new Lease(app.link, [home]),
@@ -265,7 +265,7 @@ export function morning(
           stamp,
         );
         app.goals.commit(changed(withCheckpoints(tried, written.checkpoints)));
-        return written;
+        return { ...written, conflicts };
       },
     };
   }

@@ -53,6 +53,32 @@ test.each([
   expect(project.sh('git ls-tree --name-only main')).toBe('a.txt\nold.txt');
 });
 
+test('a restore keeps what a later round merged into a file that an earlier one renamed', async () => {
+  const project = morning(FILES);
+  project.sh('git switch -qc up; echo up >>a.txt; git commit -qam Up; git switch -q main');
+  const goal = await project.night({
+    work: ['git mv a.txt b.txt; git commit -qm Move', 'git merge -q up -m Merge; echo new >new.txt'],
+  });
+  await goal.undo({ kind: 'restore', round: 1 });
+  expect(project.sh('ls; tail -n1 b.txt')).toBe('b.txt\nold.txt\nup');
+});
+
+test.each([
+  ['in the place of a file that the try deleted', 'rm old.txt', 'mkdir old.txt; echo mine >old.txt/x'],
+  [
+    'in a folder that the try made there',
+    'mv old.txt moved; mkdir old.txt; echo try >old.txt/x',
+    'echo mine >>old.txt/x',
+  ],
+])("a discard changes nothing where the person's work is %s", async (_, work, saved) => {
+  const project = morning(FILES);
+  const goal = await project.night({ work, steps: [['bystander', saved]] });
+  const before = project.sh('grep -r . * | sort');
+  const { conflicts } = await goal.discard(goal.record().files.history.checkpoints[0].tree);
+  expect(project.sh('grep -r . * | sort')).toBe(before);
+  expect(conflicts).toEqual(['old.txt/x']);
+});
+
 test('a revert of the round that untracked a file takes that out of the change, and its undo puts it back', async () => {
   const goal = await morning(FILES).night({ work: 'git rm -q --cached old.txt; echo old.txt >.gitignore' });
   await goal.undo({ kind: 'revert', round: 1 });

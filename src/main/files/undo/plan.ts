@@ -2,11 +2,12 @@ import type { Checkpoint, Undo } from '../../../shared/checkpoint';
 import { Refusal } from '../../../shared/errors';
 import type { ChangedFile } from '../../../shared/proof';
 import { isPlainFile, isSame } from '../../git/trees';
+import { foldersAbove } from '../../system/file-system/names';
 import { tracksOf } from '../change/authorship';
 import { fromFolder } from '../change/change';
 import { endOf, spanOf } from '../change/rounds';
 import { BITS, EXTRAS, LINKED, pathOf, type FileEdit, type Version } from '../checkpoints/entries';
-import { laterNames, stepsOf, type Step } from '../checkpoints/steps';
+import { laterNames, stepsOf, type Merged, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
 import { strandedBy } from './stranded';
 
@@ -108,7 +109,7 @@ async function renamedSince(
   return others.filter((path) => present.has(path));
 }
 
-/** Takes out the agent's work since the files were last `best`, and nothing else. */
+/** Takes out the agent's work since the files were last `best`, and nothing else. With a conflict, it takes out nothing. */
 export async function planDiscard(
   store: Store,
   checkpoints: Checkpoint[],
@@ -136,6 +137,7 @@ export async function planDiscard(
   const stuck = [...beyond].flatMap(({ path, after }) =>
     after ? fromFolder(store.info.prefix, pathOf(path)) : [],
   );
+  if (plan.conflicts.length > 0) return { ...plan, tree: checkpoints.at(-1)?.tree ?? best, files: [], stuck };
   return { ...plan, stuck };
 }
 
@@ -163,6 +165,9 @@ async function finished(
   // A file that comes back displaces a folder of its name, and the other way round.
   const planned = new Set(edits.map(({ path }) => path));
   const displaced = made.flatMap(({ path }) => (planned.has(path) ? [] : pathOf(path)));
+  const placed = new Set(edits.flatMap(({ path, after }) => (after ? `${path}/` : [])));
+  for (const { path, after } of edits)
+    if (after && foldersAbove(path).some((folder) => placed.has(folder))) displaced.push(path);
   const named = (paths: string[]): string[] =>
     [...new Set(paths)].map((path) => fromFolder(store.info.prefix, path));
   return {
@@ -212,7 +217,11 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
   const reversals = new Map<string, Reversal>();
   for (const [offset, step] of steps.slice(first).entries()) {
     const from = first + offset;
-    for (const { path, before: base, after: theirs, had } of step.merged) {
+    for (const { path, before: base, after: theirs, had } of await underNewNames(
+      store,
+      steps.slice(0, first),
+      step,
+    )) {
       const known = reversals.get(path) ?? { path, before: had, after: had, from, isOutput: false };
       const before = await store.merge({ base, ours: known.before, theirs }, 'theirs');
       reversals.set(path, { ...known, before: before ?? null });
@@ -227,6 +236,19 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
     }
   }
   return [...reversals.values()];
+}
+
+/** Git follows a rename, so an edit from elsewhere belongs to the name that the `earlier` steps gave the file. */
+async function underNewNames(store: Store, earlier: Step[], { merged, trees }: Step): Promise<Merged[]> {
+  const gone = merged.flatMap(({ path, had, after }) => (!had && after ? path : []));
+  const names = await laterNames(store, earlier, gone);
+  if (names.size === 0) return merged;
+  const there = await store.list(earlier.at(-1)?.trees[1] ?? trees[0], [...names.values()]);
+  const now = await store.list(trees[1], [...there.keys()]);
+  return merged.map((edit) => {
+    const path = names.get(edit.path);
+    return path && there.has(path) ? { ...edit, path, had: now.get(path) ?? null } : edit;
+  });
 }
 
 type Story = { edit: FileEdit; step: number; byOthers: boolean }[];

@@ -28,7 +28,7 @@ export async function discardStep(
   if (!history || !goal.measured) throw new Error('Only a measured goal has a try to discard.');
   const workspace = workspaceOf(goal, access);
   const stamp = { round: goal.progress.rounds, at: look.parts.clock.now() };
-  const [written, { stuck }] = [
+  const [written, { stuck, conflicts }] = [
     await checkpoints.rewrite(lease, workspace, history, target, stamp),
     await checkpoints.planDiscard(workspace, history, goal.measured.best.tree),
   ];
@@ -44,7 +44,8 @@ export async function discardStep(
   const done = withMeasured(withCheckpoints(look.goal, written.checkpoints), { best: { ...best, tree } });
   const why =
     written.failure?.message ??
-    (stuck.length > 0 && `No checkpoint holds ${listPaths(stuck)}, being over 20 MB or behind a link`);
+    ((conflicts.length > 0 && `Work that may be yours is in the way, in ${listPaths(conflicts)}`) ||
+      (stuck.length > 0 && `No checkpoint holds ${listPaths(stuck)}, being over 20 MB or behind a link`));
   if (why) endFailedDiscard(look, why, done);
   else look.commit(afterDiscard(withWarnings(done, 'restore', [])));
   return {};
