@@ -243,8 +243,11 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   world.tell(
     `The person lands ${goal.name} with ${JSON.stringify(options, (_, value) => value || undefined)}.`,
   );
-  const parts = review.parts.filter(({ path }) => !without.includes(path));
-  const leftOut = review.parts.filter(({ path }) => without.includes(path));
+  // A name also stands for the folder that had it.
+  const leftOut = review.parts.filter(({ path }) =>
+    without.some((name) => `${path}/`.startsWith(`${name}/`)),
+  );
+  const parts = review.parts.filter((part) => !leftOut.includes(part));
   const [before, inWorktree] = [await checkoutOf(world), readFiles(goal.folder)];
   const base = pr ? await world.git(root, ['rev-parse', 'origin/main']) : before.tip;
   const marksBefore = await marksAt(world, base);
@@ -406,7 +409,8 @@ async function expectedTree(
     const isOwn = (mark: string) =>
       !world.wasRemovedByOthers(mark, goal) &&
       (authorOf(mark) === goal.name || world.wasRemovedBy(mark, goal));
-    if (![...lacking(marks, earlier), ...lacking(earlier, marks)].every(isOwn)) return null;
+    const isWritten = (mark: string) => isOwn(mark) && authorOf(mark) === goal.name;
+    if (!lacking(marks, earlier).every(isWritten) || !lacking(earlier, marks).every(isOwn)) return null;
   }
   return applied(world, onto, parts);
 }

@@ -165,6 +165,8 @@ export function requireGainedTheReview(
   const staysPushed = (mark: string) =>
     goal.askedFor.has(mark) || (goal.pushed.has(mark) && leftOut.length > 0);
   const isBackByHand = (mark: string) => withMyEdits && marksOf(readFiles(goal.folder)).has(mark);
+  const isBackByOther = (mark: string) =>
+    world.goals.some((other) => other !== goal && other.resolved.has(mark) && other.landed.has(mark));
   // A line comes back where an earlier commit of the goal's took it out, or a left-out file returns to what last landed.
   const mayCome = (mark: string) =>
     added.has(mark) ||
@@ -203,7 +205,12 @@ export function requireGainedTheReview(
   );
   none(
     [...removed].filter(
-      (mark) => after.has(mark) && !isDisturbed(mark) && !isBackByHand(mark) && !aside.added.has(mark),
+      (mark) =>
+        after.has(mark) &&
+        !isDisturbed(mark) &&
+        !isBackByHand(mark) &&
+        !isBackByOther(mark) &&
+        !aside.added.has(mark),
     ),
     'A reviewed removal did not land',
   );
