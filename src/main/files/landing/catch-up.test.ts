@@ -130,3 +130,11 @@ test('a left-out secret is unstaged also where git takes it for a renamed file',
   await goal.land({ without: ['env.example', '.env'] });
   expect(project.sh('git status --porcelain; tail -n1 .env')).toBe('D  env.example\n?? .env\nKEY=1');
 });
+
+test('an edit that the goal found, and staged with its own, stays staged', async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n', 'b.txt': 'b\n' });
+  project.sh('echo mine >>a.txt');
+  const goal = await project.night({ work: 'sed -i 1s/1/one/ a.txt; git add -u' });
+  await goal.land();
+  expect(project.sh('git status --porcelain; git show :a.txt | tail -n1')).toBe('M  a.txt\nmine');
+});

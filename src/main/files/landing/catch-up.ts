@@ -81,7 +81,7 @@ export async function catchUp(
         ours: staged.base,
         theirs,
       };
-      entries.push({ path, after: (await mergeVersions(git, store.info.path, versions)) ?? theirs });
+      entries.push({ path, after: (await mergeVersions(source.git, store.info.path, versions)) ?? theirs });
     } else if (inHead !== undefined) {
       // So do staged lines that the person has edited since, where those edits landed too.
       const favoured = hasMyEdits(path) ? 'theirs' : 'ours';
