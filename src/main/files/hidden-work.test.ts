@@ -207,3 +207,15 @@ test.each([false, true])(
     expect((await goal.land(options)).landed.notes).toContain(warnings[0]);
   },
 );
+
+test.each([
+  ['in a folder where the goal has a file', 'echo new >x', 'x/y'],
+  ['where the goal has a folder', 'mkdir x; echo new >x/y', 'x'],
+])('work from a worktree does not land over a file that is staged %s', async (_, work, path) => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work });
+  project.write({ [path]: 'mine\n' });
+  project.sh('git add -A');
+  await expect(goal.land()).rejects.toThrow('has uncommitted work');
+  expect(project.sh(`cat ${path}`)).toBe('mine');
+});

@@ -7,6 +7,7 @@ import { emptyTree, isSame, type Edit } from '../../git/trees';
 import { fastForward, moveBranch, runHook } from '../../git/writing';
 import { checkoutOf } from '../../goals/files/lease';
 import type { LandingAt } from '../../goals/files/operation-state';
+import { foldersAbove, foldersHolding } from '../../system/file-system/names';
 import { fileSystemOf } from '../../system/file-system';
 import { FileFailure } from '../../system/file-system/api';
 import type { Job } from '../api';
@@ -111,8 +112,17 @@ export async function requireMovable(job: Job, source: Source, git: Git, edits: 
   if (!job.goal.worktree) return;
   const checkout = await statusOf(git);
   const untracked = new Set(checkout.untracked);
+  // Git deletes a newly staged file without a word where a folder takes its name, or a file its folder's.
+  const added = [...checkout.dirty].flatMap(([path, { inIndex }]) => (inIndex ? path : []));
+  const [folders, staged] = [new Set(foldersHolding(added)), new Set(added.map((path) => `${path}/`))];
   const dirty = edits.filter(({ path, after }) => {
     const file = checkout.dirty.get(path);
+    if (
+      after &&
+      (folders.has(`${path}/`) ||
+        (staged.size > 0 && foldersAbove(path).some((folder) => staged.has(folder))))
+    )
+      return true;
     return untracked.has(path) || (file && (file.isUnstaged || !isSame(file.inIndex, after)));
   });
   const committed = new Map(edits.map(({ path, before }) => [path, before]));
