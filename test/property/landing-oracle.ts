@@ -143,7 +143,8 @@ export function requireNoUnreviewedWork(
   { parts, leftOut, after, inLeftOut }: Omit<Landing, 'withMyEdits' | 'before'>,
 ) {
   const reviewed = new Set([...effectOf(parts).added, ...effectOf(leftOut).added]);
-  const isLeftAsItWas = (mark: string) => inLeftOut.has(mark) && goal.landed.has(mark);
+  const isLeftAsItWas = (mark: string) =>
+    inLeftOut.has(mark) && (goal.landed.has(mark) || goal.isCommittedByOthers);
   none(
     lacking(after, reviewed).filter(
       (mark) => authorOf(mark) === goal.name && !world.wasRemovedByOthers(mark, goal) && !isLeftAsItWas(mark),

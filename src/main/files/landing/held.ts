@@ -1,3 +1,4 @@
+import { isSecretFile } from '../../../shared/secret-files';
 import { mergeVersions } from '../../git/blobs';
 import { commitsIn, contains, exists, type Commit } from '../../git/history';
 import type { Git } from '../../git/runner';
@@ -50,6 +51,9 @@ export async function heldIn(
   const agents = new Set(checkpoints.flatMap((one) => one.commits ?? []));
   // The agent's commits in a worktree come onto the branch only by the person's choice.
   const own = [...goal.landings.map(({ commit }) => commit), ...(goal.worktree ? [] : agents)];
+  // Another goal may have made the same change, and what it landed is not this one's to take back.
+  for (const id of source.landedByOthers)
+    if (edits.has(id) && !own.includes(id) && !agents.has(id)) edits.set(id, []);
   const left = commits.length === 0 ? [] : own.filter((id) => !edits.has(id));
   const rewritten = await editsByPath(git, left);
   const untracked = [
@@ -59,18 +63,26 @@ export async function heldIn(
   const unchanged = await store.list(treeIn('git', last), untracked);
 
   const isBeforeReturn = await returnsIn(source);
-  let seenInFolder: Promise<Map<string, Made[]>> | undefined;
-  const madeInFolder = async (path: string): Promise<Made[]> =>
-    (await (seenInFolder ??= editsSeenBy(source))).get(path) ?? [];
+  let dropped: Promise<Map<string, Made[]>> | undefined;
 
-  /** The goal's part of a commit that was made in its folder, where the edit repeats that, as after a rebase. */
+  /** The goal's part of a commit from its folder, which a rebase or a cherry-pick has made again as `edit`. */
   async function repeatedBy(commit: string, edit: Edit): Promise<Held | undefined> {
-    if (!edit.after || !change.git.tracks.has(edit.path)) return undefined;
-    const others = (await madeInFolder(edit.path)).filter((made) => !edits.has(made.commit));
-    const first = await replayedIn(source, edit, others);
-    const seen = first && change.git.when(edit.path, first.after);
+    const { path, after } = edit;
+    if (!after || !change.git.tracks.has(path)) return undefined;
+    const originals = (await (dropped ??= editsDroppedBy(source, target))).get(path) ?? [];
+    const first = await replayedIn(source, edit, originals);
+    const seen = first && change.git.when(path, first.after);
     const then = seen && change.git.unmerged(seen);
-    return then?.agent ? { base: then.base, result: then.now, commit, byAgent: false } : undefined;
+    if (!then?.agent) return undefined;
+    // The commits before it may not have come along.
+    const whole = await mergeVersions(git, store.info.path, {
+      base: then.base,
+      ours: after,
+      theirs: then.now,
+    });
+    return whole && isSame(whole, after)
+      ? { base: then.base, result: then.now, commit, byAgent: false }
+      : undefined;
   }
 
   /** Null where the commit shows that the file has none of the goal's work, and undefined where it shows nothing. */
@@ -81,7 +93,8 @@ export async function heldIn(
     const known = seen && !byAgent ? change.git.unmerged(seen) : seen;
     const part = (base: Entry | null): Held | null =>
       isSame(base, after) ? null : { base, result: after, commit, byAgent };
-    if (byAgent && !before && !known?.agent && wasPersonsIgnored(source, path)) return part(null);
+    if (byAgent && !before && !known?.agent && (wasPersonsIgnored(source, path) || isSecretFile(path)))
+      return part(null);
     const original = !byAgent && (await replayedIn(source, edit, rewritten.get(path) ?? []));
     // Any two deletions look alike. One that was committed after the agent's was taken back is the person's own.
     if (known?.agent && !after && !byAgent && !original && !(await isBeforeReturn(commit, path)))
@@ -89,13 +102,12 @@ export async function heldIn(
     if (original && agents.has(original.commit)) return partIn(commit, known ? edit : original, true);
     if (known?.moved && after && !change.git.tracks.get(path)?.base)
       return { base: null, result: after, commit, byAgent, moved: known.moved };
-    // Work that never left the worktree, and is undone there, is not what someone else committed alike.
-    const isUndone = goal.worktree && known?.agent && !change.git.tracks.get(path)?.agent;
-    if (isUndone && !byAgent && !original && (await madeInFolder(path)).length === 0) return undefined;
     if (known) return known.agent || byAgent ? part(known.base) : null;
     if (!byAgent) {
       if (!original) return repeatedBy(commit, edit);
-      const landed = (await landedBy(source, original.commit)).tracks.get(path);
+      const { tracks, leftOut } = await landedBy(source, original.commit);
+      if (leftOut.has(path)) return null;
+      const landed = tracks.get(path);
       return landed && { base: landed.base, result: landed.now, commit, byAgent };
     }
     // A version that was committed and changed again within one turn.
@@ -130,13 +142,16 @@ export async function heldIn(
   const lastLanding = goal.landings.findLast(({ pushed }) => !pushed);
   const accepted =
     lastLanding && asked.length > 0 ? (await landedBy(source, lastLanding.commit)).tracks : null;
+  const madeBefore = new Set(
+    checkpoints.slice(0, lastLanding?.checkpointCount ?? 0).flatMap((one) => one.commits ?? []),
+  );
   for (const { id } of commits) {
     const { tracks, leftOut, isPushed } = await landedBy(source, id);
     // A landing also accepts what the agent had committed before it.
     for (const [path, { base, now }] of unchosen.size > 0 ? tracks : [])
       if (unchosen.delete(path) && !isSame(base, now)) chosen.set(path, { base, result: now });
     // It does so even if its own commit has been amended since.
-    for (const { path, after } of accepted && agents.has(id) ? (edits.get(id) ?? []) : []) {
+    for (const { path, after } of madeBefore.has(id) ? (edits.get(id) ?? []) : []) {
       const { base = null, now = null } = accepted?.get(path) ?? {};
       if (isSame(now, after) && !isSame(base, now) && unchosen.delete(path))
         chosen.set(path, { base, result: now });
@@ -225,11 +240,14 @@ async function editsByPath(git: Git, ids: string[]): Promise<Map<string, Made[]>
   return byPath;
 }
 
-/** Of the commits that the goal's folder has had since its start. */
-async function editsSeenBy({ git, checkpoints }: Source): Promise<Map<string, Made[]>> {
+/** Of the commits that the goal's folder has had since its start, and that the branch lacks. */
+async function editsDroppedBy(
+  { git, checkpoints }: Source,
+  target: string | null,
+): Promise<Map<string, Made[]>> {
   const [start, ...heads] = checkpoints.map(({ head }) => head?.commit);
-  const tips = [...new Set(heads)].filter((id) => typeof id === 'string');
-  const commits = await commitsIn(git, tips, start ? [start] : [], [`--max-count=${MAX_COMMITS_READ}`]);
+  const ids = (some: typeof heads): string[] => [...new Set(some)].filter((id) => typeof id === 'string');
+  const commits = await commitsIn(git, ids(heads), ids([start, target]), [`--max-count=${MAX_COMMITS_READ}`]);
   return editsByPath(
     git,
     commits.map(({ id }) => id),

@@ -18,31 +18,82 @@ test('reverted work goes out of a commit that the person made of it and has reba
   expect(project.sh('git show main:a.txt')).toBe(LINES.replace('1', 'up').trim());
 });
 
-test.each([
-  [
-    'stays, where it was made apart from the worktree',
-    'true',
-    'echo fix >>a.txt; git commit -qam Mine',
-    'fix',
-  ],
-  [
-    'goes, where it was picked from there',
-    'git commit -qam Fix',
-    'git cherry-pick $(git branch --list "goal/*" --format="%(refname)")',
-    '9',
-  ],
-])('a commit with the same change as a reverted round %s', async (_, commit, take, lastLine) => {
+test('reverted work goes out of a commit that the person picked from the worktree', async () => {
   const project = morning(FILES);
   const goal = await project.night({
     worktree: true,
-    work: [`echo fix >>a.txt; ${commit}`, 'echo good >>b.txt'],
+    work: ['echo bad >>a.txt; git commit -qam Bad', 'echo good >>b.txt'],
   });
-  project.sh(`git commit -q --allow-empty -m Other; ${take}`);
+  project.sh(
+    `sed -i 1s/1/mine/ a.txt; git commit -qam Mine; git cherry-pick ${goal.sh('git rev-parse HEAD')}`,
+  );
   await goal.undo({ kind: 'revert', round: 1 });
   await goal.land();
-  expect(project.sh('git show main:a.txt | tail -n1; git show main:b.txt | tail -n1')).toBe(
-    `${lastLine}\ngood`,
-  );
+  expect(project.sh('cat a.txt')).toBe(LINES.replace('1', 'mine').trim());
+});
+
+test.each(['true', 'git commit -qam Fix'])(
+  "another goal's landing stays, though this one made the same change and reverted it: %s",
+  async (commit) => {
+    const project = morning(FILES);
+    const other = await project.night({ worktree: true, work: 'echo fix >>a.txt' });
+    const goal = await project.night({
+      worktree: true,
+      work: [`echo fix >>a.txt; ${commit}`, 'echo good >>b.txt'],
+    });
+    await other.land();
+    await goal.undo({ kind: 'revert', round: 1 });
+    await goal.land();
+    expect(project.sh('tail -qn1 a.txt b.txt')).toBe('fix\ngood');
+  },
+);
+
+test.each([false, true])(
+  'a commit that was picked alone does not stand for an earlier one (worktree: %s)',
+  async (worktree) => {
+    const project = morning(FILES);
+    const goal = await project.night({ worktree, work: 'sed -i 1s/1/one/ a.txt' });
+    goal.sh('git commit -qam One');
+    await goal.reopen();
+    await goal.goesOn(['agent', 'echo two >>a.txt']);
+    const second = goal.sh('git commit -qam Two; git rev-parse HEAD');
+    await goal.reopen();
+    await goal.goesOn();
+    project.sh(`git reset -q --hard $(git rev-list --max-parents=0 HEAD); git cherry-pick ${second}`);
+    await goal.land();
+    expect(project.sh('git show main:a.txt')).toBe(`${LINES.replace('1', 'one')}two`);
+  },
+);
+
+test("a file that is left out loses the agent's commit of what had landed and was taken out", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'rm a.txt; echo good >>b.txt' });
+  await goal.land();
+  project.sh('git checkout -q HEAD~ a.txt; git commit -qm Back');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git rm -q a.txt; git commit -qm Again; echo more >>b.txt']);
+  await goal.land({ without: ['a.txt'] });
+  expect(project.sh('git ls-tree --name-only main')).toBe('a.txt\nb.txt');
+});
+
+test('a file that was left out lands later, though a rebase has made the commits again', async () => {
+  const project = morning(FILES);
+  project.sh(UPSTREAM);
+  const goal = await project.night({ work: 'echo late >>a.txt; echo good >>b.txt; git commit -qam Work' });
+  await goal.land({ without: ['a.txt'] });
+  project.sh('git rebase -q --autostash up');
+  await goal.reopen();
+  await goal.goesOn();
+  await goal.land();
+  expect(project.sh('git show main:a.txt | tail -n1')).toBe('late');
+});
+
+test("the person's secret file goes out of the branch where the agent committed it", async () => {
+  const project = morning(FILES);
+  project.write({ '.env': 'KEY=1\n' });
+  const goal = await project.night({ work: 'echo good >>b.txt; git add -A; git commit -qm Work' });
+  await goal.land();
+  expect(project.sh('git ls-tree --name-only main; cat .env')).toBe('a.txt\nb.txt\nKEY=1');
 });
 
 test('a file that is left out keeps what had landed, though the agent has amended the last commit', async () => {

@@ -82,7 +82,10 @@ export async function readPlan(
       'not-found',
       `There is no folder ${goal.directory}.${goal.worktree ? ' Reopen the goal to bring the worktree back.' : ''}`,
     );
-  const source = await readSource(parts.checkpoints, goal, access, signal);
+  // In a shared folder, another goal's landing can hold this one's work.
+  const others = goal.worktree ? parts.goals.summaries().filter(({ id }) => id !== goal.id) : [];
+  const landedByOthers = others.flatMap(({ landed }) => landed?.commit ?? []);
+  const source = { ...(await readSource(parts.checkpoints, goal, access, signal)), landedByOthers };
   const plain = new Git(access, { cwd: source.git.place.cwd, signal, redact: source.store.redact });
   const brief = plain.with({ isBrief: true });
   const checkout = await headOf(brief);

@@ -26,6 +26,8 @@ export interface Source {
   now: Checkpoint;
   /** In the person's checkout. It reads the store too, and puts new objects there. */
   git: Git;
+  /** Commits that are known to be other goals' landings. */
+  landedByOthers: string[];
 }
 
 export async function readSource(
@@ -68,6 +70,7 @@ export async function readSource(
     change: await changeIn(store, checkpoints),
     now: later.at(-1) ?? last,
     git,
+    landedByOthers: [],
   };
 }
 
