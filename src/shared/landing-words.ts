@@ -25,3 +25,5 @@ export function describeLanded({ commit, branch, pullRequest, pushed }: Omit<Lan
 }
 
 export const noDraft = (why: string): string => `No text was drafted, so the goal's title stands in. ${why}`;
+
+export const NOTHING_COMMITTED = 'The branch had all of the work already, so nothing was committed.';

@@ -1,13 +1,11 @@
-import { isSecretFile } from '../../../shared/secret-files';
-import { mergeVersions } from '../../git/blobs';
 import { commitsIn, contains, exists, type Commit } from '../../git/history';
-import type { Git } from '../../git/runner';
 import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
 import { withEditsOf, type Moved, type Track } from '../change/authorship';
 import { changeIn } from '../change/change';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
 import { mergeStands } from './merge-stands';
+import { editsByPath, repeatsIn, replayedIn } from './replays';
 import { wasPersonsIgnored, type Source } from './source';
 
 /** How much of the goal's work a branch has already: from the agent's commits, the person's, or an earlier landing. */
@@ -63,27 +61,7 @@ export async function heldIn(
   const unchanged = await store.list(treeIn('git', last), untracked);
 
   const isBeforeReturn = await returnsIn(source);
-  let dropped: Promise<Map<string, Made[]>> | undefined;
-
-  /** The goal's part of a commit from its folder, which a rebase or a cherry-pick has made again as `edit`. */
-  async function repeatedBy(commit: string, edit: Edit): Promise<Held | undefined> {
-    const { path, after } = edit;
-    if (!after || !change.git.tracks.has(path)) return undefined;
-    const originals = (await (dropped ??= editsDroppedBy(source, target))).get(path) ?? [];
-    const first = await replayedIn(source, edit, originals);
-    const seen = first && change.git.when(path, first.after);
-    const then = seen && change.git.unmerged(seen);
-    if (!then?.agent) return undefined;
-    // The commits before it may not have come along.
-    const whole = await mergeVersions(git, store.info.path, {
-      base: then.base,
-      ours: after,
-      theirs: then.now,
-    });
-    return whole && isSame(whole, after)
-      ? { base: then.base, result: then.now, commit, byAgent: false }
-      : undefined;
-  }
+  const repeatedBy = repeatsIn(source, target, MAX_COMMITS_READ);
 
   /** Null where the commit shows that the file has none of the goal's work, and undefined where it shows nothing. */
   async function partIn(commit: string, edit: Edit, byAgent: boolean): Promise<Held | null | undefined> {
@@ -93,8 +71,7 @@ export async function heldIn(
     const known = seen && !byAgent ? change.git.unmerged(seen) : seen;
     const part = (base: Entry | null): Held | null =>
       isSame(base, after) ? null : { base, result: after, commit, byAgent };
-    if (byAgent && !before && !known?.agent && (wasPersonsIgnored(source, path) || isSecretFile(path)))
-      return part(null);
+    if (byAgent && !before && !known?.agent && wasPersonsIgnored(source, path)) return part(null);
     const original = !byAgent && (await replayedIn(source, edit, rewritten.get(path) ?? []));
     // Any two deletions look alike. One that was committed after the agent's was taken back is the person's own.
     if (known?.agent && !after && !byAgent && !original && !(await isBeforeReturn(commit, path)))
@@ -104,10 +81,14 @@ export async function heldIn(
       return { base: null, result: after, commit, byAgent, moved: known.moved };
     if (known) return known.agent || byAgent ? part(known.base) : null;
     if (!byAgent) {
-      if (!original) return repeatedBy(commit, edit);
+      if (!original) {
+        const then = await repeatedBy(commit, edit);
+        return then && { base: then.base, result: then.now, commit, byAgent };
+      }
       const { tracks, leftOut } = await landedBy(source, original.commit);
-      if (leftOut.has(path)) return null;
-      const landed = tracks.get(path);
+      // A file that was left out has what landed before, or nothing of the goal's.
+      const landed = leftOut.has(path) ? change.git.when(path, original.after) : tracks.get(path);
+      if (leftOut.has(path) && !landed?.agent) return null;
       return landed && { base: landed.base, result: landed.now, commit, byAgent };
     }
     // A version that was committed and changed again within one turn.
@@ -227,42 +208,6 @@ async function landedBy(
   const leftOut = new Set(landing?.leftOut);
   for (const path of leftOut) tracks.delete(path);
   return { tracks, leftOut, isPushed: Boolean(landing?.pushed) };
-}
-
-type Made = Edit & { commit: string };
-
-/** Of those commits that git has not pruned. */
-async function editsByPath(git: Git, ids: string[]): Promise<Map<string, Made[]>> {
-  const kept = (await commitsIn(git, ids, [], ['--no-walk'])).map(({ id }) => id);
-  const byPath = new Map<string, Made[]>();
-  for (const [commit, edits] of await editsOfCommits(git, kept))
-    for (const edit of edits) byPath.set(edit.path, [...(byPath.get(edit.path) ?? []), { ...edit, commit }]);
-  return byPath;
-}
-
-/** Of the commits that the goal's folder has had since its start, and that the branch lacks. */
-async function editsDroppedBy(
-  { git, checkpoints }: Source,
-  target: string | null,
-): Promise<Map<string, Made[]>> {
-  const [start, ...heads] = checkpoints.map(({ head }) => head?.commit);
-  const ids = (some: typeof heads): string[] => [...new Set(some)].filter((id) => typeof id === 'string');
-  const commits = await commitsIn(git, ids(heads), ids([start, target]), [`--max-count=${MAX_COMMITS_READ}`]);
-  return editsByPath(
-    git,
-    commits.map(({ id }) => id),
-  );
-}
-
-/** Which of the goal's edits to the file a rebase, a squash or a cherry-pick has made again as `edit`. */
-async function replayedIn({ git, store }: Source, edit: Edit, originals: Made[]): Promise<Made | undefined> {
-  for (const original of originals) {
-    if (!edit.after && original.after) continue;
-    const versions = { base: original.before, ours: edit.before, theirs: original.after };
-    const merged = await mergeVersions(git, store.info.path, versions);
-    if (merged !== undefined && isSame(merged, edit.after)) return original;
-  }
-  return undefined;
 }
 
 /** Tells whether the goal's folder had a commit by the time that a deleted file last came back, if it did. */

@@ -88,12 +88,51 @@ test('a file that was left out lands later, though a rebase has made the commits
   expect(project.sh('git show main:a.txt | tail -n1')).toBe('late');
 });
 
-test("the person's secret file goes out of the branch where the agent committed it", async () => {
+test('a committed file with the name of a secret stays, though the agent amends that commit', async () => {
   const project = morning(FILES);
-  project.write({ '.env': 'KEY=1\n' });
-  const goal = await project.night({ work: 'echo good >>b.txt; git add -A; git commit -qm Work' });
+  const goal = await project.night({
+    steps: [
+      ['person', 'echo fund=false >.npmrc; git add -A; git commit -qm Mine'],
+      ['agent', 'echo good >>b.txt; git commit -qa --amend -m Work'],
+    ],
+    work: 'true',
+  });
   await goal.land();
-  expect(project.sh('git ls-tree --name-only main; cat .env')).toBe('a.txt\nb.txt\nKEY=1');
+  expect(project.sh('git show main:.npmrc')).toBe('fund=false');
+});
+
+test('work lands whose picked commit the person has reverted', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'echo fix >>a.txt; git commit -qam Fix' });
+  project.sh(
+    `sed -i 1s/1/mine/ a.txt; git commit -qam Mine; git cherry-pick ${goal.sh('git rev-parse HEAD')}`,
+  );
+  project.sh('git revert --no-edit HEAD');
+  await goal.land();
+  expect(project.sh('tail -n1 a.txt')).toBe('fix');
+});
+
+test("the person's own commit of a change that the goal has reverted stays", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({
+    worktree: true,
+    work: ['echo fix >>a.txt; git commit -qam Fix', 'echo good >>b.txt'],
+  });
+  project.sh('sed -i 1s/1/mine/ a.txt; git commit -qam Mine; echo fix >>a.txt; git commit -qam "My fix"');
+  await goal.undo({ kind: 'revert', round: 1 });
+  await goal.land();
+  expect(project.sh('tail -n1 a.txt')).toBe('fix');
+});
+
+test("reverted work goes out of a commit of the person's that holds another goal's too", async () => {
+  const project = morning(FILES);
+  const other = await project.night({ worktree: true, work: 'echo other >>b.txt' });
+  const goal = await project.night({ worktree: true, work: ['echo bad >>a.txt', 'echo new >c.txt'] });
+  project.sh(`cp '${goal.directory}/a.txt' '${other.directory}/b.txt' .; git commit -qam Both`);
+  await other.land();
+  await goal.undo({ kind: 'revert', round: 1 });
+  await goal.land();
+  expect(project.sh('tail -qn1 a.txt b.txt')).toBe('9\nother');
 });
 
 test('a file that is left out keeps what had landed, though the agent has amended the last commit', async () => {

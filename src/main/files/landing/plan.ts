@@ -1,5 +1,6 @@
 import { Refusal } from '../../../shared/errors';
 import type { LandOptions } from '../../../shared/landing';
+import { NOTHING_COMMITTED } from '../../../shared/landing-words';
 import type { ChangedFile } from '../../../shared/proof';
 import { listPaths } from '../../../shared/undo';
 import { copyObjects, objectsIn } from '../../git/blobs';
@@ -84,7 +85,9 @@ export async function readPlan(
     );
   // In a shared folder, another goal's landing can hold this one's work.
   const others = goal.worktree ? parts.goals.summaries().filter(({ id }) => id !== goal.id) : [];
-  const landedByOthers = others.flatMap(({ landed }) => landed?.commit ?? []);
+  const landedByOthers = others.flatMap(({ landed }) =>
+    landed && !landed.notes[0]?.startsWith(NOTHING_COMMITTED) ? landed.commit : [],
+  );
   const source = { ...(await readSource(parts.checkpoints, goal, access, signal)), landedByOthers };
   const plain = new Git(access, { cwd: source.git.place.cwd, signal, redact: source.store.redact });
   const brief = plain.with({ isBrief: true });

@@ -2,6 +2,7 @@ import { aborted } from 'node:util';
 import { Refusal } from '../../../shared/errors';
 import { clip } from '../../../shared/format';
 import type { LandOptions } from '../../../shared/landing';
+import { NOTHING_COMMITTED } from '../../../shared/landing-words';
 import type { Check, CheckResult } from '../../../shared/proof';
 import { listPaths } from '../../../shared/undo';
 import { contains, treeOf } from '../../git/history';
@@ -70,10 +71,7 @@ export async function prepareLanding(
     if (options.pr)
       throw new Refusal('conflict', 'The branch that a pull request would go into has this work already.');
     const unused = options.message === undefined ? [] : ['Your message was not used.'];
-    const notes = [
-      ['The branch had all of the work already, so nothing was committed.', ...unused].join(' '),
-      ...made.notes,
-    ];
+    const notes = [[NOTHING_COMMITTED, ...unused].join(' '), ...made.notes];
     return {
       name: 'clean',
       ...made,
