@@ -4,7 +4,7 @@ import { GitFailure, type Git } from '../../git/runner';
 import type { Status } from '../../git/status';
 import { isSame, setEntries, SUBMODULE_MODE, type Entry, type Placed } from '../../git/trees';
 import { signatureOf, type Stat } from '../../system/file-system/api';
-import { foldersAbove, foldersHolding, joinFields } from '../../system/file-system/names';
+import { foldersHolding, joinFields, liesIn } from '../../system/file-system/names';
 import { BITS, bitsEntry, EXTRAS, fingerprintEntry, LARGE, LINKED, pathOf, usualBitsFor } from './entries';
 import { MAX_FILE_BYTES } from './limits';
 import { isBelow, listChanges, listNested, respelledIn, type Listing } from './listing';
@@ -235,9 +235,7 @@ export async function statsOf(
     const folders = foldersHolding(group);
     const stats = await store.files.stat(group.concat(folders).map(store.full));
     const links = new Set(folders.filter((_, at) => stats[group.length + at]?.kind === 'link'));
-    const isLinked = (path: string): boolean =>
-      links.size > 0 && foldersAbove(path).some((folder) => links.has(folder));
-    group.forEach((path, at) => found.set(path, isLinked(path) ? null : (stats[at] ?? null)));
+    group.forEach((path, at) => found.set(path, liesIn(links, path) ? null : (stats[at] ?? null)));
   }
   return found;
 }

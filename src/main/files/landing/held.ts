@@ -53,7 +53,8 @@ export async function heldIn(
   for (const id of source.landedByOthers)
     if (edits.has(id) && !own.includes(id) && !agents.has(id)) edits.set(id, []);
   const left = commits.length === 0 ? [] : own.filter((id) => !edits.has(id));
-  const rewritten = await editsByPath(git, left);
+  // Of those that git has not pruned.
+  const rewritten = await editsByPath(git, await commitsIn(git, left, [], ['--no-walk']));
   const untracked = [
     ...[...agents].flatMap((id) => edits.get(id) ?? []),
     ...[...rewritten.values()].flat(),

@@ -7,7 +7,7 @@ import { emptyTree, isSame, type Edit } from '../../git/trees';
 import { fastForward, moveBranch, runHook } from '../../git/writing';
 import { checkoutOf } from '../../goals/files/lease';
 import type { LandingAt } from '../../goals/files/operation-state';
-import { foldersAbove, foldersHolding } from '../../system/file-system/names';
+import { foldersHolding, liesIn } from '../../system/file-system/names';
 import { fileSystemOf } from '../../system/file-system';
 import { FileFailure } from '../../system/file-system/api';
 import type { Job } from '../api';
@@ -117,12 +117,7 @@ export async function requireMovable(job: Job, source: Source, git: Git, edits: 
   const [folders, staged] = [new Set(foldersHolding(added)), new Set(added.map((path) => `${path}/`))];
   const dirty = edits.filter(({ path, after }) => {
     const file = checkout.dirty.get(path);
-    if (
-      after &&
-      (folders.has(`${path}/`) ||
-        (staged.size > 0 && foldersAbove(path).some((folder) => staged.has(folder))))
-    )
-      return true;
+    if (after && (folders.has(`${path}/`) || liesIn(staged, path))) return true;
     return untracked.has(path) || (file && (file.isUnstaged || !isSame(file.inIndex, after)));
   });
   const committed = new Map(edits.map(({ path, before }) => [path, before]));

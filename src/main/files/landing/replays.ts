@@ -1,5 +1,5 @@
 import { mergeVersions } from '../../git/blobs';
-import { commitsIn } from '../../git/history';
+import { commitsIn, type Commit } from '../../git/history';
 import type { Git } from '../../git/runner';
 import { editsOfCommits, isSame, listTree, type Edit } from '../../git/trees';
 import type { Track } from '../change/authorship';
@@ -9,11 +9,10 @@ import type { Source } from './source';
 
 type Made = Edit & { commit: string };
 
-/** Of those commits that git has not pruned. */
-export async function editsByPath(git: Git, ids: string[]): Promise<Map<string, Made[]>> {
-  const kept = (await commitsIn(git, ids, [], ['--no-walk'])).map(({ id }) => id);
+export async function editsByPath(git: Git, commits: Commit[]): Promise<Map<string, Made[]>> {
+  const ids = commits.map(({ id }) => id);
   const byPath = new Map<string, Made[]>();
-  for (const [commit, edits] of await editsOfCommits(git, kept))
+  for (const [commit, edits] of await editsOfCommits(git, ids))
     for (const edit of edits) byPath.set(edit.path, [...(byPath.get(edit.path) ?? []), { ...edit, commit }]);
   return byPath;
 }
@@ -47,10 +46,7 @@ export function repeatsIn(
   const ids = (some: typeof heads): string[] => [...new Set(some)].filter((id) => typeof id === 'string');
   const readDropped = async (): Promise<Map<string, Made[]>> => {
     const commits = await commitsIn(git, ids(heads), ids([start, target]), [`--max-count=${mostCommits}`]);
-    return editsByPath(
-      git,
-      commits.map(({ id }) => id),
-    );
+    return editsByPath(git, commits);
   };
   // Both keep these, and somebody else's commit of the same change has others.
   const stampOf = (id: string): Promise<string> =>

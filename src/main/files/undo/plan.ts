@@ -2,7 +2,7 @@ import type { Checkpoint, Undo } from '../../../shared/checkpoint';
 import { Refusal } from '../../../shared/errors';
 import type { ChangedFile } from '../../../shared/proof';
 import { isPlainFile, isSame } from '../../git/trees';
-import { foldersAbove } from '../../system/file-system/names';
+import { liesIn } from '../../system/file-system/names';
 import { tracksOf } from '../change/authorship';
 import { fromFolder } from '../change/change';
 import { endOf, spanOf } from '../change/rounds';
@@ -166,8 +166,7 @@ async function finished(
   const planned = new Set(edits.map(({ path }) => path));
   const displaced = made.flatMap(({ path }) => (planned.has(path) ? [] : pathOf(path)));
   const placed = new Set(edits.flatMap(({ path, after }) => (after ? `${path}/` : [])));
-  for (const { path, after } of edits)
-    if (after && foldersAbove(path).some((folder) => placed.has(folder))) displaced.push(path);
+  for (const { path, after } of edits) if (after && liesIn(placed, path)) displaced.push(path);
   const named = (paths: string[]): string[] =>
     [...new Set(paths)].map((path) => fromFolder(store.info.prefix, path));
   return {
@@ -215,13 +214,11 @@ async function reversalsOf(
 /** All that the goal did from a step on. What others did to a file before the goal touched it stays. */
 async function goalsPart(store: Store, steps: Step[], first: number): Promise<Reversal[]> {
   const reversals = new Map<string, Reversal>();
+  const stepsBefore = steps.slice(0, first);
   for (const [offset, step] of steps.slice(first).entries()) {
     const from = first + offset;
-    for (const { path, before: base, after: theirs, had } of await underNewNames(
-      store,
-      steps.slice(0, first),
-      step,
-    )) {
+    const merged = await underNewNames(store, stepsBefore, step);
+    for (const { path, before: base, after: theirs, had } of merged) {
       const known = reversals.get(path) ?? { path, before: had, after: had, from, isOutput: false };
       const before = await store.merge({ base, ours: known.before, theirs }, 'theirs');
       reversals.set(path, { ...known, before: before ?? null });

@@ -1,7 +1,7 @@
 import type { ChangedFile } from '../../../shared/proof';
 import { isSame, LINK_MODE, setEntries, withOwnIndex, type Entry } from '../../git/trees';
 import { FileFailure, signatureOf, type Stat } from '../../system/file-system/api';
-import { folderOf, foldersAbove, foldersHolding } from '../../system/file-system/names';
+import { folderOf, foldersAbove, foldersHolding, liesIn } from '../../system/file-system/names';
 import { stagingOf } from '../checkpoints/create';
 import { BITS, bitsIn, pathOf, usualBitsFor, type FileEdit } from '../checkpoints/entries';
 import { statsOf, type Snapshot } from '../checkpoints/snapshot';
@@ -122,8 +122,7 @@ async function replace(
     written.flatMap(({ path }) => (stats.get(path)?.kind === 'folder' ? `${path}/` : [])),
   );
   const unwanted = new Set([...places, ...(await movedFolders(store, deleted, written))]);
-  const isUnwanted = (folder: string): boolean =>
-    foldersAbove(`${folder}x`).some((each) => unwanted.has(each));
+  const isUnwanted = (folder: string): boolean => liesIn(unwanted, `${folder}x`);
   const spare = emptied.filter((folder, at) => (folders[at]?.bornAt ?? 0) > startedAt || isUnwanted(folder));
   await files.removeEmptyFolders([...spare, ...places].map(store.full));
 

@@ -24,8 +24,7 @@ export async function remakeWorktree(
   const { path, carried = [] } = worktree;
   const { history } = goal.files;
   await requireRoom(git, path);
-  const tip = await tipOf(git, worktree.branch);
-  const { start, holdsWork, isMerged } = await startOf(git, goal, worktree, tip);
+  const { start, holdsWork, isMerged } = await startOf(git, goal, worktree);
   // Git may still have a record of a folder that was deleted by hand.
   const saved = await keepDetachedHead(git, worktree, (commit) => contains(git, start, commit));
   await deleteWorktree(git, path);
@@ -104,7 +103,6 @@ async function startOf(
   git: LeasedGit,
   goal: GoalRecord,
   worktree: StoredWorktree,
-  tip: string | null,
 ): Promise<{ start: string; holdsWork: boolean; isMerged: boolean }> {
   const landing = goal.landings.at(-1);
   const checkpoints = goal.files.history?.checkpoints ?? [];
@@ -114,6 +112,6 @@ async function startOf(
     return { start: isMerged ? theirs : landing.commit, holdsWork: true, isMerged };
   }
   const stood = checkpoints.at(-1)?.head?.commit;
-  const own = stood && (await exists(git, stood)) ? stood : tip;
+  const own = stood && (await exists(git, stood)) ? stood : await tipOf(git, worktree.branch);
   return { start: own ?? worktree.baseCommit, holdsWork: false, isMerged: false };
 }

@@ -47,3 +47,7 @@ export function foldersAbove(path: string): string[] {
     folders.push(path.slice(0, end + 1));
   return folders;
 }
+
+/** Whether one of these folders, each with a slash at its end, holds the path. */
+export const liesIn = (folders: Set<string>, path: string): boolean =>
+  folders.size > 0 && foldersAbove(path).some((folder) => folders.has(folder));

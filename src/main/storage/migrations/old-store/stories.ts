@@ -1,7 +1,7 @@
 import { LINKED, withLargeInPlace, type Version } from '../../../files/checkpoints/entries';
 import type { Store } from '../../../files/checkpoints/store';
 import { emptyTree, parseEdits, SUBMODULE_MODE } from '../../../git/trees';
-import { foldersAbove } from '../../../system/file-system/names';
+import { liesIn } from '../../../system/file-system/names';
 import type { OldStore } from './open';
 
 /** Reads old trees file by file. */
@@ -29,8 +29,7 @@ export async function storiesOf({ info, store, read }: OldStore, trees: string[]
   const constant = await filesIn(store, start);
   const submodules = new Set([...constant].flatMap(([path, one]) => (isSubmodule(one) ? `${path}/` : [])));
   const wasBlindTo = (path: string): boolean =>
-    info.format1 !== undefined &&
-    (path.startsWith(LINKED) || foldersAbove(path).some((folder) => submodules.has(folder)));
+    info.format1 !== undefined && (path.startsWith(LINKED) || liesIn(submodules, path));
   // Ignored files that were there before a later glob or check named them, each as it was first seen.
   const firstSeen = withLargeInPlace((parseEdits(await read('adopted')).get('') ?? []).toReversed());
   const adopted = new Map(firstSeen.map(({ path, after }) => [path, after]));
