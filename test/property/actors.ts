@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { lacking, marksIn, marksOf, moveFile, readFiles, removeFile, writeFile, type Files } from './disk';
+import { marksAt, noteGiven } from './landing-oracle';
 import { PRIVATE, UPSTREAM, type Goal, type World } from './world';
 
 /** What the agent, the person and the checks do, with plain files and plain git. */
@@ -113,7 +114,7 @@ async function committedAll(world: World, mover?: Goal) {
   await branchMoved(world, mover);
 }
 
-async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebase') {
+async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebase', agent?: Goal) {
   const branch = world.pick(UPSTREAM);
   const { result, before, after } = await world.watch(folder, 'upstream', async () => {
     const done = await world.tryGit(folder, [how, '-q', branch]);
@@ -122,14 +123,21 @@ async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebas
   });
   // Git follows a rename, so the file that changed on the disk may have another name.
   const theirs = result
-    ? await world.git(folder, ['diff-tree', '-r', '--name-only', `${branch}^`, branch])
-    : '';
+    ? (await world.git(folder, ['diff-tree', '-r', '--name-only', `${branch}^`, branch])).split('\n')
+    : [];
   for (const goal of world.goals.filter((each) => each.folder === folder)) {
-    for (const path of theirs.split('\n').filter(Boolean)) goal.shared.add(path);
+    for (const path of theirs) goal.shared.add(path);
     for (const [path, { text }] of after)
       if (!goal.start.has(path) && before.has(path) && marksIn(text).some((mark) => goal.moved.has(mark)))
         for (const mark of lacking(marksIn(text), marksOf(before))) goal.moved.add(mark);
   }
+  // Git writes a committed file that the folder lacks, such as a reverted new name, when it merges an edit into that.
+  const back = [...after.keys()].filter((path) => !before.has(path) && !theirs.includes(path));
+  for (const path of agent && back.length > 0 ? [...back, ...theirs] : [])
+    for (const mark of marksIn(after.get(path)?.text ?? ''))
+      for (const set of [agent.moved, agent.reworked]) set.add(mark);
+  // An abort can bring back what was only committed or staged.
+  if (!result) world.removed(lacking(marksOf(after), marksOf(before)), 'a stash');
   if (result && folder === world.root) await branchMoved(world);
   return `${result ? 'does' : 'gives up'} a ${how} of ${branch}`;
 }
@@ -141,8 +149,10 @@ export async function agentActs(world: World, goal: Goal, { usesGit = true } = {
   const own = async (act: () => Promise<string> | string) =>
     say((await world.watch(folder, name, act)).result);
   const commit = async (...flags: string[]) => {
+    const earlier = await marksAt(world, 'HEAD', folder);
     await git('add', '-A');
-    if ((await git('commit', '-qm', 'Agent', ...flags)) === null) return 'has nothing to commit';
+    if ((await git('commit', '-qm', `Agent ${name}`, ...flags)) === null) return 'has nothing to commit';
+    noteGiven(goal, lacking(await marksAt(world, 'HEAD', folder), earlier));
     world.reach('the agent committed');
     if (!goal.isWorktree) await committedAll(world, goal);
     return `commits all ${flags.join(' ')}`;
@@ -155,8 +165,8 @@ export async function agentActs(world: World, goal: Goal, { usesGit = true } = {
     else if (kind === 'rule') await own(() => toggleRule(folder, world.pick(Object.values(PRIVATE))));
     else if (kind === 'commit') say(await commit());
     else if (kind === 'amend')
-      say(await commit(...((await git('log', '-1', '--format=%s')) === 'Agent' ? ['--amend'] : [])));
-    else if (kind === 'merge') say(await mergeUpstream(world, folder, 'merge'));
+      say(await commit(...((await git('log', '-1', '--format=%s'))?.startsWith('Agent') ? ['--amend'] : [])));
+    else if (kind === 'merge') say(await mergeUpstream(world, folder, 'merge', goal));
     else if (kind === 'stage') await git('add', '-u').then(() => say('stages the tracked files'));
     else if (
       !rulesIn(readFiles(folder)).includes('gen/') &&

@@ -7,6 +7,7 @@ import {
   marksAt,
   marksLeftOutAt,
   marksStaged,
+  noteGiven,
   readReview,
   requireGainedTheReview,
   requireHonestReview,
@@ -317,8 +318,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     inLeftOut: await marksLeftOutAt(world, tip, leftOut),
   });
   goal.landed = marksAfter;
-  for (const mark of lacking(marksAfter, marksBefore))
-    if (authorOf(mark) === 'start' && (goal.moved.has(mark) || goal.resolved.has(mark))) goal.given.add(mark);
+  noteGiven(goal, lacking(marksAfter, marksBefore));
   if (pr) goal.pushed = new Set(differences);
   for (const mark of effectOf(leftOut).added) goal.leftOut.add(mark);
   if (without.length > 0) world.reach('left a file out');
@@ -336,12 +336,15 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     world.reach("landed as git's own merge would");
   }
 
-  const { removed } = effectOf(review.parts);
+  const removed = new Set([...effectOf(review.parts).removed, ...effectOf(parts).removed]);
   const isOthers = (mark: string) => authorOf(mark) !== goal.name && !removed.has(mark);
   // A renamed file catches up with the branch, where upstream may have replaced a line.
   const isStale = (mark: string) =>
     authorOf(mark) === 'start' && goal.moved.has(mark) && !marksBefore.has(mark);
-  const taken = gone.filter((mark) => !isStale(mark) && !goal.given.has(mark));
+  // Under a stash, the old name of a renamed file is back, with lines that the person has written over.
+  const isUnderStash = (mark: string) =>
+    goal.renamed.size > 0 && marksAfter.has(mark) && world.wasRemovedByOthers(mark, goal);
+  const taken = gone.filter((mark) => !isStale(mark) && !isUnderStash(mark) && !goal.given.has(mark));
   if (!withMyEdits) none(taken.filter(isOthers), "A landing took work out of the person's folder");
   none(
     (goal.isWorktree ? taken.filter(isOthers) : taken).filter(
@@ -351,9 +354,12 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   );
   const staged = lacking(before.staged, marksBefore).filter(isOthers);
   if (!withMyEdits) none(lacking(staged, after.staged), "A landing unstaged the person's work");
-  // The person may have written over a line since the review, and staged that.
+  // The person may have written over a line since the review, or deleted a file that is left out, and staged that.
+  const inDeleted = effectOf(leftOut.filter(({ text }) => /^deleted file /m.test(text))).removed;
   const isStagedOver = (mark: string) =>
-    world.wasRemovedByOthers(mark, goal) && !before.staged.has(mark) && !marksOf(before.files).has(mark);
+    (world.wasRemovedByOthers(mark, goal) || inDeleted.has(mark)) &&
+    !before.staged.has(mark) &&
+    !marksOf(before.files).has(mark);
   if (!pr)
     none(
       lacking(lacking(marksAfter, marksBefore), after.staged).filter(

@@ -125,6 +125,12 @@ export async function applied(world: World, commit: string, parts: Review['parts
   return world.tryGit(world.root, ['write-tree'], '', env);
 }
 
+/** Of the marks that a commit of the goal's has gained. */
+export function noteGiven(goal: Goal, gained: string[]) {
+  for (const mark of gained)
+    if (authorOf(mark) === 'start' && (goal.moved.has(mark) || goal.resolved.has(mark))) goal.given.add(mark);
+}
+
 export interface Landing {
   /** What of the review was to land. */
   parts: Review['parts'];
@@ -165,7 +171,8 @@ export function requireGainedTheReview(
   // A follow-up takes back only the goal's own work, and none that has been left out since.
   const staysPushed = (mark: string) =>
     goal.askedFor.has(mark) || (goal.pushed.has(mark) && leftOut.length > 0);
-  const isBackByHand = (mark: string) => withMyEdits && marksOf(readFiles(goal.folder)).has(mark);
+  const present = marksOf(readFiles(goal.folder));
+  const isBackByHand = (mark: string) => withMyEdits && present.has(mark);
   const isBackByOther = (mark: string) =>
     world.goals.some((other) => other !== goal && other.resolved.has(mark) && other.landed.has(mark));
   // A line comes back where an earlier commit of the goal's took it out, or a left-out file returns to what last landed.
@@ -177,11 +184,15 @@ export function requireGainedTheReview(
     goal.moved.has(mark) ||
     staysPushed(mark) ||
     (withMyEdits && !isPrivate(mark));
+  // A new name that is taken back holds the last copy, once the person has deleted the file under the old one.
+  const isLastCopy = (mark: string) =>
+    goal.moved.has(mark) && !present.has(mark) && (isDisturbed(mark) || goal.reworked.has(mark));
   const mayGo = (mark: string) =>
     removed.has(mark) ||
     isOwn(mark) ||
     isPrivate(mark) ||
     goal.given.has(mark) ||
+    isLastCopy(mark) ||
     (leftOut.length > 0 && goal.reworked.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||
@@ -225,6 +236,14 @@ export async function requireNothingLeaked(world: World, goal: Goal, branch: str
   const log = (...flags: string[]) =>
     world.git(origin, ['log', '--format=', '--no-renames', ...flags, `main..${branch}`]);
   const paths = (await log('--name-only', '-z')).split('\0').filter(Boolean).map(shown);
-  if (!withMyEdits) none(lacking(paths, goal.reviewed), 'The remote has files that no review showed');
+  // Git takes an edit to a file that another goal has renamed, and not pushed, to the name that the remote knows.
+  const isOldName = (path: string) =>
+    world.goals.some((other) => other !== goal && [...other.renamed.keys()].map(shown).includes(path));
+  const added = (await log('--name-only', '-z', '--diff-filter=A')).split('\0').map(shown);
+  if (!withMyEdits)
+    none(
+      lacking(paths, goal.reviewed).filter((path) => added.includes(path) || !isOldName(path)),
+      'The remote has files that no review showed',
+    );
   must(!(await log('-p')).includes('<private'), "The remote has the person's ignored file");
 }

@@ -22,8 +22,10 @@ export function requireNothingLost(
   // The copy that the agent renamed can be the last with a line that upstream has replaced.
   const isStaleCopy = (mark: string) =>
     authorOf(mark) === 'start' && goal.moved.has(mark) && goal.shared.size > 0;
+  // So can a file that was deleted on the branch, and that the agent kept in a conflict.
+  const wasKept = (mark: string) => goal.resolved.has(mark) && world.wasRemovedByOthers(mark, goal);
   none(
-    gone.filter((mark) => isOthers(mark) && !isStaleCopy(mark)),
+    gone.filter((mark) => isOthers(mark) && !isStaleCopy(mark) && !wasKept(mark)),
     "Work that is not the goal's was lost",
   );
   if (!told) return;

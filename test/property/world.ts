@@ -46,7 +46,7 @@ export interface Goal {
   isCommittedByOthers?: boolean;
   /** The marks on the branch after its last landing. */
   landed: Set<string>;
-  /** Lines of the start that the branch had lost, and that only its landing gave back, as under a new name. */
+  /** Lines of the start that the branch lacked, and that only its commit or landing gave it, as under a new name. */
   given: Set<string>;
   /** The marks that the last push had added or taken out, and those of any that had the person's edits too. */
   pushed: Set<string>;
