@@ -44,6 +44,7 @@ test.each([
 test.each([
   ['a new file', 'echo mine >notes', ['mv notes moved']],
   ['twice', 'echo mine >notes', ['mv notes other', 'mv other moved']],
+  ['by a copy', 'echo mine >notes', ['cp notes moved', 'rm notes']],
   ['an edited file', 'seq 10 99 >>a.txt', ['mv a.txt moved']],
 ])("what may be the person's stays unsure when the agent renames it: %s", async (_, saved, moves) => {
   const project = morning(FILES);
@@ -128,4 +129,47 @@ test('a file that the person committed and then leaves out keeps what a later me
   const merged = project.sh('git show HEAD:a.txt');
   await goal.land({ without: ['a.txt'] });
   expect(project.sh('git show --name-only --format=; git show HEAD:a.txt')).toBe(`new.txt\n${merged}`);
+});
+
+const NINE = { 'a.txt': '1\n2\n3\n4\n5\n6\n7\n8\n9\n', 'b.txt': 'b\n' };
+const UP =
+  'git switch -qc up; echo up >>a.txt; echo new >up.txt; git add -A; git commit -qm Up; git switch -q main';
+
+test('a restore leaves a converted file that was merged into and renamed in one round', async () => {
+  const project = morning(NINE);
+  project.sh(`${UP}; git config core.autocrlf true`);
+  const goal = await project.night({ worktree: true, work: 'git merge -q up; mv a.txt moved.txt' });
+  expect((await goal.undo({ kind: 'restore', round: 0 })).kept).toContain('moved.txt');
+  expect(goal.sh('tail -n1 moved.txt')).toBe('up');
+});
+
+test('a restore leaves a file that was deleted elsewhere, while it holds work that stays', async () => {
+  const project = morning(NINE);
+  const goal = await project.night({ worktree: true, work: 'echo one >>a.txt; git commit -qam One' });
+  project.sh('git rm -q a.txt; git commit -qm Gone');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main || git commit -qam Kept; echo two >>b.txt']);
+  await goal.undo({ kind: 'restore', round: 1 });
+  expect(goal.sh('tail -qn1 a.txt b.txt')).toBe('one\nb');
+});
+
+test('a merge of a branch that has merged the same upstream brings nothing twice', async () => {
+  const project = morning(NINE);
+  project.sh(`${UP}; echo mine >mine.txt; git add -A; git commit -qm Mine`);
+  const goal = await project.night({ worktree: true, work: 'git merge -q up; echo one >>b.txt' });
+  project.sh('git merge -q up -m Also; echo more | tee -a up.txt >>mine.txt; git commit -qam More');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main; sed -i 1s/1/two/ a.txt']);
+  expect(await goal.files()).toEqual(['modified a.txt', 'modified b.txt']);
+  expect((await goal.patch()).match(/^[-+]\w+/gm)).toEqual(['-1', '+two', '+one']);
+});
+
+test('landed work can be reverted after the person has deleted a file that no commit had', async () => {
+  const project = morning(NINE);
+  project.sh('seq 100 120 >notes.txt');
+  const goal = await project.night({ work: 'seq 200 220 >new.txt' });
+  await goal.land();
+  project.sh('rm notes.txt; seq 300 320 >other.txt');
+  await goal.undo({ kind: 'revert', round: 1 });
+  expect(project.sh('ls')).toBe('a.txt\nb.txt\nother.txt');
 });

@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import { fileSystemOf } from '../system/file-system';
 import { quotedAsByGit } from './paths';
 import type { Git } from './runner';
-import { isPlainFile, isSame, type Entry } from './trees';
+import { isPlainFile, isSame, type Edit, type Entry } from './trees';
 
 const asLines = (items: string[]): string => items.map((item) => `${item}\n`).join('');
 
@@ -91,4 +91,15 @@ export async function mergeVersions(
   } finally {
     await files.remove(paths);
   }
+}
+
+/** Whether merging the change into that version would leave it as it is. */
+export async function hasChange(
+  git: Git,
+  scratch: string,
+  ours: Entry | null,
+  { before: base, after: theirs }: Pick<Edit, 'before' | 'after'>,
+): Promise<boolean> {
+  const merged = await mergeVersions(git, scratch, { base, ours, theirs });
+  return merged !== undefined && isSame(merged, ours);
 }

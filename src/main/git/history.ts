@@ -1,4 +1,5 @@
 import type { Git } from './runner';
+import { STAND_IN } from './trees';
 
 /** Questions about commits. */
 
@@ -25,9 +26,23 @@ export async function contains(git: Git, tip: string, commit: string): Promise<b
   );
 }
 
-/** Of `commit` and all the others together. */
+/**
+ * What a merge of `commit` into the others starts from. Where both sides have merged the same
+ * branch there are several bases, and no single one has all that they share.
+ */
 export async function mergeBase(git: Git, commit: string, others: string[]): Promise<string | null> {
-  return others.length === 0 ? null : git.ask(['merge-base', commit, ...others]);
+  const bases = others.length > 0 && (await git.ask(['merge-base', '--all', commit, ...others]));
+  if (!bases) return null;
+  const [first = '', ...rest] = bases.split('\n');
+  let ground = first;
+  for (const base of rest) {
+    const args = ['merge-tree', '--write-tree', '--allow-unrelated-histories', ground, base];
+    const [tree = ''] = (await git.run(args, { answers: [1] })).stdout.toString().split('\n');
+    ground = await git
+      .with({ env: STAND_IN })
+      .line(['commit-tree', '-m', 'merge', '-p', ground, '-p', base, tree]);
+  }
+  return ground;
 }
 
 export interface Commit {
@@ -50,6 +65,14 @@ export async function commitsIn(
     const [id = '', ...parents] = line.split(' ');
     return { id, parents };
   });
+}
+
+/** By id: author, time and subject, which a rebase and a cherry-pick keep. */
+export async function stampsOf(git: Git, commits: string[]): Promise<Map<string, string>> {
+  if (commits.length === 0) return new Map();
+  const args = ['rev-list', '--no-walk', '--no-commit-header', '--format=%H %ae %at %s', '--stdin'];
+  const lines = await git.lines(args, `${commits.join('\n')}\n`);
+  return new Map(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' '))]));
 }
 
 export interface ReflogEntry {

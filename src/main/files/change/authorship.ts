@@ -111,6 +111,7 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
       beforeMerge.set(moved, track);
     }
     const unsureGone: string[] = [];
+    const unsureContent = new Set(step.edits.some(({ before }) => !before) ? unsureIdsIn(tracks) : []);
     for (const edit of step.edits) {
       const track = tracks.get(edit.path);
       if (track?.isUnsure && !edit.after) unsureGone.push(edit.path);
@@ -124,7 +125,9 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
         );
     }
     // What may be the person's is no surer under a new name.
-    for (const path of (await laterNames(store, [step], unsureGone)).values()) {
+    const copies = step.edits.filter(({ before, after }) => !before && unsureContent.has(after?.id));
+    const names = (await laterNames(store, [step], unsureGone)).values();
+    for (const path of [...names, ...copies.map((copy) => copy.path)]) {
       const track = tracks.get(path);
       if (track?.agent) tracks.set(path, { ...track, isUnsure: true });
     }
@@ -143,6 +146,10 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     return before ? unmerged(before) : track;
   };
   return { tracks, when, unmerged };
+}
+
+function* unsureIdsIn(tracks: Map<string, Track>): Iterable<string | undefined> {
+  for (const { isUnsure, now } of tracks.values()) if (isUnsure && now) yield now.id;
 }
 
 const isMovedAway = (track?: Track): track is Track & { base: Version } =>

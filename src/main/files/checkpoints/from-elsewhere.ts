@@ -1,4 +1,4 @@
-import { mergeVersions } from '../../git/blobs';
+import { hasChange } from '../../git/blobs';
 import { isSame, SUBMODULE_MODE, type Edit } from '../../git/trees';
 import type { CommitsSince } from './commits-since';
 import { FORMS, mark, withoutPathsOf, type Facts } from './facts';
@@ -16,9 +16,8 @@ export async function markForeign(facts: Facts, { gained, lost }: CommitsSince):
   for (const edit of lost) {
     // A commit can leave the branch while its change stays in the files.
     const now = here.get(edit.path);
-    const versions = { base: edit.before, ours: now?.after ?? null, theirs: edit.after };
-    const merged = now && (await mergeVersions(store.inRepository, store.info.path, versions));
-    if (merged !== undefined && isSame(merged, now?.after)) foreign.set(edit.path, edit);
+    if (now && (await hasChange(store.inRepository, store.info.path, now.after, edit)))
+      foreign.set(edit.path, edit);
   }
   for (const edit of gained)
     foreign.set(edit.path, { ...edit, before: (foreign.get(edit.path) ?? edit).before });
@@ -38,9 +37,19 @@ export async function markForeign(facts: Facts, { gained, lost }: CommitsSince):
   const paths = met.map(({ path }) => path);
   const [disk, git] = await Promise.all(FORMS.map((form) => store.list(treeIn(form, last), paths)));
   // On the disk, the two cannot be told apart in a file that git converts.
-  for (const path of paths)
-    if (!isSame(disk?.get(path), git?.get(path))) facts.authors.disk.set(path, 'unsure');
+  const converted = paths.filter((path) => !isSame(disk?.get(path), git?.get(path)));
+  for (const path of [...converted, ...(await newNamesOf(facts, converted))])
+    facts.authors.disk.set(path, 'unsure');
   return met;
+}
+
+/** An undo that took out the new name, and left the old one deleted, would leave no file. */
+async function newNamesOf({ store, last, edits }: Facts, paths: string[]): Promise<string[]> {
+  const isAsked = new Set(paths);
+  const gone = edits.disk.filter(({ path, after }) => !after && isAsked.has(path));
+  if (gone.length === 0) return [];
+  const added = edits.disk.filter(({ before }) => !before);
+  return [...(await store.renames(await store.pairOf([...gone, ...added], last.tree))).keys()];
 }
 
 /** Git follows a rename, so an edit can arrive in a file of another name. One that the goal renamed has its old name in the base. */

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import pLimit from 'p-limit';
 import type { Checkpoint } from '../../../shared/checkpoint';
-import { mergeVersions, readBlobs, type Versions } from '../../git/blobs';
+import { mergeVersions, readBlobs, sizesOf, type Versions } from '../../git/blobs';
 import { Git } from '../../git/runner';
 import { amendTree, diffPairs, emptyTree, listTree, versionOf, type Entry } from '../../git/trees';
 import { fileSystemOf } from '../../system/file-system';
@@ -155,12 +155,32 @@ export class Store {
 
   /** The old path of each renamed file, by its new one. */
   async renames(trees: string[], git = this.git): Promise<Map<string, string>> {
-    const args = ['diff-tree', '-r', '-z', '--name-status', '--diff-filter=R', ...FIND_RENAMES, ...trees];
-    const printed = await this.recall('large', args.join(), () => git.text(args));
+    const find = (pair: string[]): Promise<string> =>
+      git.text(['diff-tree', '-r', '-z', '--name-status', '--diff-filter=R', ...FIND_RENAMES, ...pair]);
+    const printed = await this.recall('large', `renames ${trees.join()}`, () =>
+      find(trees).catch(async () => find(await this.readable(trees, git))),
+    );
     const sources = new Map<string, string>();
     const fields = splitFields(printed);
     for (let at = 0; at < fields.length; at += 3) sources.set(fields[at + 2] ?? '', fields[at + 1] ?? '');
     return sources;
+  }
+
+  /** A store that has shrunk no longer has the person's uncommitted files, and they may have deleted one since. */
+  private async readable([before = '', after = '']: string[], git: Git): Promise<string[]> {
+    const gone = (await this.editsBetween(before, after, git)).filter((edit) => !edit.after);
+    const held = await sizesOf(
+      git,
+      gone.flatMap((edit) => edit.before?.id ?? []),
+    );
+    return [
+      await this.amend(
+        before,
+        gone.filter((edit) => !held.has(edit.before?.id ?? '')),
+        git,
+      ),
+      after,
+    ];
   }
 
   list(tree: string, paths?: string[]): Promise<Map<string, Entry>> {

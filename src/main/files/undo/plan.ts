@@ -220,7 +220,8 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
     const merged = await underNewNames(store, stepsBefore, step);
     for (const { path, before: base, after: theirs, had } of merged) {
       const known = reversals.get(path) ?? { path, before: had, after: had, from, isOutput: false };
-      const before = await store.merge({ base, ours: known.before, theirs }, 'theirs');
+      // A file that was deleted elsewhere stays while it holds work that is not being undone.
+      const before = await store.merge({ base, ours: known.before, theirs }, theirs ? 'theirs' : 'ours');
       reversals.set(path, { ...known, before: before ?? null });
     }
     for (const edit of isByOthers(step) ? [] : step.edits) {
