@@ -25,6 +25,8 @@ const notesSchema = z.object({
   personsUntil: z.number().default(0),
   /** The person's ignored files and folders that went while the agent worked. */
   lost: z.array(z.string()).default([]),
+  /** Commits of this goal's work that were made for a goal that follows it. */
+  carriedIn: z.array(z.string()).default([]),
 });
 export type Notes = z.infer<typeof notesSchema>;
 export type IgnoredBy = Notes['ignored'][number][1];

@@ -2,7 +2,7 @@ import { contains, mergeBase, treeOf } from '../../git/history';
 import { amendTree, isSame, listTree, mergeTrees, STAND_IN } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import type { Route } from './pull-request';
-import type { Source } from './source';
+import { tipsIn, type Source } from './source';
 
 /** A pushed branch is never rewritten, so it gets what its base has gained by a merge. */
 export interface BaseMerge {
@@ -45,8 +45,7 @@ export async function startOf(source: Source, { baseTip, pushedTip }: Route): Pr
 
 /** Of these files, those whose version at `tip` has been merged into the goal's worktree. */
 async function seenBy({ git, goal, last }: Source, tip: string, paths: string[]): Promise<string[]> {
-  const heads = [last.head?.commit, last.head?.merging].filter((id) => typeof id === 'string');
-  const known = goal.worktree && paths.length > 0 && (await mergeBase(git, tip, heads));
+  const known = goal.worktree && paths.length > 0 && (await mergeBase(git, tip, tipsIn([last])));
   if (!known) return [];
   const [then, now] = await Promise.all([listTree(git, known, paths), listTree(git, tip, paths)]);
   return paths.filter((path) => isSame(then.get(path), now.get(path)));

@@ -1,13 +1,13 @@
 import { BY_CHOICE, MAY_HOLD_SECRETS } from '../../../shared/landing-words';
 import { isSecretFile } from '../../../shared/secret-files';
-import { mergeVersions } from '../../git/blobs';
+import { hasChange, mergeVersions } from '../../git/blobs';
 import { contains, exists, mergeBase, treeOf } from '../../git/history';
 import { emptyTree, isSame, listTree, mergeTrees, type Edit, type Entry } from '../../git/trees';
 import type { Change } from '../change/work';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
-import { heldIn, type Held, type TargetKind } from './held';
+import { heldIn, type Held, type Holdings, type TargetKind } from './held';
 import { committedAtStart, wasPersonsIgnored, type Source } from './source';
 import { passingNamesOf, wantedOf, type Wanted } from './wanted';
 
@@ -37,6 +37,8 @@ export interface Combined {
   heldBy: string | null;
   /** The files of which it has some. */
   held: Map<string, Held>;
+  /** Files where it has, from somebody else, a change that the goal made too and no longer has. */
+  stays: string[];
   /** Whether anything of the goal's is in `tree`. */
   hasWork: boolean;
 }
@@ -54,7 +56,7 @@ export async function combine(
   const passing = await passingNamesOf(source);
   const aside = new Set([...sorted.leftOut.keys()].flatMap(({ keys }) => keys));
   const passedAside = [...passing].filter(([, name]) => aside.has(name));
-  const [{ held, chosen }, fromDisk, submodules] = await Promise.all([
+  const [{ held, chosen, alike }, fromDisk, submodules] = await Promise.all([
     heldIn(source, target, kind, [...aside, ...passedAside.map(([path]) => path)]),
     filesFromDisk(source, sorted.landing, choices),
     submodulesFromDisk(
@@ -125,9 +127,31 @@ export async function combine(
     mixed,
     secrets: [...leftOut].flatMap(([path, why]) => (why === MAY_HOLD_SECRETS ? path : [])),
     held,
+    stays: await stayingOf(source, merged.tree, alike),
     heldBy: [...held.values()][0]?.commit ?? null,
     hasWork: edits.length > 0 || landing.some((path) => !leftOut.has(path)) || submodules.edits.length > 0,
   };
+}
+
+async function stayingOf(
+  { git, store, change }: Source,
+  tree: string,
+  alike: Holdings['alike'],
+): Promise<string[]> {
+  const nowOf = (path: string): Entry | null => change.git.tracks.get(path)?.now ?? null;
+  const changed = [...alike].filter(([path, { result }]) => !isSame(result, nowOf(path)));
+  const landed = await listTree(
+    git,
+    tree,
+    changed.map(([path]) => path),
+  );
+  const stays: string[] = [];
+  for (const [path, { base, result }] of changed) {
+    const isIn = (version: Entry | null): Promise<boolean> =>
+      hasChange(git, store.info.path, version, { before: base, after: result });
+    if ((await isIn(landed.get(path) ?? null)) && !(await isIn(nowOf(path)))) stays.push(path);
+  }
+  return stays;
 }
 
 /** The files that land as they are in the folder, with the person's edits. */

@@ -5,8 +5,9 @@ import { changeIn } from '../change/change';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
 import { mergeStands } from './merge-stands';
+import { provenanceIn } from './provenance';
 import { editsByPath, repeatsIn, replayedIn } from './replays';
-import { wasPersonsIgnored, type Source } from './source';
+import { tipsIn, wasPrivate, type Source } from './source';
 
 /** How much of the goal's work a branch has already: from the agent's commits, the person's, or an earlier landing. */
 
@@ -26,6 +27,8 @@ export interface Holdings {
   held: Map<string, Held>;
   /** Of the files asked about, what a landing or the person last put there, whatever the agent has committed since. */
   chosen: Map<string, Pick<Held, 'base' | 'result'>>;
+  /** Changes that the goal made too, in commits that did not come from it. */
+  alike: Map<string, Held>;
 }
 
 /** What the work goes onto: a branch here, the base of a new pull request, or the branch that the goal has pushed. */
@@ -49,9 +52,6 @@ export async function heldIn(
   const agents = new Set(checkpoints.flatMap((one) => one.commits ?? []));
   // The agent's commits in a worktree come onto the branch only by the person's choice.
   const own = [...goal.landings.map(({ commit }) => commit), ...(goal.worktree ? [] : agents)];
-  // Another goal may have made the same change, and what it landed is not this one's to take back.
-  for (const id of source.landedByOthers)
-    if (edits.has(id) && !own.includes(id) && !agents.has(id)) edits.set(id, []);
   const left = commits.length === 0 ? [] : own.filter((id) => !edits.has(id));
   // Of those that git has not pruned.
   const rewritten = await editsByPath(git, await commitsIn(git, left, [], ['--no-walk']));
@@ -62,28 +62,43 @@ export async function heldIn(
   const unchanged = await store.list(treeIn('git', last), untracked);
 
   const isBeforeReturn = await returnsIn(source);
-  const repeatedBy = repeatsIn(source, target, MAX_COMMITS_READ);
+  const dropped = await commitsIn(
+    git,
+    commits.length === 0 ? [] : tipsIn(checkpoints),
+    [start, target].filter((id) => typeof id === 'string'),
+    [`--max-count=${MAX_COMMITS_READ}`],
+  );
+  const repeatedBy = repeatsIn(source, target, dropped);
+  const cameFromGoal = provenanceIn(source, { commits, edits, dropped });
+  const alike: Holdings['alike'] = new Map();
 
   /** Null where the commit shows that the file has none of the goal's work, and undefined where it shows nothing. */
   async function partIn(commit: string, edit: Edit, byAgent: boolean): Promise<Held | null | undefined> {
+    const part = await likenessIn(commit, edit, byAgent);
+    if (!part || byAgent || (await cameFromGoal(commit, edit))) return part;
+    if (!alike.has(edit.path)) alike.set(edit.path, part);
+    return undefined;
+  }
+
+  async function likenessIn(commit: string, edit: Edit, byAgent: boolean): Promise<Held | null | undefined> {
     const { path, before, after } = edit;
     const seen = change.git.when(path, after);
     // What a later merge brought is not in this commit, and was not taken out by it either.
     const known = seen && !byAgent ? change.git.unmerged(seen) : seen;
     const part = (base: Entry | null): Held | null =>
       isSame(base, after) ? null : { base, result: after, commit, byAgent };
-    if (byAgent && !before && !known?.agent && wasPersonsIgnored(source, path)) return part(null);
+    if (byAgent && !before && !known?.agent && (await wasPrivate(source, commit, path))) return part(null);
     const original = !byAgent && (await replayedIn(source, edit, rewritten.get(path) ?? []));
     // Any two deletions look alike. One that was committed after the agent's was taken back is the person's own.
     if (known?.agent && !after && !byAgent && !original && !(await isBeforeReturn(commit, path)))
       return undefined;
-    if (original && agents.has(original.commit)) return partIn(commit, known ? edit : original, true);
+    if (original && agents.has(original.commit)) return likenessIn(commit, known ? edit : original, true);
     if (known?.moved && after && !change.git.tracks.get(path)?.base)
       return { base: null, result: after, commit, byAgent, moved: known.moved };
     if (known) return known.agent || byAgent ? part(known.base) : null;
     if (!byAgent) {
       if (!original) {
-        const then = await repeatedBy(commit, edit);
+        const then = await repeatedBy(edit);
         return then && { base: then.base, result: then.now, commit, byAgent };
       }
       const { tracks, leftOut } = await landedBy(source, original.commit);
@@ -108,10 +123,9 @@ export async function heldIn(
   }
 
   // What someone takes out of a pull request stays out. Until the goal's folder has their commit, it is a change to merge.
-  const heads = [last.head?.commit, last.head?.merging].filter((id) => typeof id === 'string');
   const unseen =
     kind === 'pushed' && target
-      ? await commitsIn(git, [target], heads, [`--max-count=${MAX_COMMITS_READ}`])
+      ? await commitsIn(git, [target], tipsIn([last]), [`--max-count=${MAX_COMMITS_READ}`])
       : [];
   const isUnseen = new Set(unseen.flatMap(({ id }) => (own.includes(id) ? [] : id)));
 
@@ -182,7 +196,7 @@ export async function heldIn(
     const old = moved && found.get(moved.from);
     if (moved && old && !old.result) old.base = (await withEditsOf(store, moved, old.base)) ?? moved.base;
   }
-  return { held: found, chosen };
+  return { held: found, chosen, alike };
 }
 
 /** Gives a commit and its ancestors among `commits`. */

@@ -124,15 +124,69 @@ test("the person's own commit of a change that the goal has reverted stays", asy
   expect(project.sh('tail -n1 a.txt')).toBe('fix');
 });
 
-test("reverted work goes out of a commit of the person's that holds another goal's too", async () => {
+const STAYS = /keeps a change to a\.txt that the goal no longer has/;
+
+test.each([false, true])(
+  'the same change by the person stays after a revert, and is named (worktree: %s)',
+  async (worktree) => {
+    const project = morning(FILES);
+    const goal = await project.night({ worktree, work: ['echo fix >>a.txt', 'echo good >>b.txt'] });
+    await goal.undo({ kind: 'revert', round: 1 });
+    project.sh('echo fix >>a.txt; git commit -qm "My fix" a.txt');
+    expect((await goal.preview()).warnings).toContainEqual(expect.stringMatching(STAYS));
+    await goal.land();
+    expect(project.sh('git show main:a.txt main:b.txt | grep -v [0-9]')).toBe('fix\ngood');
+    expect(goal.view().landed.notes).toContainEqual(expect.stringMatching(STAYS));
+  },
+);
+
+test("an empty review lands nothing, though another goal's agent has committed what this one took back", async () => {
   const project = morning(FILES);
-  const other = await project.night({ worktree: true, work: 'echo other >>b.txt' });
-  const goal = await project.night({ worktree: true, work: ['echo bad >>a.txt', 'echo new >c.txt'] });
-  project.sh(`cp '${goal.directory}/a.txt' '${other.directory}/b.txt' .; git commit -qam Both`);
-  await other.land();
+  const goal = await project.night({ worktree: true, work: 'echo fix >>a.txt; git commit -qam One' });
+  await goal.undo({ kind: 'restore', round: 0 });
+  await project.night({ work: 'echo fix >>a.txt; git commit -qam Other' });
+  await expect(goal.land()).rejects.toThrow(STAYS);
+  expect(project.sh('tail -n1 a.txt')).toBe('fix');
+});
+
+test('reverted work goes out of a commit that the person made of what was staged', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: ['echo bad >>a.txt; git add -A', 'echo good >>b.txt'] });
   await goal.undo({ kind: 'revert', round: 1 });
+  project.sh('git commit -qm Staged');
   await goal.land();
-  expect(project.sh('tail -qn1 a.txt b.txt')).toBe('9\nother');
+  expect(project.sh('git show main:a.txt main:b.txt | grep -v [0-9]')).toBe('good');
+});
+
+test.each([false, true])(
+  'reverted work goes out that a follower has landed (with its commits: %s)',
+  async (keepCommits) => {
+    const project = morning(FILES);
+    const first = await project.night({ worktree: true, work: ['echo bad >>a.txt', 'echo new >c.txt'] });
+    const second = await project.night({ worktree: true, after: first.id, work: 'echo good >>b.txt' });
+    await second.land({ keepCommits });
+    project.restart();
+    await first.undo({ kind: 'revert', round: 1 });
+    await first.land();
+    expect(project.sh('tail -qn1 a.txt b.txt c.txt')).toBe('9\ngood\nnew');
+  },
+);
+
+test('a deletion conflicts with a rename on the branch, and does not pass for done', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'rm a.txt; echo good >>b.txt' });
+  project.sh('git mv a.txt moved.txt; git commit -qm Move');
+  await expect(goal.land()).rejects.toThrow(/conflicts with main in moved\.txt/);
+});
+
+test("the person's secret file leaves the branch and stays on the disk, though no rule ignored it", async () => {
+  const project = morning(FILES);
+  project.sh('echo TOKEN=1 >.env');
+  const goal = await project.night({ work: 'echo good >>b.txt; git add -A; git commit -qm Work' });
+  await goal.land();
+  expect(project.sh('git ls-tree --name-only main; git status -s; cat .env')).toBe(
+    'a.txt\nb.txt\n?? .env\nTOKEN=1',
+  );
 });
 
 test('a file that is left out keeps what had landed, though the agent has amended the last commit', async () => {

@@ -1,6 +1,5 @@
 import { Refusal } from '../../../shared/errors';
 import type { LandOptions } from '../../../shared/landing';
-import { NOTHING_COMMITTED } from '../../../shared/landing-words';
 import type { ChangedFile } from '../../../shared/proof';
 import { listPaths } from '../../../shared/undo';
 import { copyObjects, objectsIn } from '../../git/blobs';
@@ -35,6 +34,10 @@ export interface Carried {
   title: string;
   tree: string;
   message: string;
+  /** Made by a stand-in author, without hooks. */
+  commit: string;
+  /** Lets that goal know a commit of this work as its own. */
+  onCommitted(commit: string): void;
 }
 
 export interface Plan {
@@ -83,12 +86,7 @@ export async function readPlan(
       'not-found',
       `There is no folder ${goal.directory}.${goal.worktree ? ' Reopen the goal to bring the worktree back.' : ''}`,
     );
-  // In a shared folder, another goal's landing can hold this one's work.
-  const others = goal.worktree ? parts.goals.summaries().filter(({ id }) => id !== goal.id) : [];
-  const landedByOthers = others.flatMap(({ landed }) =>
-    landed && !landed.notes[0]?.startsWith(NOTHING_COMMITTED) ? landed.commit : [],
-  );
-  const source = { ...(await readSource(parts.checkpoints, goal, access, signal)), landedByOthers };
+  const source = await readSource(parts.checkpoints, goal, access, signal);
   const plain = new Git(access, { cwd: source.git.place.cwd, signal, redact: source.store.redact });
   const brief = plain.with({ isBrief: true });
   const checkout = await headOf(brief);
@@ -180,7 +178,9 @@ export async function carriedBy(
   const commit = await source.git
     .with({ env: STAND_IN })
     .line(['commit-tree', ...(tip ? ['-p', tip] : []), tree], message);
-  return { carried: [...carried, { title, tree, message }], tip: commit };
+  const { notes } = read.store;
+  const onCommitted = (id: string): void => notes.update({ carriedIn: [...notes.get().carriedIn, id] });
+  return { carried: [...carried, { title, tree, message, commit, onCommitted }], tip: commit };
 }
 
 async function checkoutProblem(
@@ -231,7 +231,7 @@ async function workProblem(
   if (stray)
     return `"${stray}" is none of the goal's files. "goalkeeper diff ${source.goal.id} --stat" lists them.`;
   if (combined.hasWork || unsure.length + mixed.length + conflicts.length > 0) return null;
-  return ['There is nothing to land.', ...describeLeftOut(leftOut)].join(' ');
+  return ['There is nothing to land.', ...describeLeftOut(leftOut), ...describeStaying(combined)].join(' ');
 }
 
 /** Of the files that a merge has touched. */
@@ -259,4 +259,11 @@ export function describeLeftOut(leftOut: Map<string, string>): string[] {
   return [...byReason].map(
     ([why, paths]) => `Left out, since ${why}: ${listPaths(paths, 5).toWellFormed()}.`,
   );
+}
+
+export function describeStaying({ stays }: Combined): string[] {
+  if (stays.length === 0) return [];
+  return [
+    `The branch keeps a change to ${listPaths(stays, 5).toWellFormed()} that the goal no longer has, since it came in a commit that is not the goal's.`,
+  ];
 }

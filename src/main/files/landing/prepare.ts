@@ -157,7 +157,10 @@ async function commitOf(run: Run): Promise<string> {
   }
   const head = keptHead(run);
   if (head) return onTopOfAgents(run, head, parent, draft);
-  for (const earlier of plan.carried) parent = await commitTree(git, earlier, [parent]);
+  for (const earlier of plan.carried) {
+    parent = await commitTree(git, earlier, [parent]);
+    earlier.onCommitted(parent);
+  }
   return commitTree(git, draft, [parent]);
 }
 

@@ -10,7 +10,7 @@ import { isGenerated } from '../checkpoints/limits';
 import { treeIn } from '../checkpoints/store';
 import { addedKeys } from './added-keys';
 import { aboutHistory } from './in-history';
-import { describeLeftOut, filesIn, type Plan, type PlanParts } from './plan';
+import { describeLeftOut, describeStaying, filesIn, type Plan, type PlanParts } from './plan';
 import type { Source } from './source';
 
 /** A plan in words for the person. */
@@ -77,14 +77,14 @@ export function ignoredWorkOf({ store }: Source): string[] {
     .ignored.flatMap(([path, by]) => (by === 'agent' && !isGenerated(path) ? path : []));
 }
 
-/** What no commit will hold. */
+/** Where the branch will differ from the goal's files. */
 export function notesOf({ source, combined }: Plan): string[] {
   const isNamed = (entry: string): boolean =>
     combined.leftOut.has(entry) || combined.edits.some(({ path }) => path.startsWith(entry));
   const ignored = ignoredWorkOf(source).flatMap((path): [string, string][] =>
     isNamed(path) ? [] : [[path, 'git ignores it']],
   );
-  return describeLeftOut(new Map([...combined.leftOut, ...ignored]));
+  return [...describeLeftOut(new Map([...combined.leftOut, ...ignored])), ...describeStaying(combined)];
 }
 
 async function warningsOf(parts: PlanParts, plan: Plan): Promise<string[]> {

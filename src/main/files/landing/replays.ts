@@ -1,5 +1,5 @@
-import { mergeVersions } from '../../git/blobs';
-import { commitsIn, type Commit } from '../../git/history';
+import { hasChange, mergeVersions } from '../../git/blobs';
+import type { Commit } from '../../git/history';
 import type { Git } from '../../git/runner';
 import { editsOfCommits, isSame, listTree, type Edit } from '../../git/trees';
 import type { Track } from '../change/authorship';
@@ -7,7 +7,7 @@ import type { Source } from './source';
 
 /** Recognises an edit that a rebase, a squash or a cherry-pick has made again. */
 
-type Made = Edit & { commit: string };
+export type Made = Edit & { commit: string };
 
 export async function editsByPath(git: Git, commits: Commit[]): Promise<Map<string, Made[]>> {
   const ids = commits.map(({ id }) => id);
@@ -39,32 +39,26 @@ export async function replayedIn(
 export function repeatsIn(
   source: Source,
   target: string | null,
-  mostCommits: number,
-): (commit: string, edit: Edit) => Promise<Track | undefined> {
-  const { git, store, change, checkpoints } = source;
-  const [start, ...heads] = checkpoints.map(({ head }) => head?.commit);
-  const ids = (some: typeof heads): string[] => [...new Set(some)].filter((id) => typeof id === 'string');
-  const readDropped = async (): Promise<Map<string, Made[]>> => {
-    const commits = await commitsIn(git, ids(heads), ids([start, target]), [`--max-count=${mostCommits}`]);
-    return editsByPath(git, commits);
-  };
-  // Both keep these, and somebody else's commit of the same change has others.
-  const stampOf = (id: string): Promise<string> =>
-    store.recall('small', `stamp ${id}`, () =>
-      git.line(['log', '-1', '--no-show-signature', '--format=%ae %at %s', id]),
-    );
-  let dropped: Promise<Map<string, Made[]>> | undefined;
+  dropped: Commit[],
+): (edit: Edit) => Promise<Track | undefined> {
+  const { git, store, change } = source;
+  let originals: Promise<Map<string, Made[]>> | undefined;
 
-  return async (commit, edit) => {
+  return async (edit) => {
     const { path } = edit;
     if (!target || !edit.after || !change.git.tracks.has(path)) return undefined;
-    const first = await replayedIn(source, edit, (await (dropped ??= readDropped())).get(path) ?? []);
+    const first = await replayedIn(
+      source,
+      edit,
+      (await (originals ??= editsByPath(git, dropped))).get(path) ?? [],
+    );
     const seen = first && change.git.when(path, first.after);
     const then = seen && change.git.unmerged(seen);
-    if (!first || !then?.agent || (await stampOf(first.commit)) !== (await stampOf(commit))) return undefined;
+    if (!then?.agent) return undefined;
     // The commits before it may not have come along, and a later one may have reverted it.
     const ours = (await listTree(git, target, [path])).get(path) ?? null;
-    const whole = await mergeVersions(git, store.info.path, { base: then.base, ours, theirs: then.now });
-    return whole && isSame(whole, ours) ? then : undefined;
+    const isWhole =
+      ours && (await hasChange(git, store.info.path, ours, { before: then.base, after: then.now }));
+    return isWhole ? then : undefined;
   };
 }

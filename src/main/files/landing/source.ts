@@ -1,5 +1,6 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
 import { Refusal } from '../../../shared/errors';
+import { isSecretFile } from '../../../shared/secret-files';
 import { exists } from '../../git/history';
 import { Git, type LeasedGit } from '../../git/runner';
 import { listTree, type Entry } from '../../git/trees';
@@ -26,8 +27,6 @@ export interface Source {
   now: Checkpoint;
   /** In the person's checkout. It reads the store too, and puts new objects there. */
   git: Git;
-  /** Commits that are known to be other goals' landings. */
-  landedByOthers: string[];
 }
 
 export async function readSource(
@@ -70,9 +69,14 @@ export async function readSource(
     change: await changeIn(store, checkpoints),
     now: later.at(-1) ?? last,
     git,
-    landedByOthers: [],
   };
 }
+
+/** The commits that the folder stood on at these checkpoints, or was merging. */
+export const tipsIn = (checkpoints: Checkpoint[]): string[] =>
+  [...new Set(checkpoints.flatMap(({ head }) => [head?.commit, head?.merging]))].filter(
+    (id) => typeof id === 'string',
+  );
 
 /** Git as the person has it, in one of the folders that the job has the lease on. */
 export function gitIn(
@@ -88,6 +92,19 @@ export function gitIn(
 export function wasPersonsIgnored({ store, change }: Source, path: string): boolean {
   // One that git had at the start is not private, though the goal may have had it ignored since.
   return !change.git.tracks.get(path)?.first && isAmong(personsIgnored(store), path);
+}
+
+/** Whether a file that the agent's commit adds was one that the person had kept out of git: ignored, or secret and in no commit. */
+export async function wasPrivate(source: Source, commit: string, path: string): Promise<boolean> {
+  if (wasPersonsIgnored(source, path)) return true;
+  const { git, store, checkpoints } = source;
+  const made = isSecretFile(path) && checkpoints.find(({ commits }) => commits?.includes(commit));
+  const earlier = made ? checkpoints.slice(0, checkpoints.indexOf(made)) : [];
+  const found = earlier.findLast(({ head }) => made && head?.commit !== made.head?.commit);
+  if (!found || !(await store.list(found.tree, [path])).has(path)) return false;
+  // The agent may have amended a commit in which the person had put it.
+  const head = found.head?.commit;
+  return !head || ((await exists(git, head)) && !(await listTree(git, head, [path])).has(path));
 }
 
 /** These files in the commit that the goal began on. Null where git no longer has that. */

@@ -13,7 +13,7 @@ export type Wanted = Map<string, Edit>;
 
 type Pair = Pick<Edit, 'before' | 'after'>;
 
-interface Branch extends Holdings {
+interface Branch extends Omit<Holdings, 'alike'> {
   tree: string;
   passing: Map<string, string>;
 }

@@ -28,7 +28,8 @@ export async function startFromResult(
   // The first goal may have landed since this worktree was made, or been merged by hand.
   const hasLeft = landedOf(first) !== null || first.files.holder === 'nobody';
   const onto = hasLeft && head && own && (await contains(theirs, head, own)) ? head : (own ?? '');
-  const { tip } = await carriedBy(parts, { git: theirs, goal }, access, onto, first);
+  const { carried, tip } = await carriedBy(parts, { git: theirs, goal }, access, onto, first);
+  for (const earlier of carried) earlier.onCommitted(earlier.commit);
   await makeWay(git, worktree, tip ?? onto);
   const moved = await fastForward(git, tip ?? onto);
   if (moved.exitCode !== 0) throw new Refusal('conflict', git.causeOf(moved));
