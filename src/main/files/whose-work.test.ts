@@ -153,15 +153,29 @@ test('a restore leaves a file that was deleted elsewhere, while it holds work th
   expect(goal.sh('tail -qn1 a.txt b.txt')).toBe('one\nb');
 });
 
-test('a merge of a branch that has merged the same upstream brings nothing twice', async () => {
+test("what a merge brings is not the agent's, though both sides had merged the same upstream", async () => {
   const project = morning(NINE);
   project.sh(`${UP}; echo mine >mine.txt; git add -A; git commit -qm Mine`);
   const goal = await project.night({ worktree: true, work: 'git merge -q up; echo one >>b.txt' });
-  project.sh('git merge -q up -m Also; echo more | tee -a up.txt >>mine.txt; git commit -qam More');
+  project.sh('git merge -q up -m Also; git rm -q up.txt mine.txt; git commit -qm Gone');
   await goal.reopen();
-  await goal.goesOn(['agent', 'git merge -q main; sed -i 1s/1/two/ a.txt']);
-  expect(await goal.files()).toEqual(['modified a.txt', 'modified b.txt']);
-  expect((await goal.patch()).match(/^[-+]\w+/gm)).toEqual(['-1', '+two', '+one']);
+  await goal.goesOn(['agent', 'git merge -q main']);
+  expect(await goal.files()).toEqual(['modified b.txt']);
+});
+
+test("a file that is renamed elsewhere takes along earlier rounds' work, and what is not the goal's", async () => {
+  const project = morning(NINE);
+  project.sh(UP);
+  const goal = await project.night({
+    worktree: true,
+    work: 'git merge -q up; sed -i 1s/1/one/ a.txt; git commit -qam One',
+  });
+  project.sh('git mv a.txt moved.txt; git commit -qm Move');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main; sed -i 5s/5/two/ moved.txt']);
+  expect((await goal.patch()).match(/^[-+]\w+/gm)).toEqual(['-1', '+one', '-5', '+two']);
+  await goal.undo({ kind: 'restore', round: 1 });
+  expect(goal.sh('ls; grep -v [0-9] moved.txt')).toBe('b.txt\nmoved.txt\nup.txt\none\nup');
 });
 
 test('landed work can be reverted after the person has deleted a file that no commit had', async () => {

@@ -105,8 +105,9 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
   for (const step of steps) {
     oldNames = undefined;
     for (const merged of step.merged) {
-      const track = tracks.get(merged.path) ?? untouched(merged.had, merged.had);
-      const moved = await afterMerge(store, track, merged);
+      const trackOf = ({ path, had }: Merged): Track => tracks.get(path) ?? untouched(had, had);
+      const track = trackOf(merged);
+      const moved = await afterMerge(store, track, merged, trackOf(merged.source ?? merged));
       tracks.set(merged.path, moved);
       beforeMerge.set(moved, track);
     }
@@ -231,10 +232,11 @@ async function afterPerson(store: Store, track: Track, edit: FileEdit): Promise<
 }
 
 /** Work from elsewhere joins the base, so what the file then lacks of it is the goal's change. */
-async function afterMerge(store: Store, track: Track, { before, after }: Merged): Promise<Track> {
+async function afterMerge(store: Store, track: Track, merged: Merged, underOldName: Track): Promise<Track> {
+  const { before } = merged.source ?? merged;
   const moved = async (ours: Version | null): Promise<Version | null> =>
-    (await store.merge({ base: before, ours, theirs: after }, 'theirs')) ?? null;
-  const [base, origin] = [await moved(track.base), await moved(track.origin)];
+    (await store.merge({ base: before, ours, theirs: merged.after }, 'theirs')) ?? null;
+  const [base, origin] = [await moved(underOldName.base), await moved(underOldName.origin)];
   const agent = isSame(base, track.now) ? null : { found: base, left: track.now };
-  return { ...track, base, origin, agent, isOutput: false };
+  return { ...track, base, origin, agent, isOutput: false, isUnsure: underOldName.isUnsure };
 }

@@ -6,6 +6,8 @@ import { treeIn, type Form, type Store } from './store';
 /** A change from elsewhere to a file that was changed here too. `had` is that file when it came. */
 export interface Merged extends FileEdit {
   had: Entry | null;
+  /** Where it renames a file, the change to the old name. Git takes along what that had here. */
+  source?: Merged;
 }
 
 /** The change that led to a checkpoint. */
@@ -68,8 +70,16 @@ function mergedIn(store: Store, form: Form, checkpoint: Checkpoint): Promise<Mer
       store.list(treeIn(form, checkpoint), paths),
     ]);
     // Commits are in git's form, which says nothing of a file that a filter or its line ends set apart from that.
-    return edits.flatMap((edit) =>
-      isSame(inGit.get(edit.path), here.get(edit.path)) ? { ...edit, had: here.get(edit.path) ?? null } : [],
-    );
+    const byPath = new Map<string, Merged>();
+    for (const edit of edits)
+      if (isSame(inGit.get(edit.path), here.get(edit.path)))
+        byPath.set(edit.path, { ...edit, had: here.get(edit.path) ?? null });
+    const mayRename = edits.some(({ before }) => !before) && edits.some(({ after }) => !after);
+    for (const [to, from] of mayRename ? await store.renames([merged.from, merged.to]) : []) {
+      const [edit, source] = [byPath.get(to), byPath.get(from)];
+      if (edit && !edit.had && source?.had) edit.source = source;
+    }
+    // A new name comes first, while the old one still has its story.
+    return [...byPath.values()].sort((a, b) => Number(!a.source) - Number(!b.source));
   });
 }

@@ -218,11 +218,15 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
   for (const [offset, step] of steps.slice(first).entries()) {
     const from = first + offset;
     const merged = await underNewNames(store, stepsBefore, step);
-    for (const { path, before: base, after: theirs, had } of merged) {
-      const known = reversals.get(path) ?? { path, before: had, after: had, from, isOutput: false };
+    const knownOf = ({ path, had }: Merged): Reversal =>
+      reversals.get(path) ?? { path, before: had, after: had, from, isOutput: false };
+    const renamed = new Set(merged.map(({ source }) => source?.path));
+    for (const edit of merged) {
+      const { path, after: theirs, source = edit } = edit;
+      const versions = { base: source.before, ours: knownOf(source).before, theirs };
       // A file that was deleted elsewhere stays while it holds work that is not being undone.
-      const before = await store.merge({ base, ours: known.before, theirs }, theirs ? 'theirs' : 'ours');
-      reversals.set(path, { ...known, before: before ?? null });
+      const before = await store.merge(versions, theirs || renamed.has(path) ? 'theirs' : 'ours');
+      reversals.set(path, { ...knownOf(edit), before: before ?? null });
     }
     for (const edit of isByOthers(step) ? [] : step.edits) {
       const known = reversals.get(edit.path);
