@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { lacking, marksIn, marksOf, moveFile, readFiles, removeFile, writeFile, type Files } from './disk';
 import { marksAt, noteGiven } from './landing-oracle';
-import { PRIVATE, UPSTREAM, type Goal, type World } from './world';
+import { authorOf, PRIVATE, UPSTREAM, type Goal, type World } from './world';
 
 /** What the agent, the person and the checks do, with plain files and plain git. */
 
@@ -136,8 +136,9 @@ async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebas
   for (const path of agent && back.length > 0 ? [...back, ...theirs] : [])
     for (const mark of marksIn(after.get(path)?.text ?? ''))
       for (const set of [agent.moved, agent.reworked]) set.add(mark);
-  // An abort can bring back what was only committed or staged.
-  if (!result) world.removed(lacking(marksOf(after), marksOf(before)), 'a stash');
+  // That, or an abort, can bring back work that was only committed or staged.
+  const returned = lacking(marksOf(after), marksOf(before)).filter((mark) => authorOf(mark) !== 'upstream');
+  world.removed(returned, 'a stash');
   if (result && folder === world.root) await branchMoved(world);
   return `${result ? 'does' : 'gives up'} a ${how} of ${branch}`;
 }

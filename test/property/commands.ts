@@ -16,7 +16,7 @@ import {
   type Review,
 } from './landing-oracle';
 import { requireAsItWas, requireNothingLost, requireTakenOut, type Rewrite } from './undo-oracle';
-import { authorOf, must, none, type Goal, type World } from './world';
+import { authorOf, must, none, UPSTREAM, type Goal, type World } from './world';
 
 /** Gives Goalkeeper a command as the person would, and holds the result against the oracle. */
 
@@ -26,6 +26,7 @@ const CAUSES = [
   'cannot be parted',
   'none of the agent',
   'has this work already',
+  'commits stand on',
 ];
 
 /** With `killWithin`, Goalkeeper dies after one of that many programs, and the next start finishes the command. */
@@ -212,6 +213,13 @@ async function isInTheWay(world: World, goal: Goal) {
   return [...goal.reviewed].some((path) => hasOutputs(path) || dirty.some((each) => meets(path, each)));
 }
 
+/** Whether the worktree has a commit of another branch that the person's lacks. */
+async function standsOnOthers(world: World, { folder, name }: Goal) {
+  const tip = await world.git(world.root, ['rev-parse', 'HEAD']);
+  const subjects = await world.git(folder, ['log', '--no-merges', '--format=%s', 'HEAD', `^${tip}`]);
+  return subjects.split('\n').some((subject) => subject && subject !== `Agent ${name}`);
+}
+
 export async function land(world: World, goal: Goal): Promise<'landed' | 'conflict' | 'other'> {
   const review = await readReview(world, goal);
   world.tell(
@@ -278,7 +286,12 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
       !isUndecided &&
       !parts.some(({ text }) => /^\+<{7} /m.test(text)) &&
       expected !== (await world.git(root, ['rev-parse', `${base}^{tree}`]));
-    if (isClean)
+    if (refusal.includes('commits stand on'))
+      must(
+        await standsOnOthers(world, goal),
+        "The agent's commits were refused, though they stand on the branch",
+      );
+    else if (isClean)
       must(
         goal.isWorktree && !pr && (await isInTheWay(world, goal)),
         'A change that git can merge was refused',
@@ -301,6 +314,11 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   world.tell(`  Landed. ${landed.notes.join(' ')}`);
   const tip = pr ? landed.commit : after.tip;
   const marksAfter = await marksAt(world, tip);
+  const gained = await world.git(root, ['log', '--format=%s', tip, `^${base}`]);
+  none(
+    gained.split('\n').filter((subject) => [...UPSTREAM, 'Person'].includes(subject)),
+    "The branch gained others' commits",
+  );
   const differences = [...lacking(marksAfter, marksBefore), ...lacking(marksBefore, marksAfter)];
   if (withMyEdits && pr) for (const mark of differences) goal.askedFor.add(mark);
   none(

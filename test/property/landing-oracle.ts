@@ -129,6 +129,7 @@ export async function applied(world: World, commit: string, parts: Review['parts
 export function noteGiven(goal: Goal, gained: string[]) {
   for (const mark of gained)
     if (authorOf(mark) === 'start' && (goal.moved.has(mark) || goal.resolved.has(mark))) goal.given.add(mark);
+    else if (goal.moved.has(mark)) goal.swept.add(mark);
 }
 
 export interface Landing {
@@ -192,6 +193,7 @@ export function requireGainedTheReview(
     isOwn(mark) ||
     isPrivate(mark) ||
     goal.given.has(mark) ||
+    (goal.swept.has(mark) && present.has(mark)) ||
     isLastCopy(mark) ||
     (leftOut.length > 0 && goal.reworked.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||

@@ -67,6 +67,7 @@ async function startGoal(world: World) {
     pushed: new Set(),
     landed: new Set(),
     given: new Set(),
+    swept: new Set(),
     reviewed: new Set(),
   } as Goal;
   goal.without = await world.git(world.root, ['rev-parse', 'HEAD']);
@@ -121,6 +122,13 @@ async function landOrResolve(world: World, goal: Goal) {
     [...goal.landed].filter((mark) => authorOf(mark) === goal.name),
     'a merge',
   );
+  // Where one side deleted a file, the agent keeps the other's whole.
+  const unmerged = await world.git(goal.folder, ['diff', '--name-only', '-z', '--diff-filter=U']);
+  for (const [path, { text }] of readFiles(goal.folder)) {
+    if (!unmerged.split('\0').includes(path) || /^<{7} /m.test(text)) continue;
+    goal.shared.add(path);
+    for (const mark of marksIn(text)) goal.resolved.add(mark);
+  }
   await goal.api.goesOn(roundOf(world, goal, () => keepBoth(world, goal.folder)));
   const [here, theirs] = [marksOf(readFiles(goal.folder)), await marksAt(world, 'HEAD')];
   for (const mark of [...lacking(here, theirs), ...lacking(theirs, here)]) goal.resolved.add(mark);

@@ -48,6 +48,8 @@ export interface Goal {
   landed: Set<string>;
   /** Lines of the start that the branch lacked, and that only its commit or landing gave it, as under a new name. */
   given: Set<string>;
+  /** Others' lines that first came into a commit in a file that its agent had renamed. */
+  swept: Set<string>;
   /** The marks that the last push had added or taken out, and those of any that had the person's edits too. */
   pushed: Set<string>;
   askedFor: Set<string>;

@@ -200,3 +200,24 @@ test('a file that is left out keeps what had landed, though the agent has amende
   await goal.land({ without: ['a.txt'] });
   expect(project.sh('git show main:a.txt | tail -n1')).toBe('landed');
 });
+
+test("the agent's commits are kept only once the branch has what they stand on", async () => {
+  const project = morning(FILES);
+  project.sh(UPSTREAM);
+  const goal = await project.night({
+    worktree: true,
+    work: 'echo good >>b.txt; git commit -qam Work; git merge -q up',
+  });
+  await expect(goal.land({ keepCommits: true })).rejects.toThrow(/stand on \w{7}, which main lacks/);
+  project.sh('git merge -q up');
+  await goal.land({ keepCommits: true });
+  expect(project.sh('grep -hv [0-9] a.txt b.txt; git log -1 --format=%s b.txt')).toBe('up\ngood\nWork');
+});
+
+test("a pull request does not keep commits that stand on the person's unpushed ones", async () => {
+  const project = morning(FILES);
+  await project.addOrigin();
+  project.sh('echo mine >>a.txt; git commit -qam Mine');
+  const goal = await project.night({ worktree: true, work: 'echo good >>b.txt; git commit -qam Work' });
+  await expect(goal.land({ pr: true, keepCommits: true })).rejects.toThrow(/which main lacks/);
+});

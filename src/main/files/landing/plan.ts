@@ -16,6 +16,7 @@ import type { Checkpoints } from '../checkpoints';
 import { startOf, type BaseMerge } from './base-merge';
 import { matcherOf, NO_CHOICES } from './choices';
 import { combine, type Combined } from './combine';
+import { keptCommitsProblem } from './kept-commits';
 import { textKeyOf } from './material';
 import { proposeMessage } from './message';
 import { findDestination, findRoute, type Destination, type Route } from './pull-request';
@@ -109,10 +110,13 @@ export async function readPlan(
   // A file that only an earlier commit holds can stop a push, so it can be named too.
   const tips = [tip, options.keepCommits && source.last.head?.commit].filter((id) => typeof id === 'string');
   const unpushed = opens && options.with.length > 0 ? await unpushedEdits(source, tips, opens.remote) : [];
+  const into = opens?.base ?? checkout.branch;
+  const target = [onto, opens?.baseTip].filter((id) => typeof id === 'string');
   const problem =
     (await checkoutProblem(brief, source, checkout, options)) ??
     (await markerProblem(source, combined, baseMerge?.resolved ?? [])) ??
-    (await workProblem(source, combined, unpushed, options));
+    (await workProblem(source, combined, unpushed, options)) ??
+    (options.keepCommits ? await keptCommitsProblem(source, target, into) : null);
   return {
     source,
     checkout,
@@ -120,7 +124,7 @@ export async function readPlan(
     isPushed,
     baseMerge,
     route: opens,
-    into: opens?.base ?? checkout.branch,
+    into,
     destination,
     carried,
     combined,
