@@ -9,8 +9,9 @@ import {
   personEdits,
   personKeepsPrivate,
 } from './actors';
-import { discardTry, land, removeWorktree, reopen, undo } from './commands';
+import { discardTry, removeWorktree, reopen, undo } from './commands';
 import { lacking, marksIn, marksOf, readFiles } from './disk';
+import { land } from './land';
 import { marksAt } from './landing-oracle';
 import { authorOf, SETTINGS, type Goal, type World } from './world';
 
