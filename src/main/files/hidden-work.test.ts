@@ -106,6 +106,15 @@ describe('a worktree', () => {
     expect(project.sh('git log --branches --format=%s --grep Work')).toBe('Work');
   });
 
+  test('that cannot be made again keeps a file that was saved in it meanwhile', async () => {
+    const project = morning(FILES);
+    const goal = await project.night({ worktree: true, work: 'echo new >c.txt' });
+    await project.app().removeWorktree({ id: goal.id, force: true });
+    project.hook('post-checkout', 'echo mine >notes.txt; exit 1');
+    await expect(goal.reopen()).rejects.toThrow('could not be made again');
+    expect(goal.sh('cat notes.txt')).toBe('mine');
+  });
+
   test.each([
     ['a commit on no branch', 'git switch -q --detach; git commit -q --allow-empty -m Mine', 'Mine'],
     ['no commit yet', `printf '%040d\\n' 0 >"$(git rev-parse --git-dir)/HEAD"`, ''],

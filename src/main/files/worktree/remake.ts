@@ -1,10 +1,12 @@
+import { posix } from 'node:path';
 import { Refusal } from '../../../shared/errors';
 import { branchesWith, contains, exists, tipOf } from '../../git/history';
 import type { LeasedGit } from '../../git/runner';
-import { isCheckedOut } from '../../git/status';
+import { isCheckedOut, statusOf } from '../../git/status';
 import { addWorktree, deleteBranch, deleteWorktree } from '../../git/writing';
 import type { GoalRecord, StoredWorktree } from '../../goals/record/record';
 import { fileSystemOf } from '../../system/file-system';
+import { foldersHolding } from '../../system/file-system/names';
 import type { Job, Remade } from '../api';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
@@ -30,10 +32,11 @@ export async function remakeWorktree(
   await deleteWorktree(git, path);
   const { branch, isNew, ahead } = await freeBranch(git, worktree.branch, start);
 
+  let placed: string[] = [];
   try {
     await addWorktree(git, path, start, branch);
     await cloneSubmodules(git, git.with({ cwd: path }));
-    await copyFiles(git, git.with({ cwd: path }), carried);
+    placed = await copyFiles(git, git.with({ cwd: path }), carried);
     if (history) {
       const workspace = workspaceOf(goal, access);
       // Its marker went with the old worktree.
@@ -48,17 +51,20 @@ export async function remakeWorktree(
           signal,
         );
         const present = { ...history, checkpoints: [...history.checkpoints, ...fresh.checkpoints] };
-        const { failure } = await checkpoints.rewrite(
+        const { failure, files } = await checkpoints.rewrite(
           lease,
           workspace,
           present,
           await checkpoints.storable(workspace, present, last.tree),
           stamp,
         );
+        const { prefix } = checkpoints.open(workspace, history).info;
+        placed = placed.concat(files.map((file) => posix.join(prefix, file.path)));
         if (failure) throw failure;
       }
     }
   } catch (error) {
+    if (await holdsMore(git, path, placed)) throw error;
     await deleteWorktree(git, path);
     if (isNew && (await tipOf(git, branch)) && (await branchesWith(git, start)).length > 1)
       await deleteBranch(git, branch);
@@ -71,6 +77,14 @@ export async function remakeWorktree(
       (name) => `The worktree was made again without some commits of the branch ${name}. They stay there.`,
     ),
   };
+}
+
+/** Whether a half-made worktree has a file beyond its commit's and those `placed` there. The person may have saved it meanwhile. */
+async function holdsMore(git: LeasedGit, path: string, placed: string[]): Promise<boolean> {
+  if (!(await fileSystemOf(git.machine).stat([`${path}/.git`]))[0]) return false;
+  const known = new Set([...placed, ...foldersHolding(placed)]);
+  const { dirty, untracked, ignored } = await statusOf(git.with({ cwd: path }));
+  return [...dirty.keys(), ...untracked, ...ignored].some((each) => !known.has(each));
 }
 
 /** Passes over each branch that is checked out, or is `ahead`: it has commits that `start` lacks. */
