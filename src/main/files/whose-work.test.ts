@@ -187,3 +187,25 @@ test('landed work can be reverted after the person has deleted a file that no co
   await goal.undo({ kind: 'revert', round: 1 });
   expect(project.sh('ls')).toBe('a.txt\nb.txt\nother.txt');
 });
+
+test("an empty unsure file does not make the agent's empty files unsure", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({
+    work: [],
+    steps: [
+      ['bystander', 'touch todo'],
+      ['agent', 'touch __init__.py'],
+    ],
+  });
+  expect(await goal.files()).toEqual(['added __init__.py', 'added todo?']);
+});
+
+test('a revert does not bring back a file whose deletion the round took over from elsewhere', async () => {
+  const project = morning(NINE);
+  const goal = await project.night({ worktree: true, work: 'echo one >>a.txt; git commit -qam One' });
+  project.sh('git rm -q a.txt; git commit -qm Gone');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main || git rm -q a.txt; echo two >>b.txt']);
+  await goal.undo({ kind: 'revert', round: 2 });
+  expect(goal.sh('ls; cat b.txt')).toBe('b.txt\nb');
+});

@@ -1,4 +1,4 @@
-import { isPlainFile, isSame, versionOf } from '../../git/trees';
+import { emptyBlob, isPlainFile, isSame, versionOf } from '../../git/trees';
 import type { FileEdit, Version } from '../checkpoints/entries';
 import { laterNames, type Merged, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
@@ -150,7 +150,8 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
 }
 
 function* unsureIdsIn(tracks: Map<string, Track>): Iterable<string | undefined> {
-  for (const { isUnsure, now } of tracks.values()) if (isUnsure && now) yield now.id;
+  for (const { isUnsure, now } of tracks.values())
+    if (isUnsure && now && now.id !== emptyBlob(now.id)) yield now.id;
 }
 
 const isMovedAway = (track?: Track): track is Track & { base: Version } =>

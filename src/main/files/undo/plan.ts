@@ -220,12 +220,13 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
     const merged = await underNewNames(store, stepsBefore, step);
     const knownOf = ({ path, had }: Merged): Reversal =>
       reversals.get(path) ?? { path, before: had, after: had, from, isOutput: false };
-    const renamed = new Set(merged.map(({ source }) => source?.path));
+    const deleted = merged.flatMap(({ path, after }) => (after ? [] : path));
+    const surviving = await store.list(steps.at(-1)?.trees[1] ?? step.trees[1], deleted);
     for (const edit of merged) {
       const { path, after: theirs, source = edit } = edit;
       const versions = { base: source.before, ours: knownOf(source).before, theirs };
-      // A file that was deleted elsewhere stays while it holds work that is not being undone.
-      const before = await store.merge(versions, theirs || renamed.has(path) ? 'theirs' : 'ours');
+      // A file that was deleted elsewhere and kept here stays, while it holds work that is not being undone.
+      const before = await store.merge(versions, surviving.has(path) ? 'ours' : 'theirs');
       reversals.set(path, { ...knownOf(edit), before: before ?? null });
     }
     for (const edit of isByOthers(step) ? [] : step.edits) {
