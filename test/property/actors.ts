@@ -152,7 +152,8 @@ export async function agentActs(world: World, goal: Goal, { usesGit = true } = {
   const commit = async (...flags: string[]) => {
     const earlier = await marksAt(world, 'HEAD', folder);
     await git('add', '-A');
-    if ((await git('commit', '-qm', `Agent ${name}`, ...flags)) === null) return 'has nothing to commit';
+    if ((await git('commit', '-qm', `Agent ${name}`, world.nextDate(), ...flags)) === null)
+      return 'has nothing to commit';
     noteGiven(goal, lacking(await marksAt(world, 'HEAD', folder), earlier));
     world.reach('the agent committed');
     if (!goal.isWorktree) await committedAll(world, goal);
@@ -276,7 +277,7 @@ export async function personActs(world: World) {
   if (kind === 'edit') return;
   await git('add', world.pick(['-u', '-A']), '--', '.', ...NOT_PRIVATE);
   if (kind === 'stage') return say('stages that and more');
-  if ((await git('commit', '-qm', 'Person')) === null) return;
+  if ((await git('commit', '-qm', 'Person', world.nextDate())) === null) return;
   await committedAll(world);
   say('commits that and more');
 }

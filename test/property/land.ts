@@ -26,7 +26,7 @@ const CAUSES = [
   'cannot be parted',
   'none of the agent',
   'has this work already',
-  'commits stand on',
+  'worktree stands on',
 ];
 
 /** All of the person's that a landing can touch. */
@@ -133,7 +133,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
       !isUndecided &&
       !parts.some(({ text }) => /^\+<{7} /m.test(text)) &&
       expected !== (await world.git(root, ['rev-parse', `${base}^{tree}`]));
-    if (refusal.includes('commits stand on'))
+    if (refusal.includes('worktree stands on'))
       must(
         await standsOnOthers(world, goal),
         "The agent's commits were refused, though they stand on the branch",
@@ -207,8 +207,9 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   const isStale = (mark: string) =>
     authorOf(mark) === 'start' && goal.moved.has(mark) && !marksBefore.has(mark);
   // Under a stash, the old name of a renamed file is back, with lines that the person has written over.
+  const hasStash = (await world.git(root, ['stash', 'list'])) !== '';
   const isUnderStash = (mark: string) =>
-    goal.renamed.size > 0 && marksAfter.has(mark) && world.wasRemovedByOthers(mark, goal);
+    hasStash && marksAfter.has(mark) && world.wasRemovedByOthers(mark, goal);
   const taken = gone.filter((mark) => !isStale(mark) && !isUnderStash(mark) && !goal.given.has(mark));
   if (!withMyEdits) none(taken.filter(isOthers), "A landing took work out of the person's folder");
   none(

@@ -83,6 +83,7 @@ export class World {
   hasOrigin = false;
   private readonly cleanUps: (() => void)[] = [];
   private marks = 0;
+  private commits = 0;
 
   constructor(
     private readonly random: Random,
@@ -104,6 +105,8 @@ export class World {
       Object.entries<number>(weights).flatMap(([name, weight]) => Array<Name>(weight).fill(name as Name)),
     );
   mark = (author: string) => `<${author}${++this.marks}>`;
+  /** A story takes a second or two, and real commits are further apart. */
+  nextDate = () => `--date=@${1_000_000_000 + ++this.commits} +0000`;
   tell = (line: string) => void this.story.push(line);
   reach = (outcome: string) => void this.reached.add(outcome);
 

@@ -67,12 +67,28 @@ export async function commitsIn(
   });
 }
 
-/** By id: author, time and subject, which a rebase and a cherry-pick keep. */
-export async function stampsOf(git: Git, commits: string[]): Promise<Map<string, string>> {
-  if (commits.length === 0) return new Map();
-  const args = ['rev-list', '--no-walk', '--no-commit-header', '--format=%H %ae %at %s', '--stdin'];
-  const lines = await git.lines(args, `${commits.join('\n')}\n`);
-  return new Map(lines.map((line) => [line.slice(0, line.indexOf(' ')), line.slice(line.indexOf(' '))]));
+export interface Stamp {
+  id: string;
+  /** With their time. A rebase, a cherry-pick and an amend keep both. */
+  author: string;
+  subject: string;
+  /** It was committed later than it was written. */
+  isRemade: boolean;
+}
+
+export async function stampsOf(git: Git, commits: string[]): Promise<Stamp[]> {
+  if (commits.length === 0) return [];
+  const args = [
+    'rev-list',
+    '--no-walk',
+    '--no-commit-header',
+    '--format=%H%x00%ae%x00%at%x00%ct%x00%s',
+    '--stdin',
+  ];
+  return (await git.lines(args, `${commits.join('\n')}\n`)).map((line) => {
+    const [id = '', email, written, committed, subject = ''] = line.split('\0');
+    return { id, author: `${email} ${written}`, subject, isRemade: written !== committed };
+  });
 }
 
 export interface ReflogEntry {

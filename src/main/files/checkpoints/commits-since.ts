@@ -35,20 +35,13 @@ export async function commitsSince(
   if (!checkpoints.at(-1)?.head || !now?.commit || before.join() === after.join()) return NO_COMMITS;
   const git = store.inRepository;
   const known = (await Promise.all(before.map(async (id) => ((await exists(git, id)) ? [id] : [])))).flat();
-  const [entries, arrived, left] = await Promise.all([
-    reflog(git),
+  const [{ madeAt, lastSeen }, arrived, left] = await Promise.all([
+    madeInCheckout(store),
     commitsIn(git, after, known),
     commitsIn(git, known, after),
   ]);
-  const start = entries.findLastIndex(({ line }) => line === store.info.reflogStart);
-  const madeAt = new Map(
-    entries
-      .slice(0, start < 0 ? undefined : start)
-      .filter(({ action }) => MAKES.test(action))
-      .map(({ commit, line }) => [commit, Number(/@\{(\d+)\}/.exec(line)?.[1]) * 1000]),
-  );
   // Without a reflog, or with the old commits pruned, nothing shows that a commit is not the agent's.
-  const canTell = entries[0]?.commit === now.commit && known.length === before.length;
+  const canTell = lastSeen === now.commit && known.length === before.length;
   const isForeign = ({ id }: Commit): boolean => canTell && !madeAt.has(id);
 
   const gained = await Promise.all(
@@ -67,6 +60,21 @@ export async function commitsSince(
     .filter((commit) => !isForeign(commit))
     .map(({ id }) => ({ id, at: madeAt.get(id) ?? NaN }));
   return { made, gained: joined(gained.flat()), lost: joined(lost.flat()) };
+}
+
+/** By the reflog: the commits that were made here since the goal began, each with its time, and where `HEAD` last was. */
+export async function madeInCheckout(
+  store: Store,
+): Promise<{ madeAt: Map<string, number>; lastSeen?: string }> {
+  const entries = await reflog(store.inRepository);
+  const start = entries.findLastIndex(({ line }) => line === store.info.reflogStart);
+  const madeAt = new Map(
+    entries
+      .slice(0, start < 0 ? undefined : start)
+      .filter(({ action }) => MAKES.test(action))
+      .map(({ commit, line }) => [commit, Number(/@\{(\d+)\}/.exec(line)?.[1]) * 1000]),
+  );
+  return { madeAt, lastSeen: entries[0]?.commit };
 }
 
 /** Going back behind the goal's start takes out the person's own commits, and that is never excused. */

@@ -7,7 +7,7 @@ import type { Change } from '../change/work';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
-import { heldIn, type Held, type Holdings, type TargetKind } from './held';
+import { heldIn, type Held, type Holdings, type Onto } from './held';
 import { committedAtStart, wasPersonsIgnored, type Source } from './source';
 import { passingNamesOf, wantedOf, type Wanted } from './wanted';
 
@@ -37,6 +37,8 @@ export interface Combined {
   heldBy: string | null;
   /** The files of which it has some. */
   held: Map<string, Held>;
+  /** The person's private files that the agent committed. They go out again, unless they are named. */
+  swept: string[];
   /** Files where it has, from somebody else, a change that the goal made too and no longer has. */
   stays: string[];
   /** Whether anything of the goal's is in `tree`. */
@@ -47,7 +49,7 @@ export async function combine(
   source: Source,
   target: string | null,
   choices: Choices,
-  kind: TargetKind = 'local',
+  onto: Onto = { kind: 'local' },
 ): Promise<Combined> {
   const { git, store, change, last } = source;
   const ours = target ? await treeOf(git, target) : emptyTree(last.tree);
@@ -56,8 +58,8 @@ export async function combine(
   const passing = await passingNamesOf(source);
   const aside = new Set([...sorted.leftOut.keys()].flatMap(({ keys }) => keys));
   const passedAside = [...passing].filter(([, name]) => aside.has(name));
-  const [{ held, chosen, alike }, fromDisk, submodules] = await Promise.all([
-    heldIn(source, target, kind, [...aside, ...passedAside.map(([path]) => path)]),
+  const [{ held, chosen, alike, swept }, fromDisk, submodules] = await Promise.all([
+    heldIn(source, target, onto, [...aside, ...passedAside.map(([path]) => path)]),
     filesFromDisk(source, sorted.landing, choices),
     submodulesFromDisk(
       source,
@@ -76,7 +78,14 @@ export async function combine(
     if (isKept(path) && !keepsFile(name)) leftOut.set(path, leftOut.get(name) ?? BY_CHOICE);
   for (const [path, why] of leftOut)
     if (why === BY_CHOICE && isKept(path)) leftOut.set(path, COMMITTED_BEFORE);
-  const unsure = sorted.unsure.flatMap(({ keys }) => keys);
+  const isNamed = matcherOf(source, choices.with);
+  const takenOff = await listTree(
+    git,
+    ours,
+    swept.filter((path) => !isNamed(path)),
+  );
+  for (const path of takenOff.keys()) leftOut.set(path, MAY_HOLD_SECRETS);
+  const unsure = sorted.unsure.flatMap(({ keys }) => keys).filter((path) => !takenOff.has(path));
 
   // Where git sees no change any more, the one that the branch has from before goes out again.
   const leftOutOfGit = new Set(leftOut.keys());
@@ -84,6 +93,7 @@ export async function combine(
     if (form === 'disk' && why !== BY_CHOICE) leftOutOfGit.delete(path);
   const wanted = await wantedOf(source, { tree: ours, held, chosen, passing }, leftOutOfGit, new Set(unsure));
   for (const edit of [...fromDisk.edits, ...submodules.edits]) wanted.set(edit.path, edit);
+  for (const [path, before] of takenOff) wanted.set(path, { path, before, after: null });
   const landing = sorted.landing.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path));
   const whole = await personsEdits(source, { target, held }, choices, sorted.landing, leftOut);
   for (const [path, edit] of whole) wanted.set(path, edit);
@@ -127,6 +137,7 @@ export async function combine(
     mixed,
     secrets: [...leftOut].flatMap(([path, why]) => (why === MAY_HOLD_SECRETS ? path : [])),
     held,
+    swept,
     stays: await stayingOf(source, merged.tree, alike),
     heldBy: [...held.values()][0]?.commit ?? null,
     hasWork: edits.length > 0 || landing.some((path) => !leftOut.has(path)) || submodules.edits.length > 0,

@@ -1,13 +1,14 @@
+import { mergeVersions } from '../../git/blobs';
 import { commitsIn, contains, exists, type Commit } from '../../git/history';
 import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
-import { withEditsOf, type Moved, type Track } from '../change/authorship';
-import { changeIn } from '../change/change';
+import { withEditsOf, type Moved } from '../change/authorship';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
 import { mergeStands } from './merge-stands';
+import { sweptPrivateFiles } from './private-files';
 import { provenanceIn } from './provenance';
 import { editsByPath, repeatsIn, replayedIn } from './replays';
-import { tipsIn, wasPrivate, type Source } from './source';
+import { landedBy, tipsIn, type Source } from './source';
 
 /** How much of the goal's work a branch has already: from the agent's commits, the person's, or an earlier landing. */
 
@@ -29,18 +30,21 @@ export interface Holdings {
   chosen: Map<string, Pick<Held, 'base' | 'result'>>;
   /** Changes that the goal made too, in commits that did not come from it. */
   alike: Map<string, Held>;
+  /** The person's private files that the agent committed. */
+  swept: string[];
 }
 
 /** What the work goes onto: a branch here, the base of a new pull request, or the branch that the goal has pushed. */
-export type TargetKind = 'local' | 'base' | 'pushed';
+export type Onto = { kind: 'local' | 'base' } | { kind: 'pushed'; baseTip: string };
 
 export async function heldIn(
   source: Source,
   target: string | null,
-  kind: TargetKind,
+  onto: Onto,
   asked: string[],
 ): Promise<Holdings> {
   const { git, store, goal, checkpoints, change, last } = source;
+  const { kind } = onto;
   const start = checkpoints[0]?.head?.commit;
   const commits = await commitsIn(git, target ? [target] : [], start ? [start] : [], [
     `--max-count=${MAX_COMMITS_READ}`,
@@ -69,7 +73,7 @@ export async function heldIn(
     [`--max-count=${MAX_COMMITS_READ}`],
   );
   const repeatedBy = repeatsIn(source, target, dropped);
-  const cameFromGoal = provenanceIn(source, { commits, edits, dropped });
+  const cameFromGoal = provenanceIn(source, { commits, edits, dropped, isPushed: kind === 'pushed' });
   const alike: Holdings['alike'] = new Map();
 
   /** Null where the commit shows that the file has none of the goal's work, and undefined where it shows nothing. */
@@ -81,13 +85,12 @@ export async function heldIn(
   }
 
   async function likenessIn(commit: string, edit: Edit, byAgent: boolean): Promise<Held | null | undefined> {
-    const { path, before, after } = edit;
+    const { path, after } = edit;
     const seen = change.git.when(path, after);
     // What a later merge brought is not in this commit, and was not taken out by it either.
     const known = seen && !byAgent ? change.git.unmerged(seen) : seen;
     const part = (base: Entry | null): Held | null =>
       isSame(base, after) ? null : { base, result: after, commit, byAgent };
-    if (byAgent && !before && !known?.agent && (await wasPrivate(source, commit, path))) return part(null);
     const original = !byAgent && (await replayedIn(source, edit, rewritten.get(path) ?? []));
     // Any two deletions look alike. One that was committed after the agent's was taken back is the person's own.
     if (known?.agent && !after && !byAgent && !original && !(await isBeforeReturn(commit, path)))
@@ -191,12 +194,32 @@ export async function heldIn(
       else if (!found.get(path) && !isSame(base, now))
         found.set(path, { base, result: now, commit: merged.commit, byAgent: false });
   }
+  // A pull request cannot take back what its base has got from somebody else.
+  const inBase = onto.kind === 'pushed' && (await heldIn(source, onto.baseTip, { kind: 'base' }, [])).alike;
+  for (const [path, other] of inBase || []) {
+    const part = found.get(path);
+    const base =
+      part &&
+      (await mergeVersions(git, store.info.path, {
+        base: other.base,
+        ours: part.base,
+        theirs: other.result,
+      }));
+    if (part && base !== undefined) part.base = base;
+    alike.set(path, other);
+  }
   // The edits that were committed with a renamed file belong to its base, under the old name.
   for (const { moved } of found.values()) {
     const old = moved && found.get(moved.from);
     if (moved && old && !old.result) old.base = (await withEditsOf(store, moved, old.base)) ?? moved.base;
   }
-  return { held: found, chosen, alike };
+  const swept = await sweptPrivateFiles(source, agents.size > 0 ? commits : [], edits, async (id, edit) => {
+    const made = agents.has(id)
+      ? id
+      : (await replayedIn(source, edit, rewritten.get(edit.path) ?? []))?.commit;
+    return made && agents.has(made) ? made : undefined;
+  });
+  return { held: found, chosen, alike, swept };
 }
 
 /** Gives a commit and its ancestors among `commits`. */
@@ -210,19 +233,6 @@ function ancestryIn(commits: Commit[]): (id: string) => Set<string> {
     known.set(id, ancestors);
     return ancestors;
   };
-}
-
-/** The files that a landing of the goal put into the commit. None for any other commit. */
-async function landedBy(
-  { goal, store, checkpoints }: Source,
-  id: string,
-): Promise<{ tracks: Map<string, Track>; leftOut: Set<string>; isPushed: boolean }> {
-  const landing = goal.landings.findLast(({ commit }) => commit === id);
-  const then = landing && (await changeIn(store, checkpoints.slice(0, landing.checkpointCount)));
-  const tracks = new Map(then?.git.tracks);
-  const leftOut = new Set(landing?.leftOut);
-  for (const path of leftOut) tracks.delete(path);
-  return { tracks, leftOut, isPushed: Boolean(landing?.pushed) };
 }
 
 /** Tells whether the goal's folder had a commit by the time that a deleted file last came back, if it did. */

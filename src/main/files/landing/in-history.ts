@@ -11,7 +11,10 @@ import { wasPersonsIgnored, type Source } from './source';
 const MAX_COMMITS_NAMED = 3;
 
 /** Landing rewrites no commit, so a secret file or others' work that the agent committed stays in the branch's history. */
-export async function aboutHistory({ source, onto, route }: Plan, options: LandOptions): Promise<string[]> {
+export async function aboutHistory(
+  { source, combined, onto, route }: Plan,
+  options: LandOptions,
+): Promise<string[]> {
   const { git, goal, checkpoints, last } = source;
   const agents = new Set(checkpoints.flatMap(({ commits }) => commits ?? []));
   // A push has a guard of its own.
@@ -30,6 +33,7 @@ export async function aboutHistory({ source, onto, route }: Plan, options: LandO
   const isNamed = matcherOf(source, options.with);
   const isPrivate = ({ path, before }: Edit): boolean =>
     !before && (isSecretFile(path) || wasPersonsIgnored(source, path));
+  const isTold = (edit: Edit): boolean => isPrivate(edit) || combined.swept.includes(edit.path);
   const sentences = [...edits].flatMap(([commit, made]) => {
     const paths = made.flatMap((edit) => (isPrivate(edit) && !isNamed(edit.path) ? edit.path : []));
     return paths.length > 0
@@ -37,7 +41,7 @@ export async function aboutHistory({ source, onto, route }: Plan, options: LandO
       : [];
   });
   const swept = [...(await sweptIn(source, edits))].flatMap(([commit, made]) => {
-    const paths = made.flatMap((edit) => (isPrivate(edit) || isNamed(edit.path) ? [] : edit.path));
+    const paths = made.flatMap((edit) => (isTold(edit) || isNamed(edit.path) ? [] : edit.path));
     return paths.length > 0
       ? `The agent's commit ${commit.slice(0, 7)} also holds work that is not the goal's, in ${listPaths(paths, 5).toWellFormed()}. It stays on your branch, so look at it before you push.`
       : [];

@@ -1,40 +1,31 @@
 import { commitsIn, stampsOf } from '../../git/history';
 import { STAND_IN } from '../../git/trees';
+import { madeInCheckout } from '../checkpoints/commits-since';
 import { tipsIn, type Source } from './source';
 
 /**
- * Why the agent's commits cannot be kept. They may stand on those of other branches, whose work does not land.
- * Git would count those as merged, so the landing would revert them for good.
+ * Why a worktree's commits cannot be kept. They may stand on others, whose work does not land. Git would count
+ * those as merged, so the landing would revert them for good.
  */
 export async function keptCommitsProblem(
-  { git, goal, checkpoints, last }: Source,
+  { git, store, goal, checkpoints, last }: Source,
   target: string[],
   into: string | null,
 ): Promise<string | null> {
   if (!goal.worktree) return null;
-  const { branch } = goal.worktree;
-  const otherBranches = [
-    '--not',
-    `--exclude=${branch}`,
-    '--branches',
-    `--exclude=*/${branch}`,
-    '--remotes',
-    '--not',
-  ];
-  const [coming, onlyHere] = await Promise.all([
-    commitsIn(git, tipsIn([last]), target, ['--no-merges']),
-    commitsIn(git, tipsIn([last]), target, otherBranches),
-  ]);
-  const own = new Set([
-    ...onlyHere.map(({ id }) => id),
-    ...checkpoints.flatMap(({ commits }) => commits ?? []),
-  ]);
-  const stamps = await stampsOf(
+  const { madeAt } = await madeInCheckout(store);
+  const own = new Set([...madeAt.keys(), ...checkpoints.flatMap(({ commits }) => commits ?? [])]);
+  const coming = await commitsIn(git, tipsIn([last]), target, ['--no-merges']);
+  const others = await stampsOf(
     git,
     coming.flatMap(({ id }) => (own.has(id) ? [] : id)),
   );
-  // The work of a goal that this one follows does land.
-  const [commit] = [...stamps].find(([, stamp]) => !stamp.includes(STAND_IN.GIT_AUTHOR_EMAIL)) ?? [];
-  if (!commit) return null;
-  return `The agent's commits stand on ${commit.slice(0, 7)}, which ${into} lacks. Keeping them would mark that as merged, without its work. Merge it first, or land as one commit.`;
+  for (const { id: commit, author } of others) {
+    // The work of a goal that this one follows does land, and a rebase may have given the branch the same change.
+    if (author.startsWith(STAND_IN.GIT_AUTHOR_EMAIL)) continue;
+    const marks = await Promise.all(target.map((tip) => git.lines(['cherry', tip, commit])));
+    if (!marks.flat().includes(`- ${commit}`))
+      return `The worktree stands on ${commit.slice(0, 7)}, which ${into} lacks. Keeping its commits would mark that as merged, without its work. Land it as one commit.`;
+  }
+  return null;
 }

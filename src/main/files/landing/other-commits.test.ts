@@ -88,19 +88,6 @@ test('a file that was left out lands later, though a rebase has made the commits
   expect(project.sh('git show main:a.txt | tail -n1')).toBe('late');
 });
 
-test('a committed file with the name of a secret stays, though the agent amends that commit', async () => {
-  const project = morning(FILES);
-  const goal = await project.night({
-    steps: [
-      ['person', 'echo fund=false >.npmrc; git add -A; git commit -qm Mine'],
-      ['agent', 'echo good >>b.txt; git commit -qa --amend -m Work'],
-    ],
-    work: 'true',
-  });
-  await goal.land();
-  expect(project.sh('git show main:.npmrc')).toBe('fund=false');
-});
-
 test('work lands whose picked commit the person has reverted', async () => {
   const project = morning(FILES);
   const goal = await project.night({ worktree: true, work: 'echo fix >>a.txt; git commit -qam Fix' });
@@ -179,16 +166,6 @@ test('a deletion conflicts with a rename on the branch, and does not pass for do
   await expect(goal.land()).rejects.toThrow(/conflicts with main in moved\.txt/);
 });
 
-test("the person's secret file leaves the branch and stays on the disk, though no rule ignored it", async () => {
-  const project = morning(FILES);
-  project.sh('echo TOKEN=1 >.env');
-  const goal = await project.night({ work: 'echo good >>b.txt; git add -A; git commit -qm Work' });
-  await goal.land();
-  expect(project.sh('git ls-tree --name-only main; git status -s; cat .env')).toBe(
-    'a.txt\nb.txt\n?? .env\nTOKEN=1',
-  );
-});
-
 test('a file that is left out keeps what had landed, though the agent has amended the last commit', async () => {
   const project = morning(FILES);
   const goal = await project.night({
@@ -201,23 +178,61 @@ test('a file that is left out keeps what had landed, though the agent has amende
   expect(project.sh('git show main:a.txt | tail -n1')).toBe('landed');
 });
 
-test("the agent's commits are kept only once the branch has what they stand on", async () => {
+test.each([
+  [
+    'another goal',
+    async (project) =>
+      (await project.night({ worktree: true, work: 'echo fix >>a.txt', objective: 'Other' })).land(),
+  ],
+  ['the person', (project) => project.sh('echo fix >>a.txt; git commit -qam Mine')],
+])('what had landed and was taken back stays, once %s has brought it again', async (_, bring) => {
   const project = morning(FILES);
-  project.sh(UPSTREAM);
-  const goal = await project.night({
-    worktree: true,
-    work: 'echo good >>b.txt; git commit -qam Work; git merge -q up',
-  });
-  await expect(goal.land({ keepCommits: true })).rejects.toThrow(/stand on \w{7}, which main lacks/);
-  project.sh('git merge -q up');
-  await goal.land({ keepCommits: true });
-  expect(project.sh('grep -hv [0-9] a.txt b.txt; git log -1 --format=%s b.txt')).toBe('up\ngood\nWork');
+  const goal = await project.night({ worktree: true, work: ['echo fix >>a.txt', 'echo good >>b.txt'] });
+  await goal.land({ keep: true });
+  await goal.undo({ kind: 'revert', round: 1 });
+  await goal.land({ keep: true });
+  await bring(project);
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo more >>b.txt']);
+  await goal.land();
+  expect(project.sh('tail -qn1 a.txt b.txt')).toBe('fix\nmore');
 });
 
-test("a pull request does not keep commits that stand on the person's unpushed ones", async () => {
+test.each([false, true])(
+  "the person's commit of a change that is also in an open pull request stays (pushed: %s)",
+  async (pr) => {
+    const project = morning(FILES);
+    await project.addOrigin();
+    const goal = await project.night({ worktree: true, work: ['echo fix >>a.txt', 'echo good >>b.txt'] });
+    await goal.land({ pr: true, keep: true });
+    project.sh('echo fix >>a.txt; git commit -qam Mine; git push -q origin main');
+    await goal.undo({ kind: 'revert', round: 1 });
+    const { landed } = await goal.land({ pr });
+    expect(project.sh(`git grep -hv [0-9] ${landed.commit}`)).toBe('fix\ngood');
+    expect(landed.notes).toContainEqual(expect.stringMatching(STAYS));
+  },
+);
+
+test('reverted work goes out of a picked commit that the person has reworded', async () => {
   const project = morning(FILES);
-  await project.addOrigin();
-  project.sh('echo mine >>a.txt; git commit -qam Mine');
-  const goal = await project.night({ worktree: true, work: 'echo good >>b.txt; git commit -qam Work' });
-  await expect(goal.land({ pr: true, keepCommits: true })).rejects.toThrow(/which main lacks/);
+  const work = ['echo bad >>a.txt; git commit -qam wip --date=2020-01-01', 'echo good >>b.txt'];
+  const goal = await project.night({ worktree: true, work });
+  project.sh(`git cherry-pick ${goal.sh('git rev-parse HEAD')}; git commit -q --amend -m Better`);
+  await goal.undo({ kind: 'revert', round: 1 });
+  await goal.land();
+  expect(project.sh('tail -qn1 a.txt b.txt')).toBe('9\ngood');
+});
+
+test.each([
+  'git merge --abort',
+  'git merge --abort; echo more >>a.txt',
+  'git checkout -q --ours a.txt; git commit -qam Merged; git reset -q --hard HEAD~',
+])("a conflict stands again after %s, and the person's line is not written over", async (givesUp) => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'sed -i 5s/5/ours/ a.txt; git commit -qam Ours' });
+  project.sh('sed -i 5s/5/theirs/ a.txt; git commit -qam Theirs');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main || :'], ['agent', givesUp]);
+  expect(await goal.patch()).not.toContain('theirs');
+  await expect(goal.land()).rejects.toThrow(/conflicts with main in a\.txt/);
 });

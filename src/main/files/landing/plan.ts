@@ -97,7 +97,12 @@ export async function readPlan(
     ? await startOf(source, opens)
     : { onto: checkout.commit, isPushed: false, baseMerge: null };
   const { carried, tip } = await carriedBy(parts, source, access, baseMerge?.commit ?? onto);
-  const own = await combine(source, tip, options, isPushed ? 'pushed' : opens ? 'base' : 'local');
+  const own = await combine(
+    source,
+    tip,
+    options,
+    opens && isPushed ? { kind: 'pushed', baseTip: opens.baseTip } : { kind: opens ? 'base' : 'local' },
+  );
   const combined = baseMerge?.conflicts.length ? { ...own, conflicts: baseMerge.conflicts } : own;
   const textKey = textKeyOf(source, combined);
   const drafted = goal.landingText?.key === textKey ? goal.landingText : null;
@@ -227,6 +232,7 @@ async function workProblem(
   const known = (): string[] => [
     ...[...edits, ...unpushed].map(({ path }) => path),
     ...leftOut.keys(),
+    ...combined.swept,
     ...source.change.listed.flatMap(({ keys }) => keys),
   ];
   const stray = [...options.with, ...options.without].find(

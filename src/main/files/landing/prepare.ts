@@ -156,7 +156,11 @@ async function commitOf(run: Run): Promise<string> {
     if (draft.tree === merge.tree) return parent;
   }
   const head = keptHead(run);
-  if (head) return onTopOfAgents(run, head, parent, draft);
+  if (head) {
+    const tip = await onTopOfAgents(run, head, parent, draft);
+    for (const earlier of plan.carried) earlier.onCommitted(tip);
+    return tip;
+  }
   for (const earlier of plan.carried) {
     parent = await commitTree(git, earlier, [parent]);
     earlier.onCommitted(parent);

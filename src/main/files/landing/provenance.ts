@@ -1,9 +1,9 @@
 import { hasChange } from '../../git/blobs';
-import { commitsIn, stampsOf, type Commit } from '../../git/history';
-import { versionOf, type Edit, type Entry } from '../../git/trees';
+import { commitsIn, stampsOf, type Commit, type Stamp } from '../../git/history';
+import { isSame, versionOf, type Edit, type Entry } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import { editsByPath, replayedIn, type Made } from './replays';
-import { tipsIn, type Source } from './source';
+import { landedBy, tipsIn, type Source } from './source';
 
 /**
  * Anybody can make the change that the goal made, so content alone does not show whose a commit is. Only what came
@@ -16,6 +16,15 @@ export interface Branch {
   edits: Map<string, Edit[]>;
   /** Commits that the goal's folder had, and the branch lacks. */
   dropped: Commit[];
+  /** It is the one that the goal has pushed. */
+  isPushed: boolean;
+}
+
+const keyOf = ({ path, after }: Edit): string => `${versionOf(after)}\0${path}`;
+
+function once<Value>(compute: () => Promise<Value>): () => Promise<Value> {
+  let computing: Promise<Value> | undefined;
+  return () => (computing ??= compute());
 }
 
 /** Tells whether an edit that looks like the goal's work came from it. */
@@ -23,65 +32,84 @@ export function provenanceIn(
   source: Source,
   branch: Branch,
 ): (commit: string, edit: Edit) => Promise<boolean> {
-  const { git, store, last, now } = source;
-  let traced: Promise<Traced> | undefined;
-  let later: Promise<Map<string, Edit>> | undefined;
-  const readLater = async (): Promise<Map<string, Edit>> => {
+  const { git, store, change, last, now } = source;
+  const fromFolder = once(() => commitsFromFolder(source, branch));
+  const inFolderNow = once(() => reachedBy(source, branch, tipsIn([now])));
+  const landed = once(() => landedWork(source, branch));
+  const committed = once(
+    async () => new Set([...(await fromFolder())].flatMap((id) => branch.edits.get(id) ?? []).map(keyOf)),
+  );
+  const later = once(async () => {
     const edits = await store.editsBetween(treeIn('git', last), treeIn('git', now));
     return new Map(edits.map((edit) => [edit.path, edit]));
-  };
+  });
 
   return async (commit, edit) => {
-    const { fromFolder, inFolderNow, versions, rewritten } = await (traced ??= trace(source, branch));
-    // A revert or a squash of the goal's commits leaves a version that one of them had.
-    if (fromFolder.has(commit) || versions().has(keyOf(edit))) return true;
-    if (await replayedIn(source, edit, rewritten.get(edit.path) ?? [])) return true;
-    if (!inFolderNow.has(commit)) return false;
+    const { path, before, after } = edit;
+    if ((await fromFolder()).has(commit)) return true;
+    // A revert leads from one of the goal's versions to an earlier one.
+    if (change.git.when(path, before)?.agent && (await committed()).has(keyOf(edit))) return true;
+    // A squash makes what has landed again.
+    const originals = (await landed()).get(path) ?? [];
+    if (originals.some((one) => isSame(one.after, after)) || (await replayedIn(source, edit, originals)))
+      return true;
+    if (!(await inFolderNow()).has(commit)) return false;
     // It is newer than the review. What the files have gained since then is somebody else's doing.
-    const since = (await (later ??= readLater())).get(edit.path);
+    const since = (await later()).get(path);
     const isIn = (version: Entry | null): Promise<boolean> => hasChange(git, store.info.path, version, edit);
     return !since || (await isIn(since.before)) || !(await isIn(since.after));
   };
 }
 
-interface Traced {
-  /** Landings, commits that a checkpoint saw, and those that a rebase or a cherry-pick made of them. */
-  fromFolder: Set<string>;
-  inFolderNow: Set<string>;
-  /** By path, the edits of landings that have left the branch. */
-  rewritten: Map<string, Made[]>;
-  versions: () => Set<string>;
+/** Those of the branch's commits that these tips have. */
+async function reachedBy(
+  { git, checkpoints }: Source,
+  { commits }: Branch,
+  tips: string[],
+): Promise<Set<string>> {
+  const ids = commits.map(({ id }) => id);
+  const newer = await commitsIn(git, ids.slice(0, 1), [...tips, ...tipsIn(checkpoints.slice(0, 1))]);
+  const lacking = new Set(newer.map(({ id }) => id));
+  return new Set(ids.filter((id) => !lacking.has(id)));
 }
 
-const keyOf = ({ path, after }: Edit): string => `${versionOf(after)}\0${path}`;
-
-async function trace(source: Source, { commits, edits, dropped }: Branch): Promise<Traced> {
-  const { git, store, goal, checkpoints, now } = source;
-  const ids = commits.map(({ id }) => id);
-  const among = async (tips: string[]): Promise<Set<string>> => {
-    const newer = await commitsIn(git, ids.slice(0, 1), [...tips, ...tipsIn(checkpoints.slice(0, 1))]);
-    const lacking = new Set(newer.map(({ id }) => id));
-    return new Set(ids.filter((id) => !lacking.has(id)));
-  };
+/** Landings, commits that a checkpoint saw, and those that a rebase or a cherry-pick made of them. */
+async function commitsFromFolder(source: Source, branch: Branch): Promise<Set<string>> {
+  const { git, store, goal, checkpoints } = source;
+  const ids = branch.commits.map(({ id }) => id);
   const landings = new Set([...goal.landings.map(({ commit }) => commit), ...store.notes.get().carriedIn]);
-  const [fromFolder, inFolderNow, left] = await Promise.all([
-    among(tipsIn(checkpoints)),
-    among(tipsIn([now])),
+  const [seen, left] = await Promise.all([
+    reachedBy(source, branch, tipsIn(checkpoints)),
     commitsIn(
       git,
-      [...landings].filter((id) => !edits.has(id)),
+      [...landings].filter((id) => !branch.edits.has(id)),
       [],
       ['--no-walk'],
     ),
   ]);
-  const originals = [...dropped, ...left].map(({ id }) => id);
-  const stamps = await stampsOf(git, originals.length > 0 ? [...originals, ...ids] : []);
-  const known = new Set(originals.map((id) => stamps.get(id)));
-  for (const id of ids) if (landings.has(id) || known.has(stamps.get(id))) fromFolder.add(id);
+  const originals = await stampsOf(
+    git,
+    [...branch.dropped, ...left].map(({ id }) => id),
+  );
+  // One author can make two commits in a second.
+  const isCopy = ({ author, subject, isRemade }: Stamp): boolean =>
+    originals.some((one) => one.author === author && (isRemade || one.subject === subject));
+  const copies = (await stampsOf(git, originals.length > 0 ? ids : [])).filter(isCopy).map(({ id }) => id);
+  return new Set([...seen, ...landings, ...copies]);
+}
 
-  const rewritten = await editsByPath(git, left);
-  let versions: Set<string> | undefined;
-  const readVersions = (): Set<string> =>
-    new Set([...[...fromFolder].map((id) => edits.get(id) ?? []), ...rewritten.values()].flat().map(keyOf));
-  return { fromFolder, inFolderNow, rewritten, versions: () => (versions ??= readVersions()) };
+/** By path, the work that each landing left there, since the last one that took it all back. */
+async function landedWork(source: Source, { isPushed }: Branch): Promise<Map<string, Made[]>> {
+  const { git, store, goal } = source;
+  const work = await editsByPath(git, await commitsIn(git, store.notes.get().carriedIn, [], ['--no-walk']));
+  const isUnmerged = !isPushed && goal.pullRequest !== null && goal.pullRequest.state !== 'merged';
+  for (const { commit, pullRequest } of goal.landings) {
+    if (isUnmerged && pullRequest === goal.pullRequest?.url) continue;
+    for (const [path, { base, now }] of (await landedBy(source, commit)).tracks)
+      work.set(
+        path,
+        isSame(base, now) ? [] : [...(work.get(path) ?? []), { path, before: base, after: now, commit }],
+      );
+  }
+  return work;
 }

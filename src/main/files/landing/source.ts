@@ -1,6 +1,5 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
 import { Refusal } from '../../../shared/errors';
-import { isSecretFile } from '../../../shared/secret-files';
 import { exists } from '../../git/history';
 import { Git, type LeasedGit } from '../../git/runner';
 import { listTree, type Entry } from '../../git/trees';
@@ -9,6 +8,7 @@ import { checkoutOf } from '../../goals/files/lease';
 import type { GoalRecord } from '../../goals/record/record';
 import type { FileAccess } from '../../opencode/link';
 import type { Job } from '../api';
+import type { Track } from '../change/authorship';
 import { changeIn, type GoalChange } from '../change/change';
 import type { Checkpoints } from '../checkpoints';
 import { isAmong, personsIgnored } from '../checkpoints/ignored-files';
@@ -94,19 +94,6 @@ export function wasPersonsIgnored({ store, change }: Source, path: string): bool
   return !change.git.tracks.get(path)?.first && isAmong(personsIgnored(store), path);
 }
 
-/** Whether a file that the agent's commit adds was one that the person had kept out of git: ignored, or secret and in no commit. */
-export async function wasPrivate(source: Source, commit: string, path: string): Promise<boolean> {
-  if (wasPersonsIgnored(source, path)) return true;
-  const { git, store, checkpoints } = source;
-  const made = isSecretFile(path) && checkpoints.find(({ commits }) => commits?.includes(commit));
-  const earlier = made ? checkpoints.slice(0, checkpoints.indexOf(made)) : [];
-  const found = earlier.findLast(({ head }) => made && head?.commit !== made.head?.commit);
-  if (!found || !(await store.list(found.tree, [path])).has(path)) return false;
-  // The agent may have amended a commit in which the person had put it.
-  const head = found.head?.commit;
-  return !head || ((await exists(git, head)) && !(await listTree(git, head, [path])).has(path));
-}
-
 /** These files in the commit that the goal began on. Null where git no longer has that. */
 export async function committedAtStart(
   { git, checkpoints }: Source,
@@ -114,4 +101,17 @@ export async function committedAtStart(
 ): Promise<Map<string, Entry> | null> {
   const commit = checkpoints[0]?.head?.commit;
   return commit && paths.length > 0 && (await exists(git, commit)) ? listTree(git, commit, paths) : null;
+}
+
+/** The files that a landing of the goal put into the commit. None for any other commit. */
+export async function landedBy(
+  { goal, store, checkpoints }: Source,
+  id: string,
+): Promise<{ tracks: Map<string, Track>; leftOut: Set<string>; isPushed: boolean }> {
+  const landing = goal.landings.findLast(({ commit }) => commit === id);
+  const then = landing && (await changeIn(store, checkpoints.slice(0, landing.checkpointCount)));
+  const tracks = new Map(then?.git.tracks);
+  const leftOut = new Set(landing?.leftOut);
+  for (const path of leftOut) tracks.delete(path);
+  return { tracks, leftOut, isPushed: Boolean(landing?.pushed) };
 }

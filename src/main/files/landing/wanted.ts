@@ -13,7 +13,7 @@ export type Wanted = Map<string, Edit>;
 
 type Pair = Pick<Edit, 'before' | 'after'>;
 
-interface Branch extends Omit<Holdings, 'alike'> {
+interface Branch extends Pick<Holdings, 'held' | 'chosen'> {
   tree: string;
   passing: Map<string, string>;
 }
@@ -60,7 +60,7 @@ export async function wantedOf(
     const [track, part, from] = [tracks.get(path), held.get(path), oldNames.get(path)];
     const base = track ? track.base : (unchanged.get(path) ?? null);
     const after = track && !leftOut.has(path) ? track.now : base;
-    // The person's file, which the agent committed once it was no longer ignored.
+    // The agent committed a new file, and the one in the folder is now all the person's.
     if (part?.byAgent && !part.base && base && isSame(base, after) && !chosen.has(path))
       return { before: part.result, after: null };
     if (leftOut.has(path)) return withoutAgentsCommits(source, part, chosen.get(path), passing.has(path));
