@@ -209,3 +209,15 @@ test('a revert does not bring back a file whose deletion the round took over fro
   await goal.undo({ kind: 'revert', round: 2 });
   expect(goal.sh('ls; cat b.txt')).toBe('b.txt\nb');
 });
+
+test("a restore leaves the person's committed line in a deleted file that a merge brought back", async () => {
+  const project = morning(NINE);
+  project.sh(`${UP}; sed -i 1s/1/mine/ a.txt; git commit -qam Mine`);
+  const steps = [
+    ['bystander', 'rm a.txt'],
+    ['agent', 'git merge -q up'],
+  ];
+  const goal = await project.night({ work: 'echo one >>b.txt', steps });
+  await goal.undo({ kind: 'restore', round: 0 });
+  expect(project.sh('grep -v [0-9] a.txt')).toBe('mine\nup');
+});
