@@ -188,6 +188,11 @@ export function requireGainedTheReview(
   // A new name that is taken back holds the last copy, once the person has deleted the file under the old one.
   const isLastCopy = (mark: string) =>
     goal.moved.has(mark) && !present.has(mark) && (isDisturbed(mark) || goal.reworked.has(mark));
+  // A left-out file returns to what was last committed for the goal, which had written over that line.
+  const isGoneAsCommitted = (mark: string) =>
+    goal.isCommittedByOthers &&
+    world.wasRemovedBy(mark, goal) &&
+    leftOut.some(({ path }) => goal.start.get(path)?.text.includes(mark));
   const mayGo = (mark: string) =>
     removed.has(mark) ||
     isOwn(mark) ||
@@ -195,6 +200,7 @@ export function requireGainedTheReview(
     goal.given.has(mark) ||
     (goal.swept.has(mark) && present.has(mark)) ||
     isLastCopy(mark) ||
+    isGoneAsCommitted(mark) ||
     (leftOut.length > 0 && goal.reworked.has(mark) && goal.landed.has(mark)) ||
     staysPushed(mark) ||
     authorOf(mark) === 'check' ||

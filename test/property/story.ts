@@ -12,8 +12,8 @@ import {
 import { discardTry, removeWorktree, reopen, undo } from './commands';
 import { lacking, marksIn, marksOf, readFiles } from './disk';
 import { land } from './land';
-import { marksAt } from './landing-oracle';
-import { authorOf, SETTINGS, type Goal, type World } from './world';
+import { effectOf, marksAt, readReview, type Review } from './landing-oracle';
+import { authorOf, none, SETTINGS, type Goal, type World } from './world';
 
 /** Draws who acts next. */
 
@@ -103,10 +103,28 @@ async function tryAndDiscard(world: World, goal: Goal, ...last: Step[]) {
   goal.shared = new Set([...earlier, ...goal.shared]);
 }
 
+/** The branch's lines leave the files again, and so the change is what it was before the merge. */
+async function giveUpMerge(world: World, goal: Goal, earlier: Review) {
+  const abort = async () => {
+    await world.watch(goal.folder, 'upstream', () => world.git(goal.folder, ['merge', '--abort']));
+    world.tell(`  ${goal.name} aborts the merge`);
+  };
+  await goal.api.goesOn(roundOf(world, goal, abort));
+  const [then, now] = [effectOf(earlier.parts), effectOf((await readReview(world, goal)).parts)];
+  for (const side of ['added', 'removed'] as const)
+    none(
+      [...lacking(then[side], now[side]), ...lacking(now[side], then[side])],
+      'An aborted merge changed the review',
+    );
+  world.reach('gave up a merge');
+  if ((await land(world, goal)) === 'landed') await branchMoved(world, goal);
+}
+
 async function landOrResolve(world: World, goal: Goal) {
   const outcome = await land(world, goal);
   if (outcome === 'landed') await branchMoved(world, goal);
   if (outcome !== 'conflict' || !goal.isWorktree) return;
+  const reviewed = await readReview(world, goal);
   world.tell(`The person has ${goal.name} resolve it.`);
   const { result: isMerged } = await world.watch(goal.folder, 'upstream', () =>
     goal.api.resolve().then(
@@ -118,6 +136,7 @@ async function landOrResolve(world: World, goal: Goal) {
     ),
   );
   if (!isMerged) return;
+  if (world.chance(0.3)) return giveUpMerge(world, goal, reviewed);
   // What has landed comes back as the branch's.
   world.removed(
     [...goal.landed].filter((mark) => authorOf(mark) === goal.name),
