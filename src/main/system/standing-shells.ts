@@ -19,8 +19,8 @@ const IDLE_MS = 60_000;
 /** Each holds three descriptors. It is enough for 50 goals at once. */
 const MAX_IDLE = 64;
 const NOT_EXECUTABLE = 126;
-/** Git's highest. A shell reports a signal as a code above 128. */
-const MAX_EXIT_CODE = 129;
+/** A shell reports a signal as 128 plus its number, which is at most 64. Git itself exits with 129 and 255. */
+const isSignal = (code: number): boolean => code > 129 && code <= 192;
 
 export const canStartFromShell = ({ isBrief, input, cwd }: PipeOptions): boolean =>
   process.platform === 'linux' &&
@@ -64,7 +64,7 @@ class StandingShell {
     const mark = randomUUID();
     stdin.write(`${command}; code=$?; printf '${mark}%03d' $code; printf '${mark}%03d' $code >&2\n`);
     const [stdout, stderr] = await Promise.all([upTo(mark, outputs[0]), upTo(mark, outputs[1])]);
-    const exitCode = stdout.code !== null && stdout.code <= MAX_EXIT_CODE ? stdout.code : null;
+    const exitCode = stdout.code !== null && !isSignal(stdout.code) ? stdout.code : null;
     return { exitCode, stdout: stdout.printed, stderr: stderr.printed.toString() };
   }
 
