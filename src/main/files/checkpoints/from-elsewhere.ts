@@ -1,9 +1,8 @@
 import { hasChange } from '../../git/blobs';
-import { isPlainFile, isSame, SUBMODULE_MODE, type Edit, type Entry } from '../../git/trees';
-import { withoutAgentLines } from '../change/shared-file';
+import { isSame, SUBMODULE_MODE, type Edit } from '../../git/trees';
 import type { CommitsSince } from './commits-since';
 import { FORMS, mark, withoutPathsOf, type Facts } from './facts';
-import { treeIn, type Store } from './store';
+import { treeIn } from './store';
 import { keepObjects } from './upkeep';
 
 /** Finds, among the changed files, what came with commits that are not the goal's. */
@@ -14,13 +13,17 @@ export async function markForeign(facts: Facts, { gained, lost }: CommitsSince):
   const { store, edits, last } = facts;
   const here = new Map(edits.git.map((edit) => [edit.path, edit]));
   const foreign = new Map<string, Edit>();
-  const unchanged = await store.list(
-    treeIn('git', last),
-    withoutPathsOf(lost, edits.git).map(({ path }) => path),
-  );
+  // A squash changes no file. A merge or a rebase that is given up may leave one as it is too, where the two conflicted.
+  const wasUnfinished = Boolean(last.head?.merging) || !last.head?.branch;
+  const unchanged = wasUnfinished ? withoutPathsOf(lost, edits.git).map(({ path }) => path) : [];
+  const asItWas = await store.list(treeIn('git', last), unchanged);
   for (const edit of lost) {
-    const now = here.has(edit.path) ? here.get(edit.path)?.after : unchanged.get(edit.path);
-    if (await hasLeft(store, edit, now ?? null)) foreign.set(edit.path, edit);
+    const { path, before, after } = edit;
+    if (!here.has(path) && !wasUnfinished) continue;
+    // A commit can leave the branch while its change stays in the files.
+    const now = (here.has(path) ? here.get(path)?.after : asItWas.get(path)) ?? null;
+    if (!(await hasChange(store.inRepository, store.info.path, now, { before: after, after: before })))
+      foreign.set(path, edit);
   }
   for (const edit of gained)
     foreign.set(edit.path, { ...edit, before: (foreign.get(edit.path) ?? edit).before });
@@ -44,19 +47,6 @@ export async function markForeign(facts: Facts, { gained, lost }: CommitsSince):
   for (const path of [...converted, ...(await newNamesOf(facts, converted))])
     facts.authors.disk.set(path, 'unsure');
   return met;
-}
-
-/** A commit can leave the branch while its change stays in the files. `undone` is what takes that change out. */
-async function hasLeft(store: Store, undone: Edit, now: Entry | null): Promise<boolean> {
-  const { before: theirs, after: base } = undone;
-  if (isSame(now, theirs)) return false;
-  if (!now || !theirs || (await hasChange(store.inRepository, store.info.path, now, undone))) return true;
-  // The two met in the same lines, as in a merge that conflicted.
-  await keepObjects(
-    store,
-    [base, theirs].flatMap((one) => (isPlainFile(one) ? one.id : [])),
-  );
-  return isSame(await withoutAgentLines(store, base, theirs, now), now);
 }
 
 /** An undo that took out the new name, and left the old one deleted, would leave no file. */

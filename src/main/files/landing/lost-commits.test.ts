@@ -1,0 +1,42 @@
+import { expect, test } from 'vitest';
+import { morning } from '../../../../test/support/morning';
+
+/** Commits from elsewhere that come into the goal's history, and leave it again. */
+
+const FILES = { 'a.txt': '1\n2\n3\n4\n5\n6\n7\n8\n9\n', 'b.txt': 'b\n', 'i.bin': 'x\0' };
+const adds = (name) => `printf '${name} {\\n}\\n' >>a.txt`;
+const FUNCTIONS = [adds('ours'), adds('theirs')];
+
+test.each([
+  ['merge', 'git merge --abort', ...FUNCTIONS],
+  ['merge', 'git merge --abort; echo more >>a.txt', ...FUNCTIONS],
+  ['merge', 'git checkout -q --ours a.txt; git commit -qam Merged; git reset -q --hard HEAD~', ...FUNCTIONS],
+  ['rebase', 'git rebase --abort', ...FUNCTIONS],
+  ['merge', 'git merge --abort', 'sed -i 4,6cours a.txt', 'sed -i 4,6d a.txt'],
+  ['merge', 'git merge --abort', 'echo ours >>a.txt', 'rm a.txt'],
+  ['merge', 'git merge --abort', 'echo ours >>i.bin', 'echo theirs >>i.bin'],
+])(
+  'a conflict stands again after a %s and "%s", where the goal did "%s"',
+  async (how, givesUp, ours, theirs) => {
+    const project = morning(FILES);
+    const goal = await project.night({ worktree: true, work: `${ours}; git commit -qam Ours` });
+    project.sh(`${theirs}; git commit -qam Theirs`);
+    await goal.reopen();
+    await goal.goesOn(['agent', `git ${how} -q main || :`], ['agent', givesUp]);
+    await expect(goal.land()).rejects.toThrow(/conflicts with main in (a\.txt|i\.bin)/);
+  },
+);
+
+test('a squash leaves the review as it is, with what the agent did to merged work', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'echo good >>b.txt; git commit -qam Work' });
+  project.sh('echo old >legacy.txt; echo bad >>a.txt; git add -A; git commit -qm Legacy');
+  await goal.reopen();
+  await goal.goesOn(
+    ['agent', 'git merge -q main'],
+    ['agent', 'rm legacy.txt; sed -i /bad/d a.txt; git commit -qam Tidy'],
+    ['agent', 'git reset -q --soft main~; git commit -qm Squashed'],
+  );
+  await goal.land();
+  expect(project.sh('ls; tail -qn1 a.txt b.txt')).toBe('a.txt\nb.txt\ni.bin\n9\ngood');
+});
