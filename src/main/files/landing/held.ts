@@ -1,4 +1,4 @@
-import { mergeVersions } from '../../git/blobs';
+import { hasChange, mergeVersions } from '../../git/blobs';
 import { commitsIn, contains, exists, type Commit } from '../../git/history';
 import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
 import { withEditsOf, type Moved } from '../change/authorship';
@@ -197,6 +197,8 @@ export async function heldIn(
   // A pull request cannot take back what its base has got from somebody else.
   const inBase = onto.kind === 'pushed' && (await heldIn(source, onto.baseTip, { kind: 'base' }, [])).alike;
   for (const [path, other] of inBase || []) {
+    const now = change.git.tracks.get(path)?.now ?? null;
+    if (!(await hasChange(git, store.info.path, now, { before: other.result, after: other.base }))) continue;
     const part = found.get(path);
     const base =
       part &&
@@ -213,11 +215,16 @@ export async function heldIn(
     const old = moved && found.get(moved.from);
     if (moved && old && !old.result) old.base = (await withEditsOf(store, moved, old.base)) ?? moved.base;
   }
-  const swept = await sweptPrivateFiles(source, agents.size > 0 ? commits : [], edits, async (id, edit) => {
-    const made = agents.has(id)
-      ? id
-      : (await replayedIn(source, edit, rewritten.get(edit.path) ?? []))?.commit;
-    return made && agents.has(made) ? made : undefined;
+  const swept = await sweptPrivateFiles(source, {
+    commits: agents.size > 0 ? commits : [],
+    edits,
+    isLocal: kind === 'local',
+    async agentsCommitOf(id, edit) {
+      const made = agents.has(id)
+        ? id
+        : (await replayedIn(source, edit, rewritten.get(edit.path) ?? []))?.commit;
+      return made && agents.has(made) ? made : undefined;
+    },
   });
   return { held: found, chosen, alike, swept };
 }

@@ -6,7 +6,8 @@ import { editsOfCommits, isSame, versionOf, type Edit } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf } from './choices';
 import type { Plan } from './plan';
-import { wasPersonsIgnored, type Source } from './source';
+import { addsPersonsIgnored } from './private-files';
+import type { Source } from './source';
 
 const MAX_COMMITS_NAMED = 3;
 
@@ -15,11 +16,11 @@ export async function aboutHistory(
   { source, combined, onto, route }: Plan,
   options: LandOptions,
 ): Promise<string[]> {
-  const { git, goal, checkpoints, last } = source;
+  const { git, goal, checkpoints, last, now } = source;
   const agents = new Set(checkpoints.flatMap(({ commits }) => commits ?? []));
-  // A push has a guard of its own.
-  if (route || agents.size === 0) return [];
-  const tips = [onto, goal.worktree && options.keepCommits && last.head?.commit];
+  // A push has a guard of its own, but what the agent committed in the person's folder stays there.
+  if ((route && goal.worktree) || agents.size === 0) return [];
+  const tips = [route ? now.head?.commit : onto, goal.worktree && options.keepCommits && last.head?.commit];
   const start = checkpoints[0]?.head?.commit;
   const commits = await commitsIn(
     git,
@@ -31,8 +32,8 @@ export async function aboutHistory(
     commits.flatMap(({ id, parents }) => (agents.has(id) && parents.length < 2 ? id : [])),
   );
   const isNamed = matcherOf(source, options.with);
-  const isPrivate = ({ path, before }: Edit): boolean =>
-    !before && (isSecretFile(path) || wasPersonsIgnored(source, path));
+  const isPrivate = (edit: Edit): boolean =>
+    (!edit.before && isSecretFile(edit.path)) || addsPersonsIgnored(source, edit);
   const isTold = (edit: Edit): boolean => isPrivate(edit) || combined.swept.includes(edit.path);
   const sentences = [...edits].flatMap(([commit, made]) => {
     const paths = made.flatMap((edit) => (isPrivate(edit) && !isNamed(edit.path) ? edit.path : []));

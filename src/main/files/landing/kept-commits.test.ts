@@ -59,3 +59,14 @@ test("a follower's kept commits carry a later round of the first goal, which can
   await first.land();
   expect(project.sh('grep -hv [0-9] *.txt')).toBe('good\nnew');
 });
+
+test("commits that stand on the goal's own pull request are kept", async () => {
+  const project = morning(FILES);
+  await project.addOrigin();
+  const goal = await project.night({ worktree: true, work: 'echo one >>a.txt' });
+  await goal.land({ pr: true });
+  await goal.reopen();
+  await goal.goesOn(['agent', WORK]);
+  await goal.land({ keepCommits: true });
+  expect(project.sh('grep -hv [0-9] *.txt')).toBe('one\ngood');
+});

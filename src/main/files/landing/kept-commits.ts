@@ -14,7 +14,11 @@ export async function keptCommitsProblem(
 ): Promise<string | null> {
   if (!goal.worktree) return null;
   const { madeAt } = await madeInCheckout(store);
-  const own = new Set([...madeAt.keys(), ...checkpoints.flatMap(({ commits }) => commits ?? [])]);
+  const own = new Set([
+    ...madeAt.keys(),
+    ...goal.landings.map(({ commit }) => commit),
+    ...checkpoints.flatMap(({ commits }) => commits ?? []),
+  ]);
   const coming = await commitsIn(git, tipsIn([last]), target, ['--no-merges']);
   const others = await stampsOf(
     git,

@@ -1,7 +1,9 @@
+import { isSecretFile } from '../../../shared/secret-files';
 import { listPaths } from '../../../shared/undo';
 import { filteredAway } from '../../git/filters';
 import { contains, exists, tipOf, treeOf } from '../../git/history';
-import { Git } from '../../git/runner';
+import { pathspecOf } from '../../git/paths';
+import { Git, type LeasedGit } from '../../git/runner';
 import { headOf, statusOf } from '../../git/status';
 import { emptyTree, isSame, type Edit } from '../../git/trees';
 import { fastForward, moveBranch, runHook } from '../../git/writing';
@@ -15,7 +17,7 @@ import type { Checkpoints } from '../checkpoints';
 import { catchUp } from './catch-up';
 import type { Choices } from './choices';
 import { LandingFailed } from './failure';
-import { gitIn, readSource, type Source } from './source';
+import { gitIn, readSource, wasPersonsIgnored, type Source } from './source';
 
 /** The one step that changes the person's branch, index and files. Nothing interrupts it. */
 
@@ -103,8 +105,25 @@ async function moveOnce(
     const result = await fastForward(git, commit);
     if (result.exitCode !== 0)
       throw new LandingFailed('other', `Git could not move ${branch}.`, git.causeOf(result));
+    await keepOnDisk(git, source, step, edits);
   }
   if (!hasMoved) await runHook(git, 'post-commit');
+}
+
+/** A private file that the landing takes off the branch may be the person's only copy. */
+async function keepOnDisk(
+  git: LeasedGit,
+  source: Source,
+  { from, leftOut }: LandingAt<'move'>,
+  edits: Edit[],
+): Promise<void> {
+  const isLeftOut = new Set(leftOut);
+  const paths = edits.flatMap(({ path, after }) =>
+    !after && isLeftOut.has(path) && (isSecretFile(path) || wasPersonsIgnored(source, path))
+      ? pathspecOf(path)
+      : [],
+  );
+  if (paths.length > 0) await git.run(['restore', `--source=${from}`, '--worktree', '--', ...paths]);
 }
 
 /** Work from a worktree overwrites files in the person's checkout, so none of those may hold anything of theirs. */

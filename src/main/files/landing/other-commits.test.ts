@@ -223,16 +223,14 @@ test('reverted work goes out of a picked commit that the person has reworded', a
   expect(project.sh('tail -qn1 a.txt b.txt')).toBe('9\ngood');
 });
 
-test.each([
-  'git merge --abort',
-  'git merge --abort; echo more >>a.txt',
-  'git checkout -q --ours a.txt; git commit -qam Merged; git reset -q --hard HEAD~',
-])("a conflict stands again after %s, and the person's line is not written over", async (givesUp) => {
+test('a pull request goes on in lines whose first change its base has got too', async () => {
   const project = morning(FILES);
-  const goal = await project.night({ worktree: true, work: 'sed -i 5s/5/ours/ a.txt; git commit -qam Ours' });
-  project.sh('sed -i 5s/5/theirs/ a.txt; git commit -qam Theirs');
+  const github = await project.addOrigin();
+  const goal = await project.night({ worktree: true, work: 'sed -i 1s/1/fix/ a.txt; echo good >>b.txt' });
+  await goal.land({ pr: true, keep: true });
+  github.push('main', 'sed -i 1s/1/fix/ a.txt');
   await goal.reopen();
-  await goal.goesOn(['agent', 'git merge -q main || :'], ['agent', givesUp]);
-  expect(await goal.patch()).not.toContain('theirs');
-  await expect(goal.land()).rejects.toThrow(/conflicts with main in a\.txt/);
+  await goal.goesOn(['agent', 'sed -i 1s/fix/better/ a.txt']);
+  const { landed } = await goal.land({ pr: true });
+  expect(project.sh(`git grep -hv [0-9] ${landed.commit}`)).toBe('better\ngood');
 });

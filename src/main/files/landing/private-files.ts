@@ -3,35 +3,55 @@ import { exists, type Commit } from '../../git/history';
 import { listTree, type Edit } from '../../git/trees';
 import { wasPersonsIgnored, type Source } from './source';
 
-/**
- * The files that the person had kept out of git, and that a branch has only because the agent committed them.
- * `agentsCommitOf` names the commit of the agent's that an edit belongs to or repeats.
- */
-export async function sweptPrivateFiles(
-  source: Source,
-  commits: Commit[],
-  edits: Map<string, Edit[]>,
-  agentsCommitOf: (commit: string, edit: Edit) => Promise<string | undefined>,
-): Promise<string[]> {
+/** Files that the person had kept out of git, and that the agent committed. */
+
+export interface Branch {
+  commits: Commit[];
+  edits: Map<string, Edit[]>;
+  isLocal: boolean;
+  /** The commit of the agent's that an edit belongs to or repeats. */
+  agentsCommitOf: (commit: string, edit: Edit) => Promise<string | undefined>;
+}
+
+const isGoalsOwn = ({ change: { git } }: Source, { path, after }: Edit): boolean =>
+  (git.when(path, after) ?? git.tracks.get(path))?.base === null;
+
+/** The agent may write a file of its own into a folder that the person ignores. */
+export const addsPersonsIgnored = (source: Source, edit: Edit): boolean =>
+  !edit.before && wasPersonsIgnored(source, edit.path) && !isGoalsOwn(source, edit);
+
+/** Those that the branch has for no other reason. */
+export async function sweptPrivateFiles(source: Source, branch: Branch): Promise<string[]> {
+  const { commits, edits, isLocal, agentsCommitOf } = branch;
   const [settled, swept]: [Set<string>, string[]] = [new Set(), []];
   // A merge lists again what the commits behind it have, so those come first.
-  for (const { id } of commits.toSorted(
-    (a, b) => Number(a.parents.length > 1) - Number(b.parents.length > 1),
-  ))
+  const isMerge = ({ parents }: Commit): number => Number(parents.length > 1);
+  for (const { id } of commits.toSorted((a, b) => isMerge(a) - isMerge(b)))
     for (const edit of edits.get(id) ?? []) {
       const { path, before, after } = edit;
       if (settled.has(path) || !(isSecretFile(path) || wasPersonsIgnored(source, path))) continue;
       const agents = after && (await agentsCommitOf(id, edit));
       if (agents && before) continue;
       settled.add(path);
-      if (agents && path.startsWith(source.store.info.scope) && (await wasKeptOut(source, agents, path)))
+      if (agents && !hasLanded(source, agents, path, isLocal) && (await wasKeptOut(source, agents, edit)))
         swept.push(path);
     }
-  return swept;
+  return swept.filter((path) => path.startsWith(source.store.info.scope));
+}
+
+/** A landing that came after the commit left the file there, so the person had named it. */
+function hasLanded({ goal, checkpoints }: Source, commit: string, path: string, isLocal: boolean): boolean {
+  const at = checkpoints.findIndex(({ commits }) => commits?.includes(commit));
+  return goal.landings.some(
+    ({ pushed, checkpointCount, leftOut }) =>
+      !pushed === isLocal && at < checkpointCount && !leftOut.includes(path),
+  );
 }
 
 /** Ignored, or in the folder and in no commit, when the agent made that one. */
-async function wasKeptOut(source: Source, commit: string, path: string): Promise<boolean> {
+async function wasKeptOut(source: Source, commit: string, edit: Edit): Promise<boolean> {
+  if (isGoalsOwn(source, edit)) return false;
+  const { path } = edit;
   if (wasPersonsIgnored(source, path)) return true;
   const { git, store, checkpoints } = source;
   const at = checkpoints.findIndex(({ commits }) => commits?.includes(commit));
@@ -39,7 +59,8 @@ async function wasKeptOut(source: Source, commit: string, path: string): Promise
     .slice(0, at)
     .findLast(({ head }) => head?.commit !== checkpoints[at]?.head?.commit);
   if (!found || !(await store.list(found.tree, [path])).has(path)) return false;
-  // The agent may have amended a commit in which the person had put it.
-  const head = found.head?.commit;
-  return !head || ((await exists(git, head)) && !(await listTree(git, head, [path])).has(path));
+  // The agent may have untracked it earlier, or amended a commit in which the person had put it.
+  for (const head of [checkpoints[0]?.head?.commit, found.head?.commit])
+    if (head && (!(await exists(git, head)) || (await listTree(git, head, [path])).has(path))) return false;
+  return true;
 }

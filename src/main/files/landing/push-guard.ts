@@ -5,6 +5,7 @@ import { editsOfCommits, type Edit } from '../../git/trees';
 import { loadKeyRules, withKeyRules } from '../../system/key-rules';
 import { addedKeys, MAX_SEARCHED_MB } from './added-keys';
 import { matcherOf, meaningsOf } from './choices';
+import { addsPersonsIgnored } from './private-files';
 import type { Destination } from './pull-request';
 import type { Source } from './source';
 
@@ -63,6 +64,9 @@ export async function requireNoSecrets(
     ...sent
       .filter(({ path, before }) => !before && isSecretFile(path) && !isInNamed(path))
       .map((edit) => `${edit.path} in ${where(edit.commit)} may hold secrets.`),
+    ...sent
+      .filter((edit) => addsPersonsIgnored(source, edit) && !isSecretFile(edit.path) && !isInNamed(edit.path))
+      .map((edit) => `${edit.path} in ${where(edit.commit)} is a file of yours that git ignored.`),
     ...unnamed
       .filter(({ path, before }) => !before && findKeys(path).length > 0)
       .map((edit) => `The name of ${edit.path} in ${where(edit.commit)} looks like a key.`),
