@@ -63,6 +63,7 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
   const tracks = new Map<string, Track>();
   const earlier = new Map<string, Track>();
   const beforeMerge = new Map<Track, Track>();
+  const wasMerged = new Set<string>();
   const broughtBackByHand = new Set<string>();
   const apart = new Map<string, Track>();
   const when: Tracked['when'] = (key, version) => {
@@ -95,7 +96,9 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
       return purpose === 'review' ? afterCheck(track, after) : besideAgent(store, track, after);
     // Going back to an earlier version, as an undo or a stash does, brings back its authors too.
     const known = when(path, after);
-    if (isUndo || by === 'discard') return known ?? afterUndo(track, after);
+    // An undo takes back no merge, so the base stays where one has moved it.
+    const keepsBase = !wasMerged.has(path) || isSame(known?.base, track.base);
+    if (isUndo || by === 'discard') return known && keepsBase ? known : afterUndo(track, after);
     // Any two deletions look alike, so one is the agent's only if the person had set just that aside.
     const isBack = known && (after || (known.agent && broughtBackByHand.has(path)));
     // A version from before a merge does not take that merge's work out: the person has gone back behind it.
@@ -110,6 +113,7 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
       const moved = await afterMerge(store, track, merged, trackOf(merged.source ?? merged));
       tracks.set(merged.path, moved);
       beforeMerge.set(moved, track);
+      wasMerged.add(merged.path);
     }
     const unsureGone: string[] = [];
     const unsureContent = new Set(step.edits.some(({ before }) => !before) ? unsureIdsIn(tracks) : []);
@@ -201,7 +205,7 @@ function afterAgent(track: Track, now: Version | null): Track {
 
 /** An undo only moves the goal's own work, so what is left of that is still the agent's. */
 function afterUndo(track: Track, now: Version | null): Track {
-  const agent = isSame(now, track.base) ? null : { found: track.base, left: track.agent?.left ?? now };
+  const agent = isSame(now, track.base) ? null : { found: track.base, left: now };
   return { ...track, now, agent, isOutput: false, isUnsure: track.isUnsure && agent !== null };
 }
 

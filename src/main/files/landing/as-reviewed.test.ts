@@ -278,3 +278,13 @@ describe('in the folder', () => {
     expect(await goal.patch()).toContain('+10');
   });
 });
+
+test('landed work goes out again when its round is reverted, though a later round changed that file too', async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n7\n8\n9\n' });
+  const goal = await project.night({ work: ['sed -i 1s/1/bad/ a.txt', 'echo good >>a.txt'] });
+  await goal.land();
+  await goal.undo({ kind: 'revert', round: 1 });
+  expect(goal.view().landed).toBeNull();
+  await goal.land();
+  expect(project.sh('git grep -hv [0-9] main')).toBe('good');
+});
