@@ -58,7 +58,12 @@ export async function heldIn(
   const own = [...goal.landings.map(({ commit }) => commit), ...(goal.worktree ? [] : agents)];
   const left = commits.length === 0 ? [] : own.filter((id) => !edits.has(id));
   // Of those that git has not pruned.
-  const rewritten = await editsByPath(git, await commitsIn(git, left, [], ['--no-walk']));
+  const originals = await commitsIn(git, left, [], ['--no-walk']);
+  // What the agent's merge brought is others' work.
+  const rewritten = await editsByPath(
+    git,
+    originals.filter(({ id, parents }) => parents.length < 2 || !agents.has(id)),
+  );
   const untracked = [
     ...[...agents].flatMap((id) => edits.get(id) ?? []),
     ...[...rewritten.values()].flat(),
@@ -72,7 +77,11 @@ export async function heldIn(
     [start, target].filter((id) => typeof id === 'string'),
     [`--max-count=${MAX_COMMITS_READ}`],
   );
-  const repeatedBy = repeatsIn(source, target, dropped);
+  const repeatedBy = repeatsIn(
+    source,
+    target,
+    dropped.filter(({ parents }) => parents.length < 2),
+  );
   const cameFromGoal = provenanceIn(source, { commits, edits, dropped, isPushed: kind === 'pushed' });
   const alike: Holdings['alike'] = new Map();
 
@@ -102,7 +111,8 @@ export async function heldIn(
     if (!byAgent) {
       if (!original) {
         const then = await repeatedBy(edit);
-        return then && { base: then.base, result: then.now, commit, byAgent };
+        if (then) return { base: then.base, result: then.now, commit, byAgent };
+        return (await takesFreedName(source, edit)) ? null : undefined;
       }
       const { tracks, leftOut } = await landedBy(source, original.commit);
       // A file that was left out has what landed before, or nothing of the goal's.
@@ -227,6 +237,12 @@ export async function heldIn(
     },
   });
   return { held: found, chosen, alike, swept };
+}
+
+/** Whether the edit commits a file that somebody has made, since the review, under a name that the goal gave up. */
+async function takesFreedName({ store, change, last, now }: Source, { path, after }: Edit): Promise<boolean> {
+  if (!after || now === last || change.git.tracks.get(path)?.now !== null) return false;
+  return isSame((await store.list(treeIn('git', now), [path])).get(path), after);
 }
 
 /** Gives a commit and its ancestors among `commits`. */

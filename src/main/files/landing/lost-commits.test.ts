@@ -40,3 +40,12 @@ test('a squash leaves the review as it is, with what the agent did to merged wor
   await goal.land();
   expect(project.sh('ls; tail -qn1 a.txt b.txt')).toBe('a.txt\nb.txt\ni.bin\n9\ngood');
 });
+
+test('a change that the branch has too is still in the review after an aborted merge', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'git mv a.txt moved.txt; git commit -qm Move' });
+  project.sh('git rm -q a.txt; git commit -qm Gone');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main || :'], ['agent', 'git merge --abort']);
+  expect(await goal.files()).toEqual(['renamed moved.txt']);
+});

@@ -234,3 +234,35 @@ test('a pull request goes on in lines whose first change its base has got too', 
   const { landed } = await goal.land({ pr: true });
   expect(project.sh(`git grep -hv [0-9] ${landed.commit}`)).toBe('better\ngood');
 });
+
+test("upstream's commit does not pass for the agent's merge of it, on a branch that has none of the work", async () => {
+  const project = morning(FILES);
+  project.sh(UPSTREAM);
+  const goal = await project.night({ work: ['echo good >>a.txt; git commit -qam Work', 'git merge -q up'] });
+  project.sh('git switch -q up');
+  await goal.land();
+  expect(project.sh('git grep -hv [0-9] up')).toBe('up\ngood');
+});
+
+test("the person's new file stays under a name that the goal had committed and given up", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({
+    work: ['echo goal >c.txt; git add -A; git commit -qm C', 'mv c.txt d.txt'],
+  });
+  project.sh('echo mine >c.txt; git commit -qam Mine');
+  await goal.land();
+  expect(project.sh('git grep -v [0-9] main')).toBe('main:c.txt:mine\nmain:d.txt:goal');
+});
+
+test('a revert takes its work out of a file that was deleted on the branch, kept in a merge and landed', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'echo bad >>a.txt; git commit -qam Bad' });
+  project.sh('git rm -q a.txt; git commit -qm Gone');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main || git commit -qam Kept']);
+  await goal.land({ keep: true });
+  project.sh('sed -i 1s/1/mine/ a.txt; git commit -qam Mine');
+  await goal.undo({ kind: 'revert', round: 1 });
+  await goal.land();
+  expect(project.sh('grep -v [0-9] a.txt')).toBe('mine');
+});
