@@ -136,6 +136,9 @@ async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebas
   for (const path of agent && back.length > 0 ? [...back, ...theirs] : [])
     for (const mark of marksIn(after.get(path)?.text ?? ''))
       for (const set of [agent.moved, agent.reworked]) set.add(mark);
+  // It leaves one that the merged branch deletes, if only the folder has that.
+  if (agent && branch === 'up2' && theirs.length > 0)
+    for (const mark of marksIn(after.get('old.txt')?.text ?? '')) agent.resolved.add(mark);
   // That, or an abort, can bring back work that was only committed or staged.
   const returned = lacking(marksOf(after), marksOf(before)).filter((mark) => authorOf(mark) !== 'upstream');
   world.removed(returned, 'a stash');

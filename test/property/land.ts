@@ -74,7 +74,16 @@ export async function land(world: World, goal: Goal): Promise<'landed' | 'confli
   );
   requireHonestReview(world, goal, review);
   for (const path of review.paths) goal.reviewed.add(path);
-  if (goal.api.view().landed) return 'other';
+  if (goal.api.view().landed) {
+    const { added } = effectOf(review.parts);
+    none(
+      [...lacking(added, goal.shownAtLanding), ...lacking(goal.shownAtLanding, added)].filter(
+        (mark) => authorOf(mark) === goal.name && !world.wasRemovedByOthers(mark, goal),
+      ),
+      'The goal counts as landed, though its change is another by now',
+    );
+    return 'other';
+  }
   if (review.unsure.length > 0) {
     const outcome = await landWith(world, goal, review, { pr: world.hasOrigin, without: [] });
     if (goal.api.view().landed) return outcome;
@@ -161,9 +170,12 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   world.tell(`  Landed. ${landed.notes.join(' ')}`);
   const tip = pr ? landed.commit : after.tip;
   const marksAfter = await marksAt(world, tip);
-  const gained = await world.git(root, ['log', '--format=%s', tip, `^${base}`]);
+  // By subject and date, since a rebase leaves the same commit in the worktree under its old id.
+  const commitsAt = async (at: string) => (await world.git(root, ['log', '--format=%s %at', at])).split('\n');
   none(
-    gained.split('\n').filter((subject) => [...UPSTREAM, 'Person'].includes(subject)),
+    lacking(await commitsAt(tip), new Set(await commitsAt(base))).filter((commit) =>
+      [...UPSTREAM, 'Person'].includes(commit.split(' ')[0]),
+    ),
     "The branch gained others' commits",
   );
   const differences = [...lacking(marksAfter, marksBefore), ...lacking(marksBefore, marksAfter)];
@@ -183,6 +195,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     inLeftOut: await marksLeftOutAt(world, tip, leftOut),
   });
   goal.landed = marksAfter;
+  goal.shownAtLanding = effectOf(review.parts).added;
   noteGiven(goal, lacking(marksAfter, marksBefore));
   if (pr) goal.pushed = new Set(differences);
   for (const mark of effectOf(leftOut).added) goal.leftOut.add(mark);
@@ -203,9 +216,11 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
 
   const removed = new Set([...effectOf(review.parts).removed, ...effectOf(parts).removed]);
   const isOthers = (mark: string) => authorOf(mark) !== goal.name && !removed.has(mark);
-  // A renamed file catches up with the branch, where upstream may have replaced a line.
+  // A renamed file catches up with the branch, where upstream may have replaced a line. A copy leaves with a push.
   const isStale = (mark: string) =>
-    authorOf(mark) === 'start' && goal.moved.has(mark) && !marksBefore.has(mark);
+    ['start', 'upstream'].includes(authorOf(mark)) &&
+    goal.moved.has(mark) &&
+    (!marksBefore.has(mark) || (pr && marksAfter.has(mark) && goal.reworked.has(mark)));
   // Under a stash, the old name of a renamed file is back, with lines that the person has written over.
   const hasStash = (await world.git(root, ['stash', 'list'])) !== '';
   const isUnderStash = (mark: string) =>

@@ -63,8 +63,18 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
     (goal.reworked.has(mark) ||
       world.removers.get(mark)?.has('a rename') ||
       deleted.some((marks) => marks.includes(mark) && !marks.some((one) => present.has(one))));
+  // An undo uncovers a line in a file that the agent kept, though it was deleted elsewhere.
+  const isUnderResolved = (mark: string) =>
+    world.wasRemovedBy(mark, goal) &&
+    parts.some(
+      ({ text }) =>
+        /^new file /m.test(text) &&
+        text.includes(mark) &&
+        marksIn(text).some((one) => goal.resolved.has(one)),
+    );
   // The old name may have lost the line by now, or have hidden it behind a filter.
-  const isBroughtBack = (mark: string) => goal.resolved.has(mark) || goal.moved.has(mark);
+  const isBroughtBack = (mark: string) =>
+    goal.resolved.has(mark) || goal.moved.has(mark) || isUnderResolved(mark);
   // A check's change to a file that it did not make is shown, as a formatter's is.
   const changed = new Set(parts.flatMap(({ text }) => (/^new file /m.test(text) ? [] : marksIn(text))));
   const isChecks = (mark: string) => authorOf(mark) === 'check' && changed.has(mark);
@@ -176,12 +186,18 @@ export function requireGainedTheReview(
   const isBackByHand = (mark: string) => withMyEdits && present.has(mark);
   const isBackByOther = (mark: string) =>
     world.goals.some((other) => other !== goal && other.resolved.has(mark) && other.landed.has(mark));
+  // Taking back the agent's commit of an unsure edit uncovers the line that it had written over.
+  const isUnderUnsure = (mark: string) =>
+    isDisturbed(mark) &&
+    marksOf(goal.start).has(mark) &&
+    lacking(before, after).some((gone) => authorOf(gone) === 'bystander');
   // A line comes back where an earlier commit of the goal's took it out, or a left-out file returns to what last landed.
   const mayCome = (mark: string) =>
     added.has(mark) ||
     aside.removed.has(mark) ||
     (inLeftOut.has(mark) && goal.landed.has(mark) && isOwn(mark)) ||
     world.wasRemovedBy(mark, goal) ||
+    isUnderUnsure(mark) ||
     goal.moved.has(mark) ||
     staysPushed(mark) ||
     (withMyEdits && !isPrivate(mark));

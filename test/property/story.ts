@@ -25,9 +25,9 @@ function roundOf(world: World, goal: Goal, act = () => agentActs(world, goal)): 
       const [before, renamedEarlier] = [readFiles(goal.folder), new Map(goal.renamed)];
       await act();
       const after = readFiles(goal.folder);
-      // A merge can bring the old name back within the round.
+      // A merge can bring the old name back.
       for (const [path, marks] of goal.renamed)
-        if (renamedEarlier.get(path) !== marks && after.has(path))
+        if (after.has(path) && (renamedEarlier.get(path) !== marks || !before.has(path)))
           for (const mark of marks) goal.reworked.add(mark);
       const written = lacking(marksOf(after), marksOf(before));
       const texts = new Set([...before.values()].map(({ text }) => text));

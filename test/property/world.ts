@@ -46,6 +46,8 @@ export interface Goal {
   isCommittedByOthers?: boolean;
   /** The marks on the branch after its last landing. */
   landed: Set<string>;
+  /** Those that its review then added. */
+  shownAtLanding: Set<string>;
   /** Lines of the start that the branch lacked, and that only its commit or landing gave it, as under a new name. */
   given: Set<string>;
   /** Others' lines that first came into a commit in a file that its agent had renamed. */
