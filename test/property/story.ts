@@ -136,7 +136,8 @@ async function landOrResolve(world: World, goal: Goal) {
     ),
   );
   if (!isMerged) return;
-  if (world.chance(0.3)) return giveUpMerge(world, goal, reviewed);
+  const isMerging = (await world.tryGit(goal.folder, ['rev-parse', '-q', '--verify', 'MERGE_HEAD'])) !== null;
+  if (world.chance(0.3) && isMerging) return giveUpMerge(world, goal, reviewed);
   // What has landed comes back as the branch's.
   world.removed(
     [...goal.landed].filter((mark) => authorOf(mark) === goal.name),

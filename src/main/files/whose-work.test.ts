@@ -210,14 +210,18 @@ test('a revert does not bring back a file whose deletion the round took over fro
   expect(goal.sh('ls; cat b.txt')).toBe('b.txt\nb');
 });
 
-test("a restore leaves the person's committed line in a deleted file that a merge brought back", async () => {
-  const project = morning(NINE);
-  project.sh(`${UP}; sed -i 1s/1/mine/ a.txt; git commit -qam Mine`);
-  const steps = [
-    ['bystander', 'rm a.txt'],
-    ['agent', 'git merge -q up'],
-  ];
-  const goal = await project.night({ work: 'echo one >>b.txt', steps });
-  await goal.undo({ kind: 'restore', round: 0 });
-  expect(project.sh('grep -v [0-9] a.txt')).toBe('mine\nup');
-});
+test.each(['person', 'bystander'])(
+  "a file that the %s deleted, and a merge brings back, is not the goal's",
+  async (who) => {
+    const project = morning(NINE);
+    project.sh(`${UP}; sed -i 1s/1/mine/ a.txt; git commit -qam Mine`);
+    const steps = [
+      [who, 'rm a.txt'],
+      ['agent', 'git merge -q up'],
+    ];
+    const goal = await project.night({ work: 'echo one >>b.txt', steps });
+    expect(await goal.files()).toEqual(['modified b.txt']);
+    await goal.undo({ kind: 'restore', round: 0 });
+    expect(project.sh('grep -v [0-9] a.txt')).toBe('mine\nup');
+  },
+);

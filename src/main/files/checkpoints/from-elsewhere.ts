@@ -1,7 +1,9 @@
-import { hasChange } from '../../git/blobs';
+import { hasChange, mergeVersions } from '../../git/blobs';
+import { exists } from '../../git/history';
 import { isSame, listTree, SUBMODULE_MODE, type Edit, type Entry } from '../../git/trees';
 import type { CommitsSince } from './commits-since';
 import { FORMS, mark, withoutPathsOf, type Facts } from './facts';
+import { stepsOf } from './steps';
 import { treeIn } from './store';
 import { keepObjects } from './upkeep';
 
@@ -15,6 +17,8 @@ export async function markForeign(facts: Facts, { gained, lost }: CommitsSince):
   const foreign = new Map((await goneFromFiles(facts, here, lost)).map((edit) => [edit.path, edit]));
   for (const edit of gained)
     foreign.set(edit.path, { ...edit, before: (foreign.get(edit.path) ?? edit).before });
+
+  for (const edit of await broughtBack(facts, here, [...foreign.values()])) foreign.set(edit.path, edit);
 
   const met: Edit[] = [];
   for (const edit of await underPresentNames(facts, [...foreign.values()])) {
@@ -69,6 +73,35 @@ async function goneFromFiles(
     if (!(await isIn(now)) || (beforeMerge && (await isIn(beforeMerge.get(path) ?? null)))) gone.push(edit);
   }
   return gone;
+}
+
+/** Git merges into the committed file, and so brings back, whole, one that somebody else had deleted only on the disk. */
+async function broughtBack(
+  { store, history, last }: Facts,
+  here: Map<string, Edit>,
+  foreign: Edit[],
+): Promise<Edit[]> {
+  const back = foreign.filter(
+    ({ path, before, after }) => before && after && here.get(path)?.before === null,
+  );
+  const commit = last.head?.commit;
+  if (back.length === 0 || !commit || !(await exists(store.inRepository, commit))) return [];
+  const steps = await stepsOf(store, 'git', history);
+  const agents = new Set(
+    steps.flatMap(({ by, edits }) => (by === 'agent' ? edits.map(({ path }) => path) : [])),
+  );
+  const committed = await listTree(
+    store.inRepository,
+    commit,
+    back.map(({ path }) => path),
+  );
+  const whole: Edit[] = [];
+  for (const { path, before: base, after: theirs } of back) {
+    const ours = agents.has(path) ? undefined : committed.get(path);
+    const after = ours && (await mergeVersions(store.inRepository, store.info.path, { base, ours, theirs }));
+    if (after) whole.push({ path, before: null, after });
+  }
+  return whole;
 }
 
 /** An undo that took out the new name, and left the old one deleted, would leave no file. */

@@ -242,9 +242,9 @@ async function merge(
   const displaced = (await store.editsBetween(base, theirs, git))
     .filter(({ path }) => !wanted.has(path))
     .map(({ path }) => path);
-  return displaced.length > 0
-    ? { tree: ours, conflicts: displaced }
-    : mergeTrees(git, { base, ours, theirs });
+  const onBranch = await listTree(git, ours, displaced);
+  const conflicts = displaced.filter((path) => onBranch.has(path));
+  return conflicts.length > 0 ? { tree: ours, conflicts } : mergeTrees(git, { base, ours, theirs });
 }
 
 /** Of files that conflict, those where the cause is uncommitted work of the person's. */

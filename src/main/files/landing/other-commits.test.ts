@@ -266,3 +266,12 @@ test('a revert takes its work out of a file that was deleted on the branch, kept
   await goal.land();
   expect(project.sh('grep -v [0-9] a.txt')).toBe('mine');
 });
+
+test('a file lands in the place of a folder that the branch has lost since the review', async () => {
+  const project = morning({ ...FILES, 'x/y': 'y\n' });
+  project.sh('rm -r x');
+  const goal = await project.night({ work: 'echo new >x' });
+  project.sh('git rm -q --cached x/y; git commit -qm Gone');
+  await goal.land();
+  expect(project.sh('git show main:x')).toBe('new');
+});

@@ -224,10 +224,7 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
     const surviving = await store.list(steps.at(-1)?.trees[1] ?? step.trees[1], deleted);
     for (const edit of merged) {
       const { path, after: theirs, source = edit } = edit;
-      // Git merges into the committed file, and so brings back one that was only deleted on the disk.
-      const isBack = !reversals.has(path) && !edit.had && edit.before && theirs;
-      const ours = isBack ? lastVersionIn(steps.slice(0, from), path) : knownOf(source).before;
-      const versions = { base: source.before, ours, theirs };
+      const versions = { base: source.before, ours: knownOf(source).before, theirs };
       // A file that was deleted elsewhere and kept here stays, while it holds work that is not being undone.
       const before = await store.merge(versions, surviving.has(path) ? 'ours' : 'theirs');
       reversals.set(path, { ...knownOf(edit), before: before ?? null });
@@ -243,9 +240,6 @@ async function goalsPart(store: Store, steps: Step[], first: number): Promise<Re
   }
   return [...reversals.values()];
 }
-
-const lastVersionIn = (steps: Step[], path: string): Version | null =>
-  steps.flatMap(({ edits }) => edits.filter((edit) => edit.path === path)).at(-1)?.before ?? null;
 
 /** Git follows a rename, so an edit from elsewhere belongs to the name that the `earlier` steps gave the file. */
 async function underNewNames(store: Store, earlier: Step[], { merged, trees }: Step): Promise<Merged[]> {
