@@ -19,6 +19,8 @@ export interface CommitsSince {
   gained: Edit[];
   /** What goes with such commits that came during the goal and have left again, as with an aborted merge. */
   lost: Edit[];
+  /** Where `HEAD` is, if it has only gone back. */
+  returnedTo?: string;
 }
 
 export const NO_COMMITS: CommitsSince = { made: [], gained: [], lost: [] };
@@ -59,7 +61,8 @@ export async function commitsSince(
   const made = arrived
     .filter((commit) => !isForeign(commit))
     .map(({ id }) => ({ id, at: madeAt.get(id) ?? NaN }));
-  return { made, gained: joined(gained.flat()), lost: joined(lost.flat()) };
+  const returnedTo = arrived.length === 0 ? now.commit : undefined;
+  return { made, gained: joined(gained.flat()), lost: joined(lost.flat()), returnedTo };
 }
 
 /** By the reflog: the commits that were made here since the goal began, each with its time, and where `HEAD` last was. */

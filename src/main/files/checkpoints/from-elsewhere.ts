@@ -1,8 +1,9 @@
-import { hasChange, mergeVersions } from '../../git/blobs';
+import { mergeVersions } from '../../git/blobs';
 import { exists } from '../../git/history';
-import { isSame, listTree, SUBMODULE_MODE, type Edit, type Entry } from '../../git/trees';
+import { isSame, listTree, SUBMODULE_MODE, type Edit } from '../../git/trees';
 import type { CommitsSince } from './commits-since';
 import { FORMS, mark, withoutPathsOf, type Facts } from './facts';
+import { goneFromFiles } from './lost-commits';
 import { stepsOf } from './steps';
 import { treeIn } from './store';
 import { keepObjects } from './upkeep';
@@ -10,11 +11,12 @@ import { keepObjects } from './upkeep';
 /** Finds, among the changed files, what came with commits that are not the goal's. */
 
 /** Resolves to the changes from elsewhere that met others in the same file. */
-export async function markForeign(facts: Facts, { gained, lost }: CommitsSince): Promise<Edit[]> {
+export async function markForeign(facts: Facts, commits: CommitsSince): Promise<Edit[]> {
+  const { gained, lost } = commits;
   if (gained.length + lost.length === 0) return [];
   const { store, edits, last } = facts;
   const here = new Map(edits.git.map((edit) => [edit.path, edit]));
-  const foreign = new Map((await goneFromFiles(facts, here, lost)).map((edit) => [edit.path, edit]));
+  const foreign = new Map((await goneFromFiles(facts, here, commits)).map((edit) => [edit.path, edit]));
   for (const edit of gained)
     foreign.set(edit.path, { ...edit, before: (foreign.get(edit.path) ?? edit).before });
 
@@ -39,40 +41,6 @@ export async function markForeign(facts: Facts, { gained, lost }: CommitsSince):
   for (const path of [...converted, ...(await newNamesOf(facts, converted))])
     facts.authors.disk.set(path, 'unsure');
   return met;
-}
-
-/** Of what takes lost commits out, the part that the files have followed. */
-async function goneFromFiles(
-  { store, last, edits }: Facts,
-  here: Map<string, Edit>,
-  lost: Edit[],
-): Promise<Edit[]> {
-  if (lost.length === 0) return [];
-  const gone: Edit[] = [];
-  // A squash changes no file. A merge or a rebase that is given up may leave one as it is too, where the two conflicted.
-  const wasUnfinished = Boolean(last.head?.merging) || !last.head?.branch;
-  const unchanged = wasUnfinished ? withoutPathsOf(lost, edits.git).map(({ path }) => path) : [];
-  const asItWas = await store.list(treeIn('git', last), unchanged);
-  const { commit, merging } = last.head ?? {};
-  const beforeMerge =
-    merging &&
-    commit &&
-    (await listTree(
-      store.inRepository,
-      commit,
-      lost.map(({ path }) => path),
-    ));
-  for (const edit of lost) {
-    const { path, before, after } = edit;
-    if (!here.has(path) && !wasUnfinished) continue;
-    // A commit can leave the branch while its change stays in the files.
-    const now = (here.has(path) ? here.get(path)?.after : asItWas.get(path)) ?? null;
-    const isIn = (version: Entry | null): Promise<boolean> =>
-      hasChange(store.inRepository, store.info.path, version, { before: after, after: before });
-    // One that the goal had made too is its own again.
-    if (!(await isIn(now)) || (beforeMerge && (await isIn(beforeMerge.get(path) ?? null)))) gone.push(edit);
-  }
-  return gone;
 }
 
 /** Git merges into the committed file, and so brings back, whole, one that somebody else had deleted only on the disk. */

@@ -49,3 +49,25 @@ test('a change that the branch has too is still in the review after an aborted m
   await goal.goesOn(['agent', 'git merge -q main || :'], ['agent', 'git merge --abort']);
   expect(await goal.files()).toEqual(['renamed moved.txt']);
 });
+
+test("a conflict stands again once a merge that kept the goal's side is reset away", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: `${adds('ours')}; git commit -qam Ours` });
+  project.sh(`${adds('theirs')}; git commit -qam Theirs`);
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q -X ours main'], ['agent', 'git reset -q --hard HEAD^']);
+  await expect(goal.land()).rejects.toThrow(/conflicts with main in a\.txt/);
+});
+
+test('a merged file that the agent adds to as it squashes is still not its own', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'echo good >>b.txt; git commit -qam Work' });
+  project.sh('echo theirs >n.txt; git add -A; git commit -qm New');
+  await goal.reopen();
+  await goal.goesOn(
+    ['agent', 'git merge -q main'],
+    ['agent', 'echo fix >>n.txt; git reset -q --soft main~; git commit -qam Squashed'],
+  );
+  await goal.land();
+  expect(project.sh('cat n.txt')).toBe('theirs\nfix');
+});
