@@ -54,7 +54,9 @@ export async function commitsSince(
   const first = checkpoints[0]?.head?.commit;
   const lost = await Promise.all(
     newest(left.filter(isForeign)).map(async (tip) => {
-      const base = await mergeBase(git, tip, after);
+      // An aborted merge takes nothing of the start along, even where the agent had amended that commit.
+      const isAborted = first && tip === checkpoints.at(-1)?.head?.merging && (await exists(git, first));
+      const base = await mergeBase(git, tip, isAborted ? [...after, first] : after);
       return base && !(await dropsStart(git, first, tip, base)) ? diffTrees(git, tip, base) : [];
     }),
   );

@@ -71,3 +71,16 @@ test('a merged file that the agent adds to as it squashes is still not its own',
   await goal.land();
   expect(project.sh('cat n.txt')).toBe('theirs\nfix');
 });
+
+test('an aborted merge leaves the review as it was, though the agent had amended the commit that it began on', async () => {
+  const project = morning(FILES);
+  project.sh('echo mine >m.txt; git add -A; git commit -qm Mine');
+  const goal = await project.night({
+    worktree: true,
+    work: `${adds('ours')}; git commit -qa --amend -m Ours`,
+  });
+  project.sh(`${adds('theirs')}; echo new >n.txt; git add -A; git commit -qm Theirs`);
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q main || :'], ['agent', 'git merge --abort']);
+  expect(await goal.files()).toEqual(['modified a.txt']);
+});
