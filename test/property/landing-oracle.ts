@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { lacking, marksIn, marksOf, readFiles, shown } from './disk';
+import { doubledIn, lacking, marksIn, marksOf, readFiles, shown } from './disk';
 import { authorOf, must, none, type Goal, type World } from './world';
 
 /** What must hold of a review and of a landing, by the marks and by git's own merge. */
@@ -72,6 +72,9 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
         text.includes(mark) &&
         marksIn(text).some((one) => goal.resolved.has(one)),
     );
+  // It can also uncover one that the agent has kept beside its own in a conflict, so that the file has it twice.
+  const isUncoveredTwice = (mark: string) =>
+    world.wasRemovedBy(mark, goal) && doubledIn(readFiles(goal.folder)).includes(mark);
   // The old name may have lost the line by now, or have hidden it behind a filter.
   const isBroughtBack = (mark: string) =>
     goal.resolved.has(mark) || goal.moved.has(mark) || isUnderResolved(mark);
@@ -84,6 +87,7 @@ export function requireHonestReview(world: World, goal: Goal, { parts, unsure }:
         !isOwn(mark) &&
         !isChecks(mark) &&
         !isBroughtBack(mark) &&
+        !isUncoveredTwice(mark) &&
         (sure.added.has(mark) || authorOf(mark) !== 'bystander'),
     ),
     "The review shows others' work as the goal's",
