@@ -37,6 +37,8 @@ export interface Tracked {
   when: (key: string, version: Version | null) => Track | undefined;
   /** The track before any merges that came while the file was in that version. They moved its base, and not the file. */
   unmerged: (track: Track) => Track;
+  /** Files that commits from elsewhere changed too. */
+  merged: Set<string>;
 }
 
 /**
@@ -150,7 +152,7 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     const before = beforeMerge.get(track);
     return before ? unmerged(before) : track;
   };
-  return { tracks, when, unmerged };
+  return { tracks, when, unmerged, merged: wasMerged };
 }
 
 function* unsureIdsIn(tracks: Map<string, Track>): Iterable<string | undefined> {

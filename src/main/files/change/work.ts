@@ -32,14 +32,12 @@ export const fingerprintOf = ({ path, from, written, before }: Change): string =
 export interface Work extends Tracked {
   start: string;
   changes: Change[];
-  /** Files that commits from elsewhere changed too. */
-  merged: Set<string>;
 }
 
 export async function workIn(store: Store, form: Form, checkpoints: Checkpoint[]): Promise<Work> {
   const [start = '', last = ''] = [checkpoints[0], checkpoints.at(-1)].map((one) => one && treeIn(form, one));
   const steps = await stepsOf(store, form, checkpoints);
-  const { tracks, when, unmerged } = await tracksOf(store, steps, 'review');
+  const { tracks, when, unmerged, merged } = await tracksOf(store, steps, 'review');
   const changed = new Map<string, Track>();
   let isAllOfIt = true;
   tracks.forEach((track, key) => {
@@ -62,7 +60,6 @@ export async function workIn(store: Store, form: Form, checkpoints: Checkpoint[]
       changeOf(key, track, shared, fromKey, fromKey === undefined ? undefined : changed.get(fromKey)),
     );
   });
-  const merged = new Set(steps.flatMap((step) => step.merged.map(({ path }) => path)));
   return { start, changes, tracks, when, unmerged, merged };
 }
 

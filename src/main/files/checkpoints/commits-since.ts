@@ -25,7 +25,7 @@ export interface CommitsSince {
 
 export const NO_COMMITS: CommitsSince = { made: [], gained: [], lost: [] };
 
-const tipsOf = (head?: Head): string[] =>
+export const tipsOf = (head?: Head): string[] =>
   [head?.commit, head?.merging].filter((id) => typeof id === 'string');
 
 export async function commitsSince(

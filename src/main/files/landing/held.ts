@@ -8,7 +8,7 @@ import { mergeStands } from './merge-stands';
 import { sweptPrivateFiles } from './private-files';
 import { provenanceIn } from './provenance';
 import { editsByPath, repeatsIn, replayedIn } from './replays';
-import { landedBy, tipsIn, type Source } from './source';
+import { hasLandedSince, landedBy, tipsIn, type Source } from './source';
 
 /** How much of the goal's work a branch has already: from the agent's commits, the person's, or an earlier landing. */
 
@@ -128,11 +128,7 @@ export async function heldIn(
   /** Whether the edit repeats a commit of the agent's that a landing had left on the branch. */
   async function wasAccepted(edit: Edit): Promise<boolean> {
     const original = await replayedIn(source, edit, rewritten.get(edit.path) ?? []);
-    const madeAt = checkpoints.findIndex((one) => original && one.commits?.includes(original.commit));
-    return goal.landings.some(
-      ({ pushed, checkpointCount, leftOut }) =>
-        !pushed && madeAt < checkpointCount && !leftOut.includes(edit.path),
-    );
+    return hasLandedSince(source, original?.commit, edit.path, true);
   }
 
   // What someone takes out of a pull request stays out. Until the goal's folder has their commit, it is a change to merge.

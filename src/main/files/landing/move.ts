@@ -1,4 +1,3 @@
-import { isSecretFile } from '../../../shared/secret-files';
 import { listPaths } from '../../../shared/undo';
 import { filteredAway } from '../../git/filters';
 import { contains, exists, tipOf, treeOf } from '../../git/history';
@@ -17,7 +16,8 @@ import type { Checkpoints } from '../checkpoints';
 import { catchUp } from './catch-up';
 import type { Choices } from './choices';
 import { LandingFailed } from './failure';
-import { gitIn, readSource, wasPersonsIgnored, type Source } from './source';
+import { mayBePrivate } from './private-files';
+import { gitIn, readSource, type Source } from './source';
 
 /** The one step that changes the person's branch, index and files. Nothing interrupts it. */
 
@@ -119,9 +119,7 @@ async function keepOnDisk(
 ): Promise<void> {
   const isLeftOut = new Set(leftOut);
   const paths = edits.flatMap(({ path, after }) =>
-    !after && isLeftOut.has(path) && (isSecretFile(path) || wasPersonsIgnored(source, path))
-      ? pathspecOf(path)
-      : [],
+    !after && isLeftOut.has(path) && mayBePrivate(source, path) ? pathspecOf(path) : [],
   );
   if (paths.length > 0) await git.run(['restore', `--source=${from}`, '--worktree', '--', ...paths]);
 }

@@ -1,7 +1,7 @@
 import { isSecretFile } from '../../../shared/secret-files';
 import { exists, type Commit } from '../../git/history';
 import { listTree, type Edit } from '../../git/trees';
-import { wasPersonsIgnored, type Source } from './source';
+import { hasLandedSince, wasPersonsIgnored, type Source } from './source';
 
 /** Files that the person had kept out of git, and that the agent committed. */
 
@@ -12,6 +12,9 @@ export interface Branch {
   /** The commit of the agent's that an edit belongs to or repeats. */
   agentsCommitOf: (commit: string, edit: Edit) => Promise<string | undefined>;
 }
+
+export const mayBePrivate = (source: Source, path: string): boolean =>
+  isSecretFile(path) || wasPersonsIgnored(source, path);
 
 const isGoalsOwn = ({ change: { git } }: Source, { path, after }: Edit): boolean =>
   (git.when(path, after) ?? git.tracks.get(path))?.base === null;
@@ -29,23 +32,18 @@ export async function sweptPrivateFiles(source: Source, branch: Branch): Promise
   for (const { id } of commits.toSorted((a, b) => isMerge(a) - isMerge(b)))
     for (const edit of edits.get(id) ?? []) {
       const { path, before, after } = edit;
-      if (settled.has(path) || !(isSecretFile(path) || wasPersonsIgnored(source, path))) continue;
+      if (settled.has(path) || !mayBePrivate(source, path)) continue;
       const agents = after && (await agentsCommitOf(id, edit));
       if (agents && before) continue;
       settled.add(path);
-      if (agents && !hasLanded(source, agents, path, isLocal) && (await wasKeptOut(source, agents, edit)))
+      if (
+        agents &&
+        !hasLandedSince(source, agents, path, isLocal) &&
+        (await wasKeptOut(source, agents, edit))
+      )
         swept.push(path);
     }
   return swept.filter((path) => path.startsWith(source.store.info.scope));
-}
-
-/** A landing that came after the commit left the file there, so the person had named it. */
-function hasLanded({ goal, checkpoints }: Source, commit: string, path: string, isLocal: boolean): boolean {
-  const at = checkpoints.findIndex(({ commits }) => commits?.includes(commit));
-  return goal.landings.some(
-    ({ pushed, checkpointCount, leftOut }) =>
-      !pushed === isLocal && at < checkpointCount && !leftOut.includes(path),
-  );
 }
 
 /** Ignored, or in the folder and in no commit, when the agent made that one. */

@@ -11,6 +11,7 @@ import type { Job } from '../api';
 import type { Track } from '../change/authorship';
 import { changeIn, type GoalChange } from '../change/change';
 import type { Checkpoints } from '../checkpoints';
+import { tipsOf } from '../checkpoints/commits-since';
 import { isAmong, personsIgnored } from '../checkpoints/ignored-files';
 import type { Store } from '../checkpoints/store';
 import { workspaceOf } from '../workspace';
@@ -73,10 +74,9 @@ export async function readSource(
 }
 
 /** The commits that the folder stood on at these checkpoints, or was merging. */
-export const tipsIn = (checkpoints: Checkpoint[]): string[] =>
-  [...new Set(checkpoints.flatMap(({ head }) => [head?.commit, head?.merging]))].filter(
-    (id) => typeof id === 'string',
-  );
+export const tipsIn = (checkpoints: Checkpoint[]): string[] => [
+  ...new Set(checkpoints.flatMap(({ head }) => tipsOf(head))),
+];
 
 /** Git as the person has it, in one of the folders that the job has the lease on. */
 export function gitIn(
@@ -114,4 +114,18 @@ export async function landedBy(
   const leftOut = new Set(landing?.leftOut);
   for (const path of leftOut) tracks.delete(path);
   return { tracks, leftOut, isPushed: Boolean(landing?.pushed) };
+}
+
+/** Whether a landing came after that commit of the agent's, and did not leave the file out. */
+export function hasLandedSince(
+  { goal, checkpoints }: Source,
+  commit: string | undefined,
+  path: string,
+  isLocal: boolean,
+): boolean {
+  const at = checkpoints.findIndex(({ commits }) => commit && commits?.includes(commit));
+  return goal.landings.some(
+    ({ pushed, checkpointCount, leftOut }) =>
+      !pushed === isLocal && at < checkpointCount && !leftOut.includes(path),
+  );
 }
