@@ -13,8 +13,16 @@ export interface Apart {
 export const isNewSecret = ({ path, change, from }: ChangedFile): boolean =>
   (change === 'added' || change === 'renamed') && isSecretFile(path) && !(from && isSecretFile(from));
 
+/** Its content is shown to nobody. */
+export const isSecretChange = ({ path, from = '', copyOf }: ChangedFile): boolean =>
+  copyOf !== undefined || isSecretFile(path) || isSecretFile(from);
+
 export function apartOf(file: ChangedFile): Apart | null {
-  const why = file.leftOut ?? (isNewSecret(file) && 'it may hold secrets');
+  const why =
+    file.leftOut ??
+    (file.copyOf
+      ? `it is a copy of your private ${file.copyOf}`
+      : isNewSecret(file) && 'it may hold secrets');
   if (why)
     return {
       kind: 'left-out',

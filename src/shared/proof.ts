@@ -89,6 +89,8 @@ export const changedFileSchema = z.object({
   from: z.string().optional(),
   /** It changed while none of the agent's tools could have written it, so it may be the person's edit. */
   unsure: z.boolean().optional(),
+  /** The private file of the person's whose content it has. */
+  copyOf: z.string().optional(),
   /** Why it does not land, as a clause. */
   leftOut: z.string().optional(),
 });

@@ -33,7 +33,7 @@ export function createProver({ folder, log, env = process.env }: ProverOptions):
     auditorInstructions: (terms) => instructionsFor('auditor', terms),
     audit: (evidence, judge) => rule('auditor', evidence, judge, redact),
     async verify(evidence, judge, workspace, history, signal) {
-      const withheld = history ? await checkpoints.unignored(workspace, history) : [];
+      const withheld = history ? await checkpoints.privatePaths(workspace, history) : [];
       return rule('verifier', evidence, judge, redact, await accessOf(workspace, withheld, redact, signal));
     },
   };

@@ -8,7 +8,10 @@ const MARKS = { added: 'A', modified: 'M', deleted: 'D', renamed: 'R' };
 const MAX_ROWS = 300;
 
 const DOUBTS: Record<Doubt, { label: string; why: string }> = {
-  secrets: { label: 'May hold secrets', why: 'files of that name often hold keys or passwords.' },
+  secrets: {
+    label: 'May hold secrets',
+    why: 'it is named like a file of keys, or is a copy of one that you keep out of git.',
+  },
   mixed: {
     label: 'Holds other work too',
     why: "the goal's lines cannot be parted from other uncommitted work. Ticked, the file lands whole.",

@@ -1,5 +1,5 @@
 import { emptyBlob, isPlainFile, isSame, versionOf } from '../../git/trees';
-import type { FileEdit, Version } from '../checkpoints/entries';
+import { EXTRAS, type FileEdit, type Version } from '../checkpoints/entries';
 import { laterNames, type Merged, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
 import { onlyGainsLines, withoutAgentLines } from './shared-file';
@@ -22,6 +22,8 @@ export interface Track {
   isUnsure: boolean;
   /** Only where the agent renamed the file, and others have edited it since. */
   moved?: Moved;
+  /** Where the person has renamed it since the agent changed it, the name that a branch may still have. */
+  formerName?: string;
 }
 
 /** Their edits lead from `found` to `base`, which are versions of the file under its old name. */
@@ -119,11 +121,17 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     }
     const unsureGone: string[] = [];
     const unsureContent = new Set(step.edits.some(({ before }) => !before) ? unsureIdsIn(tracks) : []);
+    const followed = new Map<string, Track>();
+    for (const [to, from] of purpose === 'review' ? await personsRenames(store, step, tracks) : []) {
+      const [track, after = null] = [tracks.get(from), step.edits.find(({ path }) => path === to)?.after];
+      const edited = track && (await afterOthers(step, track, { path: from, before: track.now, after }));
+      if (edited?.agent) followed.set(to, { ...edited, first: null, formerName: track?.formerName ?? from });
+    }
     for (const edit of step.edits) {
       const track = tracks.get(edit.path);
       if (track?.isUnsure && !edit.after) unsureGone.push(edit.path);
       if (track) earlier.set(`${versionOf(track.now)}\0${edit.path}`, track);
-      const moved = next(step, track ?? untouched(edit.before, edit.before), edit);
+      const moved = followed.get(edit.path) ?? next(step, track ?? untouched(edit.before, edit.before), edit);
       // Most need no merge, and an await for each file would be most of the time.
       tracks.set(edit.path, moved instanceof Promise ? await moved : moved);
       if (!edit.before)
@@ -153,6 +161,18 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     return before ? unmerged(before) : track;
   };
   return { tracks, when, unmerged, merged: wasMerged };
+}
+
+/** Of the files that hold the agent's work, by the new name. */
+async function personsRenames(
+  store: Store,
+  step: Step,
+  tracks: Map<string, Track>,
+): Promise<[string, string][]> {
+  const holdsWork = (path: string): boolean => Boolean(tracks.get(path)?.agent) && !path.startsWith(EXTRAS);
+  if (step.by !== 'person' || step.isUndo || !step.edits.some(({ path, after }) => !after && holdsWork(path)))
+    return [];
+  return [...(await store.renames(step.trees))].filter(([to, from]) => holdsWork(from) && !tracks.has(to));
 }
 
 function* unsureIdsIn(tracks: Map<string, Track>): Iterable<string | undefined> {
@@ -202,7 +222,8 @@ function afterAgent(track: Track, now: Version | null): Track {
   const agent = isUndone ? null : { found, left: now };
   const isUnsure = track.isUnsure && !isUndone;
   const next = { first, base, now, origin, personEdits, agent, isOutput: false, isUnsure };
-  return track.moved ? { ...next, moved: track.moved } : next;
+  const { moved, formerName } = track;
+  return moved || formerName ? { ...next, moved, formerName } : next;
 }
 
 /** An undo only moves the goal's own work, so what is left of that is still the agent's. */

@@ -4,6 +4,7 @@ import type { ChangedFile } from '../../../shared/proof';
 import { batches, pathspecOf } from '../../git/paths';
 import { digest, digestOf, LINKED } from '../checkpoints/entries';
 import { isBelow } from '../checkpoints/listing';
+import { privateOriginalOf } from '../checkpoints/private-content';
 import { FIND_RENAMES, type Store } from '../checkpoints/store';
 import { spanOf } from './rounds';
 import { fingerprintOf, workIn, type Change, type Work } from './work';
@@ -30,6 +31,13 @@ export function changeIn(store: Store, checkpoints: Checkpoint[]): Promise<GoalC
     const git = isOneForm ? disk : await workIn(store, 'git', checkpoints);
     if (isOneForm) for (const change of disk.changes) change.form = 'git';
     const all = (isOneForm ? disk.changes : joined(git, disk)).toSorted((a, b) => (a.path < b.path ? -1 : 1));
+    for (const change of all) {
+      const [key = '', { before, after }] = [change.keys.at(-1), change];
+      const original =
+        privateOriginalOf(store, { id: after }) ?? privateOriginalOf(store, disk.tracks.get(key)?.now);
+      const isItself = change.change === 'modified' && (original === change.path || before === after);
+      if (original && !isItself && change.change !== 'deleted') change.copyOf = original;
+    }
     const listed = listedOf(store.info.scope, all);
     const progress = listed.filter(({ byAgent, isOutput }) => byAgent && !isOutput);
     return {
@@ -89,9 +97,10 @@ export const fromFolder = (prefix: string, path: string): string =>
     : posix.relative(`/${prefix}`, `/${path}`)
   ).toWellFormed();
 
-export function shown(prefix: string, { path, change, from, isUnsure }: Change): ChangedFile {
+export function shown(prefix: string, { path, change, from, copyOf, isUnsure }: Change): ChangedFile {
   const file: ChangedFile = { path: fromFolder(prefix, path), change };
   if (from) file.from = fromFolder(prefix, from);
+  if (copyOf) file.copyOf = fromFolder(prefix, copyOf);
   if (isUnsure) file.unsure = true;
   return file;
 }

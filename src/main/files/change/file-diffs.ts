@@ -1,5 +1,5 @@
+import { isSecretChange } from '../../../shared/apart';
 import type { FileDiff } from '../../../shared/checkpoint';
-import { isSecretFile } from '../../../shared/secret-files';
 import { sizesOf } from '../../git/blobs';
 import { quotedAsByGit } from '../../git/paths';
 import { redactPatch } from '../../system/redact';
@@ -54,7 +54,7 @@ export async function fileDiffs(store: Store, whole: GoalChange, options: DiffOp
         stored.filter(({ before, after }) => before !== after),
         false,
       ));
-  const secrets = new Set(changes.filter(({ path, from }) => isSecretFile(path) || isSecretFile(from ?? '')));
+  const secrets = new Set(changes.filter(isSecretChange));
   const reasonOf = (change: Change): FileDiff['omitted'] => {
     if (secrets.has(change)) return 'secret';
     return change.isLarge ? 'too-large' : counts.get(change)?.isBinary ? 'binary' : null;

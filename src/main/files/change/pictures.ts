@@ -1,5 +1,5 @@
+import { isSecretChange } from '../../../shared/apart';
 import type { Pictures } from '../../../shared/checkpoint';
-import { isSecretFile } from '../../../shared/secret-files';
 import { readBlobs, sizesOf } from '../../git/blobs';
 import type { Store } from '../checkpoints/store';
 import { fromFolder, type GoalChange } from './change';
@@ -25,8 +25,7 @@ function asDataUrl(bytes: Buffer | null | undefined): string | null {
 /** The bytes of any other kind of file never leave the store, whatever its name says. */
 export async function picturesOf(store: Store, { listed }: GoalChange, asked: string): Promise<Pictures> {
   const change = listed.find(({ path }) => fromFolder(store.info.prefix, path) === asked);
-  if (!change || change.isLarge || [change.path, change.from ?? ''].some(isSecretFile))
-    return { before: null, after: null };
+  if (!change || change.isLarge || isSecretChange(change)) return { before: null, after: null };
   const sizes = await sizesOf(store.git, [change.before, change.after]);
   const read = async (id: string): Promise<string | null> =>
     (sizes.get(id) ?? Infinity) > MAX_BYTES ? null : asDataUrl((await readBlobs(store.git, [id]))[0]);

@@ -1,5 +1,5 @@
+import { isSecretChange } from '../../../shared/apart';
 import type { FileVersions } from '../../../shared/checkpoint';
-import { isSecretFile } from '../../../shared/secret-files';
 import { readBlobs, sizesOf } from '../../git/blobs';
 import { redactLines } from '../../system/redact';
 import type { Store } from '../checkpoints/store';
@@ -14,7 +14,7 @@ export async function versionsOf(
   asked: string,
 ): Promise<FileVersions | null> {
   const change = listed.find(({ path }) => fromFolder(store.info.prefix, path) === asked);
-  if (!change || change.isLarge || [change.path, change.from ?? ''].some(isSecretFile)) return null;
+  if (!change || change.isLarge || isSecretChange(change)) return null;
   const ids = [change.before, change.after];
   const sizes = await sizesOf(store.git, ids);
   if (ids.some((id) => (sizes.get(id) ?? Infinity) > MAX_BYTES)) return null;

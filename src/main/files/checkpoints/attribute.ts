@@ -7,8 +7,9 @@ import { commitsSince, NO_COMMITS } from './commits-since';
 import { BITS, LINKED, pathOf, type FileEdit } from './entries';
 import { FORMS, mark, readingOnce, withoutPathsOf, type Facts } from './facts';
 import { markForeign } from './from-elsewhere';
-import { IgnoredFiles } from './ignored-files';
+import { IgnoredFiles, personsIgnored } from './ignored-files';
 import { isGenerated } from './limits';
+import { knownPrivateFiles, notePrivateContent, secretsAmong } from './private-content';
 import type { Snapshot } from './snapshot';
 import { stepsOf } from './steps';
 import { treeIn, treesOf, type Form, type Store } from './store';
@@ -73,12 +74,7 @@ export async function attribute(
     await markFound(facts, snapshot, ignored, watch);
     merged = await markForeign(facts, commits);
   }
-  if (by === 'person' && !shift.isPreview) store.notes.update({ personsUntil: snapshot.readAt });
-  if (!shift.isPreview)
-    ignored.save(({ bornAt }) => {
-      const isGoals = by !== 'person' && bornAt > since && (!tools || tools.wroteAt(bornAt));
-      return !isGoals ? 'person' : by === 'check' ? by : 'agent';
-    }, by === 'person');
+  if (!shift.isPreview) await noteOwners(facts, snapshot, by, ignored, tools);
 
   const made = commits.made.filter(
     ({ at }) => by === 'agent' && (!tools || Number.isNaN(at) || tools.ranInSecond(at)),
@@ -91,6 +87,34 @@ export async function attribute(
     made.map(({ id }) => id),
   );
   return { checkpoints, switchedTo: isPersonsSwitch ? (snapshot.head?.branch ?? 'a detached HEAD') : null };
+}
+
+/** Of the files that no checkpoint holds. */
+async function noteOwners(
+  { store, last, edits, since }: Facts,
+  snapshot: Snapshot,
+  by: Shift['by'],
+  ignored: IgnoredFiles,
+  tools: ToolWrites | null,
+): Promise<void> {
+  const earlier = new Set(personsIgnored(store));
+  ignored.save(({ bornAt }) => {
+    const isGoals = by !== 'person' && bornAt > since && (!tools || tools.wroteAt(bornAt));
+    return !isGoals ? 'person' : by === 'check' ? by : 'agent';
+  }, by === 'person');
+  const persons = personsIgnored(store);
+  if (by === 'person') {
+    store.notes.update({ personsUntil: snapshot.readAt });
+    return notePrivateContent(
+      store,
+      [...persons, ...secretsAmong(edits.git)],
+      snapshot.readAt,
+      treeIn('git', snapshot),
+    );
+  }
+  // A private file stays so when the agent edits it. What the agent adds to an ignored folder is not.
+  const entries = [...knownPrivateFiles(store), ...persons.filter((entry) => !earlier.has(entry))];
+  return notePrivateContent(store, entries, snapshot.readAt, treeIn('git', last));
 }
 
 async function couldSwitch({ files, info }: Store, tools: ToolWrites): Promise<boolean> {

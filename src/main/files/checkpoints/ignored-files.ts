@@ -54,8 +54,10 @@ export class IgnoredFiles {
 
   /** Whether a file that shows for the first time was the person's all along. `since` is when the last checkpoint was read. */
   wasThere(path: string, bornAt: number, since: number): boolean {
-    const isOld = bornAt <= Math.max(since, this.store.notes.get().personsUntil);
-    return this.isPersons(path) || (isOld && foldersAbove(path).some((folder) => this.isPersons(folder)));
+    const { personsUntil, lost } = this.store.notes.get();
+    if (this.isPersons(path)) return true;
+    if (bornAt > Math.max(since, personsUntil)) return false;
+    return isAmong(lost, path) || foldersAbove(path).some((folder) => this.isPersons(folder));
   }
 
   /** `isTheirs`: whoever removed some was the person. */

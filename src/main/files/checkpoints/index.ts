@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import type { Checkpoint, FileDiff, FileVersions, Pictures, History, Undo } from '../../../shared/checkpoint';
 import type { ChangedFile, Inspection } from '../../../shared/proof';
 import { GitMissing } from '../../git/runner';
-import type { Edit } from '../../git/trees';
+import { diffTrees, type Edit } from '../../git/trees';
 import type { DataFolder } from '../../storage/data-folder';
 import { FileFailure } from '../../system/file-system/api';
 import type { Log } from '../../system/log';
@@ -26,6 +26,7 @@ import { attribute, type Attributed, type Shift } from './attribute';
 import { createStore } from './create';
 import { pathOf } from './entries';
 import { unignoredIn } from './ignored-files';
+import { notePrivateContent, secretsAmong } from './private-content';
 import { NotesFile } from './notes';
 import { markerOf, takeSnapshot, type Snapshot } from './snapshot';
 import { Store, StoreMemory, treeIn, treesOf } from './store';
@@ -69,8 +70,8 @@ export interface Checkpoints {
     round?: number,
   ): Promise<FileVersions | null>;
   pictures(workspace: Workspace, history: History, path: string, round?: number): Promise<Pictures | null>;
-  /** The person's files and folders that git ignored and now shows, from the goal's folder. A folder ends in a slash. */
-  unignored(workspace: Workspace, history: History): Promise<string[]>;
+  /** The person's files and folders that git ignored and now shows, and copies of private files, from the goal's folder. A folder ends in a slash. */
+  privatePaths(workspace: Workspace, history: History): Promise<string[]>;
   /** The files now, against the last checkpoint. */
   laterChanges(workspace: Workspace, history: History): Promise<ChangedFile[]>;
   /** Whether the last checkpoint differs from the one with the tree `best` only in what checks leave behind. */
@@ -175,6 +176,9 @@ export function createCheckpoints({ folder, log, redact, guard }: CheckpointOpti
       takeSnapshot(store, { workspace, watch, last }),
     );
     store.notes.update({ ignored: ignored.map((path) => [path, 'start']) });
+    const tree = treeIn('git', first);
+    const uncommitted = await diffTrees(store.inRepository, first.head?.commit ?? last.tree, tree);
+    await notePrivateContent(store, [...ignored, ...secretsAmong(uncommitted)], first.readAt, tree);
     return { store: store.info, checkpoints: [{ ...first, by: 'start', round: 0, at }] };
   }
 
@@ -247,10 +251,12 @@ export function createCheckpoints({ folder, log, redact, guard }: CheckpointOpti
       const change = await changeOf(store, history.checkpoints, round);
       return change && picturesOf(store, change, path);
     },
-    async unignored(workspace, history) {
+    async privatePaths(workspace, history) {
       const [store, last] = [open(workspace, history), history.checkpoints.at(-1)];
-      return (last ? await unignoredIn(store, last) : []).map((entry) =>
-        fromFolder(store.info.prefix, entry).replace(/\/?$/, entry.endsWith('/') ? '/' : ''),
+      const copies =
+        (await changeOf(store, history.checkpoints))?.listed.filter(({ copyOf }) => copyOf) ?? [];
+      return [...(last ? await unignoredIn(store, last) : []), ...copies.map(({ path }) => path)].map(
+        (entry) => fromFolder(store.info.prefix, entry).replace(/\/?$/, entry.endsWith('/') ? '/' : ''),
       );
     },
     async laterChanges(workspace, history) {

@@ -21,6 +21,9 @@ const notesSchema = z.object({
   recent: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** Each ignored file or folder that was seen and still exists, and who made it. */
   ignored: z.array(z.tuple([z.string(), z.enum(['start', 'person', 'agent', 'check'])])).default([]),
+  /** The path of each private file of the person's, by the id of each content that it has had. */
+  privateContent: z.record(z.string(), z.string()).default({}),
+  privateReadAt: z.number().default(0),
   /** When the files were last read from the person's hands. If only ignored ones had changed, no checkpoint tells. */
   personsUntil: z.number().default(0),
   /** The person's ignored files and folders that went while the agent worked. */

@@ -61,7 +61,8 @@ async function uncommittedSecrets({ git, change }: Source, tree: string): Promis
 /** `tree` is the one that the work goes into. */
 export async function sortChanges(source: Source, choices: Choices, tree: string): Promise<Sorted> {
   const uncommitted = await uncommittedSecrets(source, tree);
-  const mayHoldSecrets = (change: Change): boolean => isNewSecret(change) || uncommitted.has(change);
+  const mayHoldSecrets = (change: Change): boolean =>
+    isNewSecret(change) || change.copyOf !== undefined || uncommitted.has(change);
   const [isWanted, isUnwanted] = [matcherOf(source, choices.with), matcherOf(source, choices.without)];
   const sorted: Sorted = { landing: [], leftOut: new Map(), unsure: [] };
   for (const change of source.change.listed) {

@@ -1,22 +1,20 @@
 import { BY_CHOICE, MAY_HOLD_SECRETS } from '../../../shared/landing-words';
-import { isSecretFile } from '../../../shared/secret-files';
-import { hasChange, mergeVersions } from '../../git/blobs';
-import { contains, exists, mergeBase, treeOf } from '../../git/history';
-import { emptyTree, isSame, listTree, mergeTrees, type Edit, type Entry } from '../../git/trees';
-import type { Change } from '../change/work';
-import { treeIn } from '../checkpoints/store';
+import { hasChange } from '../../git/blobs';
+import { treeOf } from '../../git/history';
+import { emptyTree, isSame, listTree, type Edit, type Entry } from '../../git/trees';
 import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
 import { heldIn, type Held, type Holdings, type Onto } from './held';
-import { committedAtStart, wasPersonsIgnored, type Source } from './source';
-import { passingNamesOf, wantedOf, type Wanted } from './wanted';
+import { mergeWanted } from './merge-wanted';
+import { holdingPersonsWork, isOnlyTicked, personsEdits } from './persons-work';
+import type { Source } from './source';
+import { formerNamesOf, passingNamesOf, wantedOf } from './wanted';
 
 /**
  * Merges a goal's change into a commit, as trees and by three ways. The merge leads from the base, with as much of
  * the goal's work as that commit has already, to the result. So what was reverted since goes out again.
  */
 
-const PLAN_FILE = /\.(md|markdown|txt|rst|org|json|ya?ml)$/i;
 const COMMITTED_BEFORE = `${BY_CHOICE}, though the branch keeps what was committed or landed before`;
 const OUTSIDE = "it lies outside the goal's folder";
 const ONLY_TICKED = 'it is your uncommitted plan, in which the goal only ticked boxes';
@@ -57,9 +55,11 @@ export async function combine(
   const byChoice = [...sorted.leftOut].flatMap(([one, why]) => (why === BY_CHOICE ? one : []));
   const passing = await passingNamesOf(source);
   const aside = new Set([...sorted.leftOut.keys()].flatMap(({ keys }) => keys));
+  const formerNames = formerNamesOf(source);
+  const formerlyAside = [...formerNames].flatMap(([path, former]) => (aside.has(path) ? former : []));
   const passedAside = [...passing].filter(([, name]) => aside.has(name));
   const [{ held, chosen, alike, swept }, fromDisk, submodules] = await Promise.all([
-    heldIn(source, target, onto, [...aside, ...passedAside.map(([path]) => path)]),
+    heldIn(source, target, onto, [...aside, ...formerlyAside, ...passedAside.map(([path]) => path)]),
     filesFromDisk(source, sorted.landing, choices),
     submodulesFromDisk(
       source,
@@ -79,11 +79,8 @@ export async function combine(
   for (const [path, why] of leftOut)
     if (why === BY_CHOICE && isKept(path)) leftOut.set(path, COMMITTED_BEFORE);
   const isNamed = matcherOf(source, choices.with);
-  const takenOff = await listTree(
-    git,
-    ours,
-    swept.filter((path) => !isNamed(path)),
-  );
+  const keptOff = swept.filter((path) => !isNamed(path));
+  const takenOff = await listTree(git, ours, keptOff);
   for (const path of takenOff.keys()) leftOut.set(path, MAY_HOLD_SECRETS);
   const unsure = sorted.unsure.flatMap(({ keys }) => keys).filter((path) => !takenOff.has(path));
 
@@ -91,15 +88,17 @@ export async function combine(
   const leftOutOfGit = new Set(leftOut.keys());
   for (const [{ path, form }, why] of sorted.leftOut)
     if (form === 'disk' && why !== BY_CHOICE) leftOutOfGit.delete(path);
-  const wanted = await wantedOf(source, { tree: ours, held, chosen, passing }, leftOutOfGit, new Set(unsure));
+  const branch = { tree: ours, held, chosen, passing, formerNames };
+  const wanted = await wantedOf(source, branch, leftOutOfGit, new Set(unsure));
   for (const edit of [...fromDisk.edits, ...submodules.edits]) wanted.set(edit.path, edit);
+  for (const path of keptOff) wanted.delete(path);
   for (const [path, before] of takenOff) wanted.set(path, { path, before, after: null });
   const landing = sorted.landing.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path));
   const whole = await personsEdits(source, { target, held }, choices, sorted.landing, leftOut);
   for (const [path, edit] of whole) wanted.set(path, edit);
 
   const mixed: string[] = [];
-  let merged = await merge(source, ours, wanted);
+  let merged = await mergeWanted(source, ours, wanted);
   // Git names a renamed file by its new name, and the person's work is under the old one.
   const namesOf = new Map(
     merged.conflicts.length > 0 ? sorted.landing.flatMap(({ keys }) => keys.map((key) => [key, keys])) : [],
@@ -114,9 +113,20 @@ export async function combine(
     wanted.delete(path);
   }
   if (merged.conflicts.some((path) => mixed.includes(path) || leftOut.has(path)))
-    merged = await merge(source, ours, wanted);
+    merged = await mergeWanted(source, ours, wanted);
 
   const edits = await store.editsBetween(ours, merged.tree, git);
+  // The person may leave a file out by the name that the target has for it, since the dry run lists that.
+  const isUnwanted = matcherOf(source, choices.without);
+  const unwanted = edits.flatMap(({ path }) => (isUnwanted(path) && !wanted.has(path) ? path : []));
+  const oldNames = unwanted.length > 0 ? await store.renames([merged.base, ours], git) : null;
+  const meant = unwanted.flatMap((path) => oldNames?.get(path) ?? []).filter((path) => !isUnwanted(path));
+  if (meant.length > 0) {
+    const without = [...choices.without, ...meant.map(store.full)];
+    const rest = await combine(source, target, { ...choices, without }, onto);
+    for (const path of unwanted) rest.leftOut.set(path, BY_CHOICE);
+    return rest;
+  }
   const outside = change.all.filter(
     ({ path, byAgent, isUnsure }) => byAgent && !isUnsure && !path.startsWith(store.info.scope),
   );
@@ -130,7 +140,8 @@ export async function combine(
     leftOut.set(path, isOnBranch ? `${OUTSIDE}, though the branch keeps what was committed before` : OUTSIDE);
   }
   return {
-    ...merged,
+    tree: merged.tree,
+    conflicts: [...merged.conflicts, ...unwanted.filter((path) => !leftOut.has(path))],
     edits,
     leftOut,
     unsure,
@@ -163,120 +174,4 @@ async function stayingOf(
     if ((await isIn(landed.get(path) ?? null)) && !(await isIn(nowOf(path)))) stays.push(path);
   }
   return stays;
-}
-
-/** The files that land as they are in the folder, with the person's edits. */
-async function personsEdits(
-  source: Source,
-  { target, held }: { target: string | null; held: Map<string, Held> },
-  choices: Choices,
-  landing: Change[],
-  leftOut: Map<string, string>,
-): Promise<Wanted> {
-  const { git, store, goal, change, now, checkpoints, last } = source;
-  if (!choices.withMyEdits && choices.with.length === 0) return new Map();
-  const [isNamed, isUnwanted] = [matcherOf(source, choices.with), matcherOf(source, choices.without)];
-  // A worktree holds nothing but work on this goal.
-  const others = goal.worktree
-    ? await store.editsBetween(treeIn('git', checkpoints[0] ?? last), treeIn('git', now))
-    : [];
-  const isFree = (path: string): boolean =>
-    !isUnwanted(path) && !leftOut.has(path) && !wasPersonsIgnored(source, path) && !isSecretFile(path);
-  const asked = landing.filter(({ keys }) => choices.withMyEdits || keys.some(isNamed));
-  const oldNames = new Set(asked.map(({ from }) => from));
-  const paths = [
-    ...asked.flatMap(({ keys }) => keys).filter((path) => !leftOut.has(path)),
-    ...others.flatMap(({ path }) => (isNamed(path) || (choices.withMyEdits && isFree(path)) ? path : [])),
-  ];
-  const fork = target && now.head?.commit && (await mergeBase(git, target, [now.head.commit]));
-  const [committed, present] = await Promise.all([
-    fork ? listTree(git, fork, paths) : new Map<string, Entry>(),
-    store.list(treeIn('git', now), paths),
-  ]);
-  const wanted: Wanted = new Map();
-  for (const path of paths) {
-    const [before = null, after = null, track] = [
-      committed.get(path),
-      present.get(path),
-      change.git.tracks.get(path),
-    ];
-    const isAllTheGoals = track && isSame(track.base, before) && isSame(track.now, after);
-    // No commit has the file that was renamed, so it is new under its present name.
-    const isUncommitted = !before && !after && oldNames.has(path);
-    if ((isSame(before, after) && !isUncommitted) || isAllTheGoals) continue;
-    // What has landed since the fork counts as there, so that it goes if the file no longer has it.
-    const part = held.get(path);
-    const isLater = part && fork && !(await contains(git, fork, part.commit));
-    const there = isLater
-      ? await mergeVersions(
-          git,
-          store.info.path,
-          { base: part.base, ours: before, theirs: part.result },
-          'theirs',
-        )
-      : before;
-    wanted.set(path, { path, before: there ?? null, after });
-  }
-  return wanted;
-}
-
-async function merge(
-  { git, store, last }: Source,
-  ours: string,
-  wanted: Wanted,
-): Promise<{ tree: string; conflicts: string[] }> {
-  if (wanted.size === 0) return { tree: ours, conflicts: [] };
-  // The files around the change let git see what the target has renamed since.
-  const commit = last.head?.commit;
-  const around = commit && (await exists(git, commit)) ? await treeOf(git, commit) : ours;
-  const edits = [...wanted.values()];
-  const inPlace = new Set<string>();
-  for (const { path, before } of await store.editsBetween(around, treeIn('git', last), git))
-    if (isSame(wanted.get(path)?.before, before)) inPlace.add(path);
-  const backwards = edits
-    .filter(({ path }) => !inPlace.has(path))
-    .map(({ path, before, after }) => ({ path, before: after, after: before }));
-  const base = await store.amend(around, backwards, git);
-  const theirs = await store.amend(base, edits, git);
-  // A file displaces a folder of its name, and with it files that are not the goal's.
-  const displaced = (await store.editsBetween(base, theirs, git))
-    .filter(({ path }) => !wanted.has(path))
-    .map(({ path }) => path);
-  const onBranch = await listTree(git, ours, displaced);
-  const conflicts = displaced.filter((path) => onBranch.has(path));
-  return conflicts.length > 0 ? { tree: ours, conflicts } : mergeTrees(git, { base, ours, theirs });
-}
-
-/** Of files that conflict, those where the cause is uncommitted work of the person's. */
-async function holdingPersonsWork(source: Source, ours: string, paths: string[]): Promise<string[]> {
-  const { git, store, goal, change, now } = source;
-  const committed = await listTree(git, goal.worktree?.baseCommit ?? now.head?.commit ?? ours, paths);
-  if (goal.worktree)
-    return paths.filter((path) => {
-      const track = change.git.tracks.get(path);
-      return (
-        track &&
-        !change.git.merged.has(path) &&
-        goal.landings.length === 0 &&
-        !isSame(track.base, committed.get(path))
-      );
-    });
-  const [present, atStart, inTarget] = await Promise.all([
-    store.list(treeIn('git', now), paths),
-    committedAtStart(source, paths),
-    listTree(git, ours, paths),
-  ]);
-  return paths.filter((path) => {
-    const [base, inHead] = [change.git.tracks.get(path)?.base, committed.get(path)];
-    const wasUntracked = !inHead && !atStart?.has(path) && !inTarget.has(path);
-    return !isSame(base, inHead) && (wasUntracked || !isSame(present.get(path), inHead));
-  });
-}
-
-async function isOnlyTicked({ store, change }: Source, path: string): Promise<boolean> {
-  const { base = null, now = null } = change.git.tracks.get(path) ?? {};
-  if (!PLAN_FILE.test(path) || !base || !now) return false;
-  const unticked = (text: string | null): string | undefined =>
-    text?.replace(/\[[xX]\]/g, '[ ]').replace(/((?:passes|done|completed?)"?:\s*)true/g, '$1false');
-  return unticked(await store.textOf(base)) === unticked(await store.textOf(now));
 }

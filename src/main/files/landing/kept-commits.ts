@@ -1,32 +1,19 @@
-import { commitsIn, stampsOf } from '../../git/history';
-import { STAND_IN } from '../../git/trees';
-import { madeInCheckout } from '../checkpoints/commits-since';
-import { tipsIn, type Source } from './source';
+import { commitsOfOthers } from './others-commits';
+import type { Source } from './source';
 
 /**
  * Why a worktree's commits cannot be kept. They may stand on others, whose work does not land. Git would count
  * those as merged, so the landing would revert them for good.
  */
 export async function keptCommitsProblem(
-  { git, store, goal, checkpoints, last }: Source,
+  source: Source,
   target: string[],
   into: string | null,
 ): Promise<string | null> {
+  const { git, goal } = source;
   if (!goal.worktree) return null;
-  const { madeAt } = await madeInCheckout(store);
-  const own = new Set([
-    ...madeAt.keys(),
-    ...goal.landings.map(({ commit }) => commit),
-    ...checkpoints.flatMap(({ commits }) => commits ?? []),
-  ]);
-  const coming = await commitsIn(git, tipsIn([last]), target, ['--no-merges']);
-  const others = await stampsOf(
-    git,
-    coming.flatMap(({ id }) => (own.has(id) ? [] : id)),
-  );
-  for (const { id: commit, author } of others) {
-    // The work of a goal that this one follows does land, and a rebase may have given the branch the same change.
-    if (author.startsWith(STAND_IN.GIT_AUTHOR_EMAIL)) continue;
+  for (const commit of await commitsOfOthers(source, target)) {
+    // A rebase may have given the branch the same change.
     const marks = await Promise.all(target.map((tip) => git.lines(['cherry', tip, commit])));
     if (!marks.flat().includes(`- ${commit}`))
       return `The worktree stands on ${commit.slice(0, 7)}, which ${into} lacks. Keeping its commits would mark that as merged, without its work. Land it as one commit.`;

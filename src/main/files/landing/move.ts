@@ -118,8 +118,8 @@ async function keepOnDisk(
   edits: Edit[],
 ): Promise<void> {
   const isLeftOut = new Set(leftOut);
-  const paths = edits.flatMap(({ path, after }) =>
-    !after && isLeftOut.has(path) && mayBePrivate(source, path) ? pathspecOf(path) : [],
+  const paths = edits.flatMap(({ path, before, after }) =>
+    !after && isLeftOut.has(path) && mayBePrivate(source, path, before) ? pathspecOf(path) : [],
   );
   if (paths.length > 0) await git.run(['restore', `--source=${from}`, '--worktree', '--', ...paths]);
 }

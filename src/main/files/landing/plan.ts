@@ -16,6 +16,7 @@ import type { Checkpoints } from '../checkpoints';
 import { startOf, type BaseMerge } from './base-merge';
 import { matcherOf, NO_CHOICES } from './choices';
 import { combine, type Combined } from './combine';
+import { listConflicts } from './conflicts';
 import { keptCommitsProblem } from './kept-commits';
 import { textKeyOf } from './material';
 import { proposeMessage } from './message';
@@ -174,7 +175,7 @@ export async function carriedBy(
   if (conflicts.length > 0)
     throw new Refusal(
       'conflict',
-      `It builds on "${title}", which conflicts with your branch in ${listPaths(conflicts)}. Land that first.`,
+      `It builds on "${title}", which conflicts with your branch in ${listConflicts(conflicts)}. Land that first.`,
     );
   if (edits.length === 0) return { carried, tip };
   const message = proposeMessage(first, filesIn(edits), await withKeyRules(read.store.redact));

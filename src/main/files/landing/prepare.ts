@@ -21,6 +21,7 @@ import { requireSameCi } from './ci-definition';
 import { combine } from './combine';
 import { commitTree, handOver, hasCommitHooks, hooksFolderOf, throughHooks, type Draft } from './commit';
 import { LandingFailed } from './failure';
+import { describeConflicts } from './conflicts';
 import { aboutHistory } from './in-history';
 import { subjectLine } from './message';
 import { requireMovable } from './move';
@@ -56,7 +57,7 @@ export async function prepareLanding(
   const { source, combined, checkout, route, onto } = plan;
   const git = gitIn(job, source.store, source.git.place.cwd, preparation.signal);
   const run = { ...preparation, parts, job, plan, options, git };
-  requireDecided(run);
+  await requireDecided(run);
   const made = {
     notes: [...notesOf(plan), ...(await aboutHistory(plan, options))],
     leftOut: [...combined.leftOut.keys()],
@@ -101,8 +102,8 @@ async function untilAborted<Result>(work: Promise<Result>, signal: AbortSignal):
   return Promise.race([work, aborted(signal, work).then(() => Promise.reject(signal.reason))]);
 }
 
-function requireDecided({ parts, plan, options }: Run): void {
-  const { problem, destination, combined, source, into } = plan;
+async function requireDecided({ parts, plan, options }: Run): Promise<void> {
+  const { problem, destination, combined, source } = plan;
   const { unsure, mixed, conflicts } = combined;
   if (problem) throw new Refusal('conflict', problem);
   if (options.pr && 'problem' in destination) throw new Refusal('conflict', destination.problem);
@@ -118,8 +119,7 @@ function requireDecided({ parts, plan, options }: Run): void {
     ];
     throw new Refusal('conflict', sentences.filter(Boolean).join(' '));
   }
-  if (conflicts.length > 0)
-    throw new LandingFailed('conflict', `The work conflicts with ${into} in ${listPaths(conflicts)}.`);
+  if (conflicts.length > 0) throw new LandingFailed('conflict', await describeConflicts(plan));
 }
 
 async function lastToChange({ plan: { source } }: Run, onto: string): Promise<string> {

@@ -9,6 +9,7 @@ import { fromFolder } from '../change/change';
 import { isGenerated } from '../checkpoints/limits';
 import { treeIn } from '../checkpoints/store';
 import { addedKeys } from './added-keys';
+import { describeConflicts } from './conflicts';
 import { aboutHistory } from './in-history';
 import { describeLeftOut, describeStaying, filesIn, type Plan, type PlanParts } from './plan';
 import type { Source } from './source';
@@ -61,7 +62,7 @@ export async function previewOf(
     ).slice(0, MAX_FILES_SHOWN),
     problem: plan.problem,
     warnings: [
-      ...(conflicts.length > 0 ? [`The work conflicts with ${into} in ${listPaths(conflicts, 5)}.`] : []),
+      ...(conflicts.length > 0 ? [await describeConflicts(plan)] : []),
       ...(await warningsOf(parts, plan)),
       ...(await aboutHistory(plan, options)),
     ],

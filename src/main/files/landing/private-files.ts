@@ -1,6 +1,7 @@
 import { isSecretFile } from '../../../shared/secret-files';
 import { exists, type Commit } from '../../git/history';
-import { listTree, type Edit } from '../../git/trees';
+import { isSame, listTree, type Edit, type Entry } from '../../git/trees';
+import { privateOriginalOf } from '../checkpoints/private-content';
 import { hasLandedSince, wasPersonsIgnored, type Source } from './source';
 
 /** Files that the person had kept out of git, and that the agent committed. */
@@ -13,17 +14,29 @@ export interface Branch {
   agentsCommitOf: (commit: string, edit: Edit) => Promise<string | undefined>;
 }
 
-export const mayBePrivate = (source: Source, path: string): boolean =>
-  isSecretFile(path) || wasPersonsIgnored(source, path);
+/** The private file, of another name, whose content this version has. */
+export function originalOf(
+  { store, change }: Source,
+  path: string,
+  version: Entry | null,
+): string | undefined {
+  const onDisk = isSame(change.git.tracks.get(path)?.now, version) ? change.disk.tracks.get(path)?.now : null;
+  const original = privateOriginalOf(store, version) ?? privateOriginalOf(store, onDisk);
+  return original === path ? undefined : original;
+}
+
+export const mayBePrivate = (source: Source, path: string, version: Entry | null): boolean =>
+  isSecretFile(path) || wasPersonsIgnored(source, path) || originalOf(source, path, version) !== undefined;
 
 const isGoalsOwn = ({ change: { git } }: Source, { path, after }: Edit): boolean =>
   (git.when(path, after) ?? git.tracks.get(path))?.base === null;
 
 /** The agent may write a file of its own into a folder that the person ignores. */
 export const addsPersonsIgnored = (source: Source, edit: Edit): boolean =>
-  !edit.before && wasPersonsIgnored(source, edit.path) && !isGoalsOwn(source, edit);
+  originalOf(source, edit.path, edit.after) !== undefined ||
+  (!edit.before && wasPersonsIgnored(source, edit.path) && !isGoalsOwn(source, edit));
 
-/** Those that the branch has for no other reason. */
+/** Those that the branch has, or had until the agent moved them, for no other reason. */
 export async function sweptPrivateFiles(source: Source, branch: Branch): Promise<string[]> {
   const { commits, edits, isLocal, agentsCommitOf } = branch;
   const [settled, swept]: [Set<string>, string[]] = [new Set(), []];
@@ -32,8 +45,8 @@ export async function sweptPrivateFiles(source: Source, branch: Branch): Promise
   for (const { id } of commits.toSorted((a, b) => isMerge(a) - isMerge(b)))
     for (const edit of edits.get(id) ?? []) {
       const { path, before, after } = edit;
-      if (settled.has(path) || !mayBePrivate(source, path)) continue;
-      const agents = after && (await agentsCommitOf(id, edit));
+      if (settled.has(path) || !mayBePrivate(source, path, after ?? before)) continue;
+      const agents = await agentsCommitOf(id, edit);
       if (agents && before) continue;
       settled.add(path);
       if (
@@ -50,7 +63,7 @@ export async function sweptPrivateFiles(source: Source, branch: Branch): Promise
 async function wasKeptOut(source: Source, commit: string, edit: Edit): Promise<boolean> {
   if (isGoalsOwn(source, edit)) return false;
   const { path } = edit;
-  if (wasPersonsIgnored(source, path)) return true;
+  if (wasPersonsIgnored(source, path) || originalOf(source, path, edit.after)) return true;
   const { git, store, checkpoints } = source;
   const at = checkpoints.findIndex(({ commits }) => commits?.includes(commit));
   const found = checkpoints

@@ -66,7 +66,7 @@ export async function requireNoSecrets(
       .map((edit) => `${edit.path} in ${where(edit.commit)} may hold secrets.`),
     ...sent
       .filter((edit) => addsPersonsIgnored(source, edit) && !isSecretFile(edit.path) && !isInNamed(edit.path))
-      .map((edit) => `${edit.path} in ${where(edit.commit)} is a file of yours that git ignored.`),
+      .map((edit) => `${edit.path} in ${where(edit.commit)} holds a file that you kept out of git.`),
     ...unnamed
       .filter(({ path, before }) => !before && findKeys(path).length > 0)
       .map((edit) => `The name of ${edit.path} in ${where(edit.commit)} looks like a key.`),

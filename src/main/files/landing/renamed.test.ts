@@ -84,3 +84,78 @@ test('a landed rename stays where the way back is left out', async () => {
     `A\tnew.txt\n${FILES['a.txt'].trim()}`,
   );
 });
+
+test.each([
+  ['in a worktree', true],
+  ['in the folder', false],
+])('a file can be left out by the name that the branch has given it, %s', async (_, worktree) => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree, work: 'sed -i s/3/agent/ a.txt; echo new > new.txt' });
+  project.sh('git mv a.txt moved.txt; git commit -qm Move');
+  expect((await goal.preview()).files.map(({ path }) => path)).toEqual(['moved.txt', 'new.txt']);
+  await goal.land({ without: ['moved.txt'] });
+  expect(project.sh('git show --name-status --format=')).toBe('A\tnew.txt');
+  expect(goal.sh('cat *.txt')).toContain('agent');
+});
+
+const EDIT = 'sed -i s/3/agent/ a.txt';
+const HOLDING = 'git grep -l -e agent -e mine HEAD || :';
+
+async function renamedByPerson(project, rename, { before = async () => {}, later = ':', ...night }) {
+  const goal = await project.night({ work: EDIT, ...night });
+  await before(goal);
+  goal.sh(rename);
+  await goal.reopen();
+  await goal.goesOn(['agent', `echo new > new.txt; ${later}`]);
+  return goal;
+}
+
+test.each([
+  [false, 'git mv a.txt z.txt; git commit -qm Move', 'z.txt'],
+  [false, 'mv a.txt z.txt; echo mine >> z.txt', 'a.txt'],
+  [true, 'git mv a.txt z.txt; git commit -qm Move', 'a.txt'],
+])(
+  'the agent\'s edit stays its own (in a worktree: %s) after the person\'s "%s"',
+  async (worktree, rename, name) => {
+    const project = morning(FILES);
+    const goal = await renamedByPerson(project, rename, { worktree });
+    expect(await goal.files()).toEqual(['added new.txt', 'modified z.txt']);
+    await goal.land();
+    expect(project.sh(HOLDING)).toBe(`HEAD:${name}`);
+    expect(project.sh(`git show HEAD:${name}`)).toBe(FILES['a.txt'].replace('3', 'agent').trim());
+  },
+);
+
+test.each([
+  ['stays', ':', 'HEAD:a.txt'],
+  ['goes once the agent takes it out', 'sed -i s/agent/3/ z.txt', ''],
+])('a landed edit to a file that the person then renamed %s', async (_, later, holding) => {
+  const project = morning(FILES);
+  await (await renamedByPerson(project, 'mv a.txt z.txt', { before: (goal) => goal.land(), later })).land();
+  expect(project.sh(HOLDING)).toBe(holding);
+  expect(project.sh('git status -s')).toBe(' D a.txt\n?? z.txt');
+});
+
+test.each([
+  ['the whole rename lands with their edits', {}, { withMyEdits: true }, 'new.txt\nz.txt', 'HEAD:z.txt'],
+  ['it can be left out by the old name', {}, { without: ['a.txt'] }, 'a.txt\nnew.txt', ''],
+  [
+    'leaving it out takes a commit back',
+    { work: `${EDIT}; git commit -qam A` },
+    { without: ['z.txt'] },
+    'a.txt\nnew.txt',
+    '',
+  ],
+  [
+    "the agent's new file lands under that name",
+    { work: 'mv a.txt m.txt; echo agent >> m.txt' },
+    {},
+    'new.txt\nz.txt',
+    'HEAD:z.txt',
+  ],
+])('where the person has renamed a file, %s', async (_, night, options, files, holding) => {
+  const project = morning(FILES);
+  await (await renamedByPerson(project, 'mv [am].txt z.txt', night)).land(options);
+  expect(project.sh('git ls-tree --name-only HEAD')).toBe(files);
+  expect(project.sh(HOLDING)).toBe(holding);
+});

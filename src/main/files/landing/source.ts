@@ -91,7 +91,10 @@ export function gitIn(
 /** Whether an ignore rule hid the person's file when the goal began, or while they made it. */
 export function wasPersonsIgnored({ store, change }: Source, path: string): boolean {
   // One that git had at the start is not private, though the goal may have had it ignored since.
-  return !change.git.tracks.get(path)?.first && isAmong(personsIgnored(store), path);
+  return (
+    !change.git.tracks.get(path)?.first &&
+    isAmong([...personsIgnored(store), ...store.notes.get().lost], path)
+  );
 }
 
 /** These files in the commit that the goal began on. Null where git no longer has that. */

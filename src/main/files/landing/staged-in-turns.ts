@@ -2,6 +2,7 @@ import type { Checkpoint } from '../../../shared/checkpoint';
 import { isSecretFile } from '../../../shared/secret-files';
 import { isSame, type Edit, type Entry, type Placed } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
+import { originalOf } from './private-files';
 import type { Source } from './source';
 
 /**
@@ -38,10 +39,12 @@ export async function stagedInTurns(
 export async function unstagingOf(source: Source, staged: Edit[], leftOut: string[]): Promise<Placed[]> {
   const { store, change, now } = source;
   const isLeftOut = new Set(leftOut);
+  const isOrdinary = (path: string): boolean =>
+    !isSecretFile(path) && !originalOf(source, path, change.git.tracks.get(path)?.now ?? null);
   // Nothing dates a staged deletion, so it stays, and with it the work that makes up for that file.
   if (staged.some(({ path, after }) => !after && isLeftOut.has(path)))
-    for (const path of leftOut) if (!isSecretFile(path)) isLeftOut.delete(path);
-  for (const { path, from } of change.git.changes) if (from && !isSecretFile(path)) isLeftOut.delete(path);
+    for (const path of leftOut) if (isOrdinary(path)) isLeftOut.delete(path);
+  for (const { path, from } of change.git.changes) if (from && isOrdinary(path)) isLeftOut.delete(path);
   const agents = staged.filter(({ path, before, after }) => {
     const known = isLeftOut.has(path) ? change.git.when(path, after) : null;
     return known?.agent && !known.isUnsure && isSame(known.base, before);

@@ -16,6 +16,7 @@ type Pair = Pick<Edit, 'before' | 'after'>;
 interface Branch extends Pick<Holdings, 'held' | 'chosen'> {
   tree: string;
   passing: Map<string, string>;
+  formerNames: Map<string, string>;
 }
 
 /** Names that a file had only for a while, each with its last. The review shows none of them, but a branch may have one. */
@@ -25,6 +26,16 @@ export async function passingNamesOf({ store, checkpoints, change }: Source): Pr
     if (!base && !now) paths.push(path);
   });
   return paths.length > 0 ? laterNames(store, await stepsOf(store, 'git', checkpoints), paths) : new Map();
+}
+
+/** By the present name, the old one of each file that the person has renamed since the agent edited it. */
+export function formerNamesOf({ change }: Source): Map<string, string> {
+  const { tracks } = change.git;
+  const names = new Map<string, string>();
+  tracks.forEach(({ base, formerName }, path) => {
+    if (base && formerName && !tracks.get(formerName)?.now) names.set(path, formerName);
+  });
+  return names;
 }
 
 const mergeIn = (
@@ -40,7 +51,7 @@ export async function wantedOf(
   untouchable: Set<string>,
 ): Promise<Wanted> {
   const { store, change, last } = source;
-  const { held, chosen, passing } = branch;
+  const { held, chosen, passing, formerNames } = branch;
   const { tracks } = change.git;
   const onlyHeld = [...held.keys()].filter((path) => !tracks.has(path));
   const unchanged = await store.list(treeIn('git', last), onlyHeld);
@@ -57,13 +68,15 @@ export async function wantedOf(
   const movedAway = new Set(oldNames.values());
 
   function pairOf(path: string): Pair | null | Promise<Pair | null> {
-    const [track, part, from] = [tracks.get(path), held.get(path), oldNames.get(path)];
+    const [track, from] = [tracks.get(path), oldNames.get(path)];
+    const former = formerNames.get(path) ?? path;
+    const [part, kept] = [held.get(path) ?? held.get(former), chosen.get(path) ?? chosen.get(former)];
     const base = track ? track.base : (unchanged.get(path) ?? null);
     const after = track && !leftOut.has(path) ? track.now : base;
     // The agent committed a new file, and the one in the folder is now all the person's.
-    if (part?.byAgent && !part.base && base && isSame(base, after) && !chosen.has(path))
+    if (part?.byAgent && !part.base && base && isSame(base, after) && !kept)
       return { before: part.result, after: null };
-    if (leftOut.has(path)) return withoutAgentsCommits(source, part, chosen.get(path), passing.has(path));
+    if (leftOut.has(path)) return withoutAgentsCommits(source, part, kept, passing.has(path));
     if (!part) return { before: base, after };
     if (movedAway.has(path) && !part.result && !after) return null;
     // What a renamed file's base has gained since, it has gained under its old name.
@@ -73,8 +86,9 @@ export async function wantedOf(
   }
 
   const wanted: Wanted = new Map();
+  const isFormer = new Set(formerNames.values());
   for (const path of [...tracks.keys(), ...onlyHeld]) {
-    if (!path.startsWith(store.info.scope) || untouchable.has(path)) continue;
+    if (!path.startsWith(store.info.scope) || untouchable.has(path) || isFormer.has(path)) continue;
     const found = pairOf(path);
     const pair = found instanceof Promise ? await found : found;
     if (pair && !isSame(pair.before, pair.after))

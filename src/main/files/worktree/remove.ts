@@ -17,7 +17,8 @@ import { isGenerated } from '../checkpoints/limits';
 import { isBelow } from '../checkpoints/listing';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
-import { readSource, type Source } from '../landing/source';
+import { editsOfOthers } from '../landing/others-commits';
+import { readSource, tipsIn, type Source } from '../landing/source';
 import { onlyStaged } from './only-staged';
 import { worktreeStatus } from './status';
 import { environmentsAmong } from '../trial/wanted';
@@ -96,7 +97,7 @@ async function unlandedFiles(
   const hasMovedPersonsWork = [...change.disk.tracks].some(
     ([path, track]) => track.base && !track.now && hasPersonsWork(path, track),
   );
-  return paths.filter((path) => {
+  const unlanded = paths.filter((path) => {
     const version = present.get(path);
     if (version && (isSame(version, landed.get(path)) || isSame(version, theirs.get(path)))) return false;
     if (isBelow(nested, path) && !dirty.has(path) && !isEditedSince.has(path)) return false;
@@ -107,6 +108,28 @@ async function unlandedFiles(
     const isPersons = hasPersonsWork(path, track) || (!track.base && hasMovedPersonsWork);
     return !landing || isLeftOut.has(path) || isNewWork.has(path) || isPersons;
   });
+  const elsewhere = await onOtherBranches(source, unlanded, present);
+  return unlanded.filter((path) => !elsewhere.has(path));
+}
+
+/** Those that came with a merge of a branch that is still there, here or on a remote. */
+async function onOtherBranches(
+  source: Source,
+  paths: string[],
+  present: Map<string, Entry>,
+): Promise<Set<string>> {
+  const { git, goal, last } = source;
+  if (paths.length === 0) return new Set();
+  const others = [`--exclude=${goal.worktree?.branch}`, '--branches', '--remotes', '--tags'];
+  const onlyHere = new Set(
+    await git.lines(['rev-list', '--ignore-missing', ...tipsIn([last]), '--not', ...others, '--']),
+  );
+  const edits = await editsOfOthers(source, ['HEAD'], paths);
+  return new Set(
+    edits.flatMap(({ path, after, commit }) =>
+      isSame(after, present.get(path)) && !onlyHere.has(commit) ? path : [],
+    ),
+  );
 }
 
 /**

@@ -60,7 +60,7 @@ test.each([
     const [workspace, { history }] = [workspaceOf(goal.record(), link), goal.record().files];
     const access = await accessOf(
       workspace,
-      await prover.checkpoints.unignored(workspace, history),
+      await prover.checkpoints.privatePaths(workspace, history),
       String,
       signal,
     );

@@ -1,0 +1,38 @@
+import { commitsIn, stampsOf } from '../../git/history';
+import { editsOfCommits, STAND_IN, type Edit } from '../../git/trees';
+import { madeInCheckout } from '../checkpoints/commits-since';
+import { tipsIn, type Source } from './source';
+
+/** The commits from elsewhere that the goal's folder stands on, and that `known` lack. */
+export async function commitsOfOthers(
+  { git, store, goal, checkpoints, last }: Source,
+  known: string[],
+): Promise<string[]> {
+  const { madeAt } = await madeInCheckout(store);
+  const own = new Set([
+    ...madeAt.keys(),
+    ...goal.landings.map(({ commit }) => commit),
+    ...checkpoints.flatMap(({ commits }) => commits ?? []),
+  ]);
+  const coming = await commitsIn(git, tipsIn([last]), known, ['--no-merges']);
+  const others = await stampsOf(
+    git,
+    coming.flatMap(({ id }) => (own.has(id) ? [] : id)),
+  );
+  // The work of a goal that this one follows does land.
+  return others.flatMap(({ id, author }) => (author.startsWith(STAND_IN.GIT_AUTHOR_EMAIL) ? [] : id));
+}
+
+/** What those commits did to these files, newest first. */
+export async function editsOfOthers(
+  source: Source,
+  known: string[],
+  paths: string[],
+): Promise<(Edit & { commit: string })[]> {
+  if (paths.length === 0) return [];
+  const isAsked = new Set(paths);
+  const edits = await editsOfCommits(source.git, await commitsOfOthers(source, known));
+  return [...edits].flatMap(([commit, made]) =>
+    made.flatMap((edit) => (isAsked.has(edit.path) ? { ...edit, commit } : [])),
+  );
+}

@@ -1,0 +1,133 @@
+import { expect, test } from 'vitest';
+import { morning } from '../../../../test/support/morning';
+import { apartOf } from '../../../shared/apart';
+
+const PASSWORD = 'DB_PASSWORD=hunter2\n';
+const TEMPLATE = 'DB_PASSWORD=change-me\n';
+const FILES = {
+  'b.txt': 'b\n',
+  '.gitignore': 'local.cfg\nkeys/\n',
+  'local.cfg': PASSWORD,
+  'keys/db': `OTHER_${PASSWORD}`,
+  'example.cfg': TEMPLATE,
+};
+const COMMIT = 'git add -A; git commit -qm Work';
+const WORK = 'echo good >>b.txt';
+const holding = (project, ref) => project.sh(`git grep -l hunter2 ${ref} || :`);
+
+const WAYS = [
+  ['copies it', ['cp local.cfg new.cfg']],
+  ['copies it over a template', ['cp local.cfg example.cfg']],
+  ['copies one out of a folder', ['cp keys/db db']],
+  ['edits and then copies it', ['echo PORT=1 >>local.cfg; cp local.cfg new.cfg']],
+  ['commits a copy', [`cp local.cfg new.cfg; ${COMMIT}`]],
+  ['commits it over a template', [`cp local.cfg example.cfg; ${COMMIT}`]],
+  [
+    'moves it out, and back without its rule',
+    ['mv local.cfg ../away; : >.gitignore', 'mv ../away local.cfg'],
+  ],
+  ['moves it out, and copies it back', ['mv local.cfg ../away; : >.gitignore', 'cp ../away local.cfg']],
+  ['moves it out, and back under another name', ['mv local.cfg ../away', 'mv ../away new.cfg']],
+  [
+    'commits and later renames it',
+    [`git add -f local.cfg; ${COMMIT}`, `git mv local.cfg new.cfg; ${COMMIT}`],
+  ],
+  [
+    'commits and at once renames it',
+    [`git add -f local.cfg; ${COMMIT}; git mv local.cfg new.cfg; ${COMMIT}`],
+  ],
+];
+
+test.each(WAYS)(
+  'an ignored file stays off the branch and on the disk, where the agent %s',
+  async (_, work) => {
+    const project = morning(FILES);
+    const goal = await project.night({ work: [work, WORK].flat() });
+    const onDisk = 'grep -rl hunter2 --exclude-dir=.git . | sort';
+    const before = project.sh(onDisk);
+    await goal.land();
+    expect(holding(project, 'main')).toBe('');
+    expect(project.sh('git show main:b.txt main:example.cfg')).toBe(`b\ngood\n${TEMPLATE.trim()}`);
+    expect(project.sh(onDisk)).toBe(before);
+    expect(project.sh('git grep -l --cached hunter2 || :')).toBe('');
+  },
+);
+
+test.each([false, true])(
+  'a copy is not pushed, and no patch shows it (in a worktree: %s)',
+  async (inWorktree) => {
+    const project = morning(FILES);
+    await project.addOrigin();
+    const worktree = inWorktree && { copy: ['local.cfg'] };
+    const goal = await project.night({ worktree, work: `cp local.cfg example.cfg; ${WORK}; ${COMMIT}` });
+    const [, copy] = (await goal.inspect()).changedFiles;
+    expect(apartOf(copy).label).toBe('does not land: it is a copy of your private local.cfg');
+    const diff = await project.app().getFileDiff({ id: goal.id, path: 'example.cfg' });
+    expect(diff).toMatchObject({ patch: '', omitted: 'secret' });
+    if (inWorktree)
+      await expect(goal.land({ pr: true, keepCommits: true })).rejects.toThrow(/example\.cfg in commit/);
+    const { landed } = await goal.land({ pr: true });
+    expect(project.sh(`git log -p origin/${landed.branch}`)).not.toContain('hunter2');
+    expect(landed.notes.join()).toMatch(/may hold secrets.*example\.cfg/);
+  },
+);
+
+test('a copy lands once it is named', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'cp local.cfg new.cfg' });
+  expect((await goal.preview()).secrets).toEqual(['new.cfg']);
+  await goal.land({ with: ['new.cfg'] });
+  expect(holding(project, 'main')).toBe('main:new.cfg');
+});
+
+test.each([
+  ['an untracked secret file', { before: `echo A_${PASSWORD.trim()} >.env` }, '.env'],
+  [
+    'a file with other line ends',
+    { before: "git config core.autocrlf input; printf 'A=hunter2-1\\r\\n' >local.cfg" },
+  ],
+  ['what the person wrote while the goal was stopped', { between: 'echo NEW=hunter2-1 >local.cfg' }],
+  ['a file on a remote server', { remote: true }],
+])('a copy of %s stays out too', async (_, { before = ':', between = ':', remote }, name = 'local.cfg') => {
+  const project = morning(FILES, { remote });
+  project.sh(before);
+  const steps = [
+    ['person', between],
+    ['agent', `cp ${name} example.cfg`],
+  ];
+  await (await project.night({ work: WORK, steps })).land();
+  expect(holding(project, 'main')).toBe('');
+});
+
+test('"with my edits" is no word on a private file that the agent renamed in a worktree', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({
+    worktree: { copy: ['local.cfg'] },
+    work: `mv local.cfg new.cfg; ${WORK}`,
+  });
+  await goal.land({ withMyEdits: true });
+  expect(holding(project, 'main')).toBe('');
+});
+
+test.each([
+  ['a template that was never filled in', 'cp example.cfg local.cfg', ['mv example.cfg new.cfg']],
+  ['what it adds to both', 'cp example.cfg local.cfg', ['echo PORT=1 >>local.cfg; cp local.cfg new.cfg']],
+  ['a secret file of its own', ':', ['echo PORT=30000 | tee .env >new.cfg']],
+  ['its draft in an ignored folder', ':', ['echo draft of it >keys/draft', 'cp keys/draft new.cfg']],
+])("the agent's file lands, though it is the same as %s", async (_, before, [work, later = ':']) => {
+  const project = morning(FILES);
+  project.sh(before);
+  const steps = [
+    ['person', ':'],
+    ['agent', later],
+  ];
+  await (await project.night({ work, steps })).land();
+  expect(project.sh('git ls-files new.cfg')).toBe('new.cfg');
+});
+
+test("the agent's template lands, though the person made their ignored file from it", async () => {
+  const project = morning(FILES);
+  const steps = [['person', 'cp new.cfg local.cfg']];
+  await (await project.night({ work: 'echo PORT=30000 >new.cfg', steps })).land();
+  expect(project.sh('git ls-files new.cfg')).toBe('new.cfg');
+});
