@@ -43,6 +43,8 @@ export const checkpointSchema = z.object({
   commits: z.array(z.string()).optional(),
   /** Two trees: what commits from elsewhere changed in files that were changed here too. */
   merged: z.object({ from: z.string(), to: z.string() }).optional(),
+  /** Work from elsewhere that is in the files without its commits, as pairs of those. It holds until a later one is set. */
+  squashed: z.array(z.object({ from: z.string(), to: z.string() })).optional(),
   /** Set where the person made the change with a command, and not by hand. */
   undo: undoSchema.optional(),
   /** With `undo`: names the goal's change before and after it. */

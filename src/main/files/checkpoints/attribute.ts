@@ -1,12 +1,13 @@
+import { isDeepStrictEqual } from 'node:util';
 import type { Author, Checkpoint } from '../../../shared/checkpoint';
 import { exists, mergeBase } from '../../git/history';
-import { diffTrees, isSame, listTree, type Edit } from '../../git/trees';
+import { diffTrees, isSame, listTree } from '../../git/trees';
 import type { Stat } from '../../system/file-system/api';
 import { foldersHolding } from '../../system/file-system/names';
-import { commitsSince, NO_COMMITS } from './commits-since';
+import { commitsSince, noCommits, squashedIn } from './commits-since';
 import { BITS, LINKED, pathOf, type FileEdit } from './entries';
 import { FORMS, mark, readingOnce, withoutPathsOf, type Facts } from './facts';
-import { markForeign } from './from-elsewhere';
+import { markForeign, type Foreign } from './from-elsewhere';
 import { IgnoredFiles, personsIgnored } from './ignored-files';
 import { isGenerated } from './limits';
 import { knownPrivateFiles, notePrivateContent, secretsAmong } from './private-content';
@@ -49,7 +50,7 @@ export async function attribute(
   const [[disk = [], git = []], ignored, commits, tools] = await Promise.all([
     store.editsIn(FORMS.map((form) => [treeIn(form, last), treeIn(form, snapshot)])),
     IgnoredFiles.read(store, snapshot.ignored),
-    by === 'person' ? NO_COMMITS : commitsSince(store, history, snapshot.head),
+    by === 'person' ? noCommits() : commitsSince(store, history, snapshot.head),
     by === 'agent' && shift.writes ? ToolWrites.of(store, shift.writes) : null,
   ]);
   const since = last.readAt ?? last.at;
@@ -67,12 +68,12 @@ export async function attribute(
   const isPersonsSwitch =
     hasSwitched && last.head !== undefined && tools !== null && !(await couldSwitch(store, tools));
 
-  let merged: Edit[] = [];
+  let foreign: Foreign = { met: [], squashed: squashedIn(history) };
   if (by !== 'person') {
     if (tools) await markUnsure(facts, tools);
     if (hasSwitched && tools) await markLeftBehind(facts, snapshot);
     await markFound(facts, snapshot, ignored, watch);
-    merged = await markForeign(facts, commits);
+    foreign = await markForeign(facts, commits);
   }
   if (!shift.isPreview) await noteOwners(facts, snapshot, by, ignored, tools);
 
@@ -83,7 +84,7 @@ export async function attribute(
     facts,
     snapshot,
     shift,
-    merged,
+    foreign,
     made.map(({ id }) => id),
   );
   return { checkpoints, switchedTo: isPersonsSwitch ? (snapshot.head?.branch ?? 'a detached HEAD') : null };
@@ -230,7 +231,7 @@ async function split(
   facts: Facts,
   snapshot: Snapshot,
   shift: Shift,
-  met: Edit[],
+  { met, squashed }: Foreign,
   commits: string[],
 ): Promise<Checkpoint[]> {
   const { store, last, edits, authors } = facts;
@@ -265,6 +266,8 @@ async function split(
     };
     if (by === 'agent' && personsUntil > facts.since) checkpoint.personsUntil = personsUntil;
     if (by === shift.by && commits.length > 0) checkpoint.commits = commits;
+    if (by === needed[0] && !isDeepStrictEqual(squashed, squashedIn(facts.history)))
+      checkpoint.squashed = squashed;
     if (by === 'elsewhere' && met.length > 0) {
       const [from, to] = await store.pairOf(met, tree);
       await keepObjects(store, [from, to]);

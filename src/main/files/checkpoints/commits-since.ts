@@ -1,5 +1,13 @@
 import type { Checkpoint } from '../../../shared/checkpoint';
-import { commitsIn, contains, exists, mergeBase, reflog, type Commit } from '../../git/history';
+import {
+  commitsIn,
+  contains,
+  exists,
+  mergeBase,
+  reflog,
+  type Commit,
+  type ReflogEntry,
+} from '../../git/history';
 import type { Git } from '../../git/runner';
 import { diffTrees, emptyTree, isSame, type Edit } from '../../git/trees';
 import type { Store } from './store';
@@ -12,35 +20,62 @@ type Head = NonNullable<Checkpoint['head']>;
 const MAKES =
   /^(commit|cherry-pick|revert|am)\b(?!: fast-forward)|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\):|: Merge made by/;
 
+const TAKES_IN = /^(merge|pull|rebase|commit \(merge\))/;
+
+/** The work that leads from one commit to another. */
+export type Span = NonNullable<Checkpoint['squashed']>[number];
+
+export interface Departure extends Span {
+  /** Those that were made here before it came are still there, which they are not after a squash. */
+  keepsOwnCommits: boolean;
+}
+
 export interface CommitsSince {
+  head: string | null;
   /** Made here, each with its time. */
   made: { id: string; at: number }[];
   /** What commits from elsewhere change. */
   gained: Edit[];
-  /** What goes with such commits that came during the goal and have left again, as with an aborted merge. */
-  lost: Edit[];
-  /** Where `HEAD` is, if it has only gone back. */
-  returnedTo?: string;
+  /** Such commits that came during the goal and have left again, as with an aborted merge. */
+  departed: Departure[];
+  /** Such commits that came and left with no checkpoint between. */
+  passed: Span[];
+  /** `HEAD` has moved, and only to where it once was. */
+  hasGoneBack: boolean;
 }
 
-export const NO_COMMITS: CommitsSince = { made: [], gained: [], lost: [] };
+export const noCommits = (now?: Head): CommitsSince => ({
+  head: now?.commit ?? null,
+  made: [],
+  gained: [],
+  departed: [],
+  passed: [],
+  hasGoneBack: false,
+});
 
 export const tipsOf = (head?: Head): string[] =>
   [head?.commit, head?.merging].filter((id) => typeof id === 'string');
+
+export const squashedIn = (checkpoints: Checkpoint[]): Span[] =>
+  checkpoints.findLast(({ squashed }) => squashed)?.squashed ?? [];
 
 export async function commitsSince(
   store: Store,
   checkpoints: Checkpoint[],
   now?: Head,
 ): Promise<CommitsSince> {
-  const [before, after] = [tipsOf(checkpoints.at(-1)?.head), tipsOf(now)];
-  if (!checkpoints.at(-1)?.head || !now?.commit || before.join() === after.join()) return NO_COMMITS;
+  const last = checkpoints.at(-1);
+  const [before, after] = [tipsOf(last?.head), tipsOf(now)];
+  if (!last?.head || !now?.commit || before.join() === after.join()) return noCommits(now);
   const git = store.inRepository;
-  const known = (await Promise.all(before.map(async (id) => ((await exists(git, id)) ? [id] : [])))).flat();
-  const [{ madeAt, lastSeen }, arrived, left] = await Promise.all([
+  const existing = async (ids: string[]): Promise<string[]> =>
+    (await Promise.all(ids.map(async (id) => ((await exists(git, id)) ? [id] : [])))).flat();
+  const known = await existing(before);
+  const [{ madeAt, entries, lastSeen }, arrived, left, squashed] = await Promise.all([
     madeInCheckout(store),
     commitsIn(git, after, known),
     commitsIn(git, known, after),
+    existing(squashedIn(checkpoints).map(({ to }) => to)),
   ]);
   // Without a reflog, or with the old commits pruned, nothing shows that a commit is not the agent's.
   const canTell = lastSeen === now.commit && known.length === before.length;
@@ -52,44 +87,68 @@ export async function commitsSince(
     ),
   );
   const first = checkpoints[0]?.head?.commit;
-  const lost = await Promise.all(
-    newest(left.filter(isForeign)).map(async (tip) => {
-      // An aborted merge takes nothing of the start along, even where the agent had amended that commit.
-      const isAborted = first && tip === checkpoints.at(-1)?.head?.merging && (await exists(git, first));
-      const base = await mergeBase(git, tip, isAborted ? [...after, first] : after);
-      return base && !(await dropsStart(git, first, tip, base)) ? diffTrees(git, tip, base) : [];
-    }),
+  const ownLeft = oldest(left.filter((commit) => !isForeign(commit)));
+  const departed: Departure[] = [];
+  for (const to of newest(left.filter(isForeign))) {
+    // An aborted merge takes nothing of the start along, even where the agent had amended that commit.
+    const start = first && to === last.head.merging ? await existing([first]) : [];
+    const from = await mergeBase(git, to, [...after, ...start, ...squashed]);
+    if (!from || from === to || (await dropsPersons(git, checkpoints, { from, to }))) continue;
+    const follow = await Promise.all(ownLeft.map((id) => contains(git, id, to)));
+    departed.push({ from, to, keepsOwnCommits: follow.every(Boolean) });
+  }
+
+  const since = (last.readAt ?? last.at) - 1000;
+  const takenIn = entries.flatMap((entry) =>
+    TAKES_IN.test(entry.action) && timeOf(entry) > since ? entry.commit : [],
   );
-  const made = arrived
-    .filter((commit) => !isForeign(commit))
-    .map(({ id }) => ({ id, at: madeAt.get(id) ?? NaN }));
-  const returnedTo = arrived.length === 0 ? now.commit : undefined;
-  return { made, gained: joined(gained.flat()), lost: joined(lost.flat()), returnedTo };
+  const seen = [...known, ...after, ...squashed];
+  const passed: Span[] = [];
+  for (const to of newest((await commitsIn(git, takenIn, seen)).filter(isForeign))) {
+    const from = await mergeBase(git, to, seen);
+    if (from) passed.push({ from, to });
+  }
+  return {
+    head: now.commit,
+    made: arrived.filter((one) => !isForeign(one)).map(({ id }) => ({ id, at: madeAt.get(id) ?? NaN })),
+    gained: joined(gained.flat()),
+    departed,
+    passed,
+    hasGoneBack: arrived.length === 0 || Boolean(entries[0]?.action.startsWith('rebase (abort)')),
+  };
 }
 
-/** By the reflog: the commits that were made here since the goal began, each with its time, and where `HEAD` last was. */
+const timeOf = ({ line }: ReflogEntry): number => Number(/@\{(\d+)\}/.exec(line)?.[1]) * 1000;
+
+/** The reflog since the goal began, and the commits that were made here by it, each with its time. `lastSeen` is where `HEAD` last was. */
 export async function madeInCheckout(
   store: Store,
-): Promise<{ madeAt: Map<string, number>; lastSeen?: string }> {
-  const entries = await reflog(store.inRepository);
-  const start = entries.findLastIndex(({ line }) => line === store.info.reflogStart);
-  const madeAt = new Map(
-    entries
-      .slice(0, start < 0 ? undefined : start)
-      .filter(({ action }) => MAKES.test(action))
-      .map(({ commit, line }) => [commit, Number(/@\{(\d+)\}/.exec(line)?.[1]) * 1000]),
-  );
-  return { madeAt, lastSeen: entries[0]?.commit };
+): Promise<{ madeAt: Map<string, number>; entries: ReflogEntry[]; lastSeen?: string }> {
+  const all = await reflog(store.inRepository);
+  const start = all.findLastIndex(({ line }) => line === store.info.reflogStart);
+  const entries = all.slice(0, start < 0 ? undefined : start);
+  const made = entries.filter(({ action }) => MAKES.test(action));
+  return {
+    madeAt: new Map(made.map((entry) => [entry.commit, timeOf(entry)])),
+    entries,
+    lastSeen: all[0]?.commit,
+  };
 }
 
-/** Going back behind the goal's start takes out the person's own commits, and that is never excused. */
-async function dropsStart(
-  git: Git,
-  start: string | null | undefined,
-  tip: string,
-  base: string,
-): Promise<boolean> {
-  return Boolean(start && (await contains(git, tip, start)) && !(await contains(git, base, start)));
+/** Going back behind the goal's start, or behind what the person has pulled since, is never excused. */
+async function dropsPersons(git: Git, checkpoints: Checkpoint[], { from, to }: Span): Promise<boolean> {
+  const pulled = checkpoints.findLast(
+    ({ by, head }, at) => by === 'person' && head?.commit !== checkpoints[at - 1]?.head?.commit,
+  );
+  for (const { head } of [...checkpoints.slice(0, 1), ...(pulled ? [pulled] : [])])
+    if (head?.commit && (await contains(git, to, head.commit)) && !(await contains(git, from, head.commit)))
+      return true;
+  return false;
+}
+
+function oldest(commits: Commit[]): string[] {
+  const ids = new Set(commits.map(({ id }) => id));
+  return commits.flatMap(({ id, parents }) => (parents.some((parent) => ids.has(parent)) ? [] : id));
 }
 
 function newest(commits: Commit[]): string[] {
@@ -101,7 +160,7 @@ function newest(commits: Commit[]): string[] {
 }
 
 /** One edit for each file, where several commits brought the same or built on each other. */
-function joined(edits: Edit[]): Edit[] {
+export function joined(edits: Edit[]): Edit[] {
   const byPath = new Map<string, Edit>();
   for (const edit of edits) {
     const earlier = byPath.get(edit.path);

@@ -1,22 +1,28 @@
 import { mergeVersions } from '../../git/blobs';
 import { exists } from '../../git/history';
 import { isSame, listTree, SUBMODULE_MODE, type Edit } from '../../git/trees';
-import type { CommitsSince } from './commits-since';
+import { joined, type CommitsSince, type Span } from './commits-since';
 import { FORMS, mark, withoutPathsOf, type Facts } from './facts';
-import { goneFromFiles } from './lost-commits';
+import { fatesOf } from './lost-commits';
 import { stepsOf } from './steps';
 import { treeIn } from './store';
 import { keepObjects } from './upkeep';
 
 /** Finds, among the changed files, what came with commits that are not the goal's. */
 
-/** Resolves to the changes from elsewhere that met others in the same file. */
-export async function markForeign(facts: Facts, commits: CommitsSince): Promise<Edit[]> {
-  const { gained, lost } = commits;
-  if (gained.length + lost.length === 0) return [];
+export interface Foreign {
+  /** The changes from elsewhere that met others in the same file. */
+  met: Edit[];
+  squashed: Span[];
+}
+
+export async function markForeign(facts: Facts, commits: CommitsSince): Promise<Foreign> {
+  const { gone, came, squashed } = await fatesOf(facts, commits);
+  const gained = joined(came.concat(commits.gained));
+  if (gained.length + gone.length === 0) return { met: [], squashed };
   const { store, edits, last } = facts;
   const here = new Map(edits.git.map((edit) => [edit.path, edit]));
-  const foreign = new Map((await goneFromFiles(facts, here, commits)).map((edit) => [edit.path, edit]));
+  const foreign = new Map(joined(gone.toReversed()).map((edit) => [edit.path, edit]));
   for (const edit of gained)
     foreign.set(edit.path, { ...edit, before: (foreign.get(edit.path) ?? edit).before });
 
@@ -40,7 +46,7 @@ export async function markForeign(facts: Facts, commits: CommitsSince): Promise<
   const converted = paths.filter((path) => !isSame(disk?.get(path), git?.get(path)));
   for (const path of [...converted, ...(await newNamesOf(facts, converted))])
     facts.authors.disk.set(path, 'unsure');
-  return met;
+  return { met, squashed };
 }
 
 /** Git merges into the committed file, and so brings back, whole, one that somebody else had deleted only on the disk. */

@@ -51,7 +51,7 @@ export async function aboutHistory(
 }
 
 /** Of the edits of each commit, newest first, those that move a file's base, as `git add -A` does with uncommitted work. */
-async function sweptIn(
+export async function sweptIn(
   { store, change, last }: Source,
   edits: Map<string, Edit[]>,
 ): Promise<Map<string, Edit[]>> {

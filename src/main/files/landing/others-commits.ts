@@ -1,11 +1,18 @@
 import { commitsIn, stampsOf } from '../../git/history';
 import { editsOfCommits, STAND_IN, type Edit } from '../../git/trees';
-import { madeInCheckout } from '../checkpoints/commits-since';
+import { madeInCheckout, squashedIn } from '../checkpoints/commits-since';
 import { tipsIn, type Source } from './source';
 
-/** The commits from elsewhere that the goal's folder stands on, and that `known` lack. */
+/** With those whose work a squash has kept. */
+export const allTipsOf = ({ checkpoints, last }: Source): string[] => [
+  ...tipsIn([last]),
+  ...squashedIn(checkpoints).map(({ to }) => to),
+];
+
+/** The commits from elsewhere that `tips` have, and `known` lack. */
 export async function commitsOfOthers(
-  { git, store, goal, checkpoints, last }: Source,
+  { git, store, goal, checkpoints }: Source,
+  tips: string[],
   known: string[],
 ): Promise<string[]> {
   const { madeAt } = await madeInCheckout(store);
@@ -14,7 +21,7 @@ export async function commitsOfOthers(
     ...goal.landings.map(({ commit }) => commit),
     ...checkpoints.flatMap(({ commits }) => commits ?? []),
   ]);
-  const coming = await commitsIn(git, tipsIn([last]), known, ['--no-merges']);
+  const coming = await commitsIn(git, tips, known, ['--no-merges']);
   const others = await stampsOf(
     git,
     coming.flatMap(({ id }) => (own.has(id) ? [] : id)),
@@ -23,7 +30,7 @@ export async function commitsOfOthers(
   return others.flatMap(({ id, author }) => (author.startsWith(STAND_IN.GIT_AUTHOR_EMAIL) ? [] : id));
 }
 
-/** What those commits did to these files, newest first. */
+/** What such commits in the goal's folder did to these files, newest first. */
 export async function editsOfOthers(
   source: Source,
   known: string[],
@@ -31,7 +38,7 @@ export async function editsOfOthers(
 ): Promise<(Edit & { commit: string })[]> {
   if (paths.length === 0) return [];
   const isAsked = new Set(paths);
-  const edits = await editsOfCommits(source.git, await commitsOfOthers(source, known));
+  const edits = await editsOfCommits(source.git, await commitsOfOthers(source, allTipsOf(source), known));
   return [...edits].flatMap(([commit, made]) =>
     made.flatMap((edit) => (isAsked.has(edit.path) ? { ...edit, commit } : [])),
   );

@@ -122,7 +122,7 @@ export async function readPlan(
     (await checkoutProblem(brief, source, checkout, options)) ??
     (await markerProblem(source, combined, baseMerge?.resolved ?? [])) ??
     (await workProblem(source, combined, unpushed, options)) ??
-    (options.keepCommits ? await keptCommitsProblem(source, target, into) : null);
+    (options.keepCommits ? await keptCommitsProblem(source, target, into, options) : null);
   return {
     source,
     checkout,

@@ -1,14 +1,14 @@
 import type { Checkpoint, Undo } from '../../../shared/checkpoint';
-import { Refusal } from '../../../shared/errors';
 import type { ChangedFile } from '../../../shared/proof';
 import { isPlainFile, isSame } from '../../git/trees';
 import { liesIn } from '../../system/file-system/names';
 import { tracksOf } from '../change/authorship';
 import { fromFolder } from '../change/change';
-import { endOf, spanOf } from '../change/rounds';
+import { spanOf } from '../change/rounds';
 import { BITS, EXTRAS, LINKED, pathOf, type FileEdit, type Version } from '../checkpoints/entries';
-import { laterNames, stepsOf, type Merged, type Step } from '../checkpoints/steps';
+import { laterNames, stepsOf, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
+import { isByOthers, reversalsOf, type Reversal } from './reversals';
 import { strandedBy } from './stranded';
 
 /** What an undo would do to the last checkpoint. Its paths start at the goal's folder. */
@@ -22,13 +22,6 @@ export interface UndoPlan {
   conflicts: string[];
   /** Files that the store cannot put back, or that may hold the person's edit. */
   kept: string[];
-}
-
-/** A change to take back. `from` is the index of the first step that came after it. */
-interface Reversal extends FileEdit {
-  from: number;
-  /** Only checks wrote it. They do so on every run, so it is never a conflict. */
-  isOutput: boolean;
 }
 
 export function filesOf({ info }: Store, edits: FileEdit[]): ChangedFile[] {
@@ -60,12 +53,13 @@ export async function planUndo(
   const { reversals, unsure } = await reversalsOf(store, checkpoints, steps, undo);
   if (undo.kind === 'revert')
     found.conflicts = await renamedSince(store, checkpoints, steps, undo.round, reversals);
-  for (const { path: key, before, after, from, isOutput } of reversals) {
+  for (const { path: key, before, after, from, isOutput, isDisputed } of reversals) {
     const story = stories.get(key) ?? [];
     const present = story.length > 0 ? (story.at(-1)?.edit.after ?? null) : after;
     const path = pathOf(key);
     if (!path.startsWith(store.info.scope) || (isOutput && !isWorktree)) continue;
-    if (isSame(before, after) || isSame(before, present)) continue;
+    if (isDisputed && !isSame(before, present)) found.conflicts.push(path);
+    if (isDisputed || isSame(before, after) || isSame(before, present)) continue;
     const isEdited = isEditedIn(story.filter(({ step }) => step >= from));
     if (isBeyondReach(key, before, after, present)) found.kept.push(path);
     else if (isSame(after, present) && (!isEdited || isOutput))
@@ -178,86 +172,7 @@ async function finished(
   };
 }
 
-async function reversalsOf(
-  store: Store,
-  checkpoints: Checkpoint[],
-  steps: Step[],
-  undo: Undo,
-): Promise<{ reversals: Reversal[]; unsure: string[] }> {
-  if (undo.kind === 'undo') {
-    const index = steps.findLastIndex(({ isUndo }) => isUndo);
-    const step = steps[index];
-    if (!step) throw new Refusal('not-found', 'The goal has no revert or restore to undo.');
-    return {
-      reversals: step.edits.map((edit) => ({ ...edit, from: index + 1, isOutput: false })),
-      unsure: [],
-    };
-  }
-  const span =
-    undo.kind === 'revert'
-      ? spanOf(undo.round, checkpoints)
-      : checkpoints.slice(endOf(undo.round, checkpoints));
-  const first = checkpoints.findIndex((one) => one === span[0]);
-  const end = first + span.length - 1;
-  // A metric goal has taken a discarded try out already.
-  if (
-    first < 0 ||
-    (undo.kind === 'revert' && checkpoints.some((one) => one.round === undo.round && one.by === 'discard'))
-  )
-    return { reversals: [], unsure: [] };
-  const unsure = steps
-    .slice(first, end)
-    .flatMap(({ by, edits }) => (by === 'unsure' ? edits.map(({ path }) => pathOf(path)) : []));
-  return { reversals: await goalsPart(store, steps.slice(0, end), first), unsure };
-}
-
-/** All that the goal did from a step on. What others did to a file before the goal touched it stays. */
-async function goalsPart(store: Store, steps: Step[], first: number): Promise<Reversal[]> {
-  const reversals = new Map<string, Reversal>();
-  const stepsBefore = steps.slice(0, first);
-  for (const [offset, step] of steps.slice(first).entries()) {
-    const from = first + offset;
-    const merged = await underNewNames(store, stepsBefore, step);
-    const knownOf = ({ path, had }: Merged): Reversal =>
-      reversals.get(path) ?? { path, before: had, after: had, from, isOutput: false };
-    const deleted = merged.flatMap(({ path, after }) => (after ? [] : path));
-    const surviving = await store.list(steps.at(-1)?.trees[1] ?? step.trees[1], deleted);
-    for (const edit of merged) {
-      const { path, after: theirs, source = edit } = edit;
-      const versions = { base: source.before, ours: knownOf(source).before, theirs };
-      // A file that was deleted elsewhere and kept here stays, while it holds work that is not being undone.
-      const before = await store.merge(versions, surviving.has(path) ? 'ours' : 'theirs');
-      reversals.set(path, { ...knownOf(edit), before: before ?? null });
-    }
-    for (const edit of isByOthers(step) ? [] : step.edits) {
-      const known = reversals.get(edit.path);
-      const isOutput = step.by === 'check' && (known?.isOutput ?? true);
-      // What came while a check ran, before the agent touched the file, may be the person's.
-      const earlier = known?.isOutput && !isOutput ? undefined : known;
-      const { path, before } = earlier ?? edit;
-      reversals.set(path, { path, before, after: edit.after, from: earlier?.from ?? from, isOutput });
-    }
-  }
-  return [...reversals.values()];
-}
-
-/** Git follows a rename, so an edit from elsewhere belongs to the name that the `earlier` steps gave the file. */
-async function underNewNames(store: Store, earlier: Step[], { merged, trees }: Step): Promise<Merged[]> {
-  const gone = merged.flatMap(({ path, had, after }) => (!had && after ? path : []));
-  const names = await laterNames(store, earlier, gone);
-  if (names.size === 0) return merged;
-  const there = await store.list(earlier.at(-1)?.trees[1] ?? trees[0], [...names.values()]);
-  const now = await store.list(trees[1], [...there.keys()]);
-  return merged.map((edit) => {
-    const path = names.get(edit.path);
-    return path && there.has(path) ? { ...edit, path, had: now.get(path) ?? null } : edit;
-  });
-}
-
 type Story = { edit: FileEdit; step: number; byOthers: boolean }[];
-
-const isByOthers = ({ by, isUndo }: Step): boolean =>
-  (by === 'person' && !isUndo) || by === 'unsure' || by === 'elsewhere';
 
 function storiesIn(steps: Step[]): Map<string, Story> {
   const stories = new Map<string, Story>();

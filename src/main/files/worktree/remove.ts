@@ -17,8 +17,8 @@ import { isGenerated } from '../checkpoints/limits';
 import { isBelow } from '../checkpoints/listing';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
-import { editsOfOthers } from '../landing/others-commits';
-import { readSource, tipsIn, type Source } from '../landing/source';
+import { allTipsOf, editsOfOthers } from '../landing/others-commits';
+import { readSource, type Source } from '../landing/source';
 import { onlyStaged } from './only-staged';
 import { worktreeStatus } from './status';
 import { environmentsAmong } from '../trial/wanted';
@@ -118,11 +118,11 @@ async function onOtherBranches(
   paths: string[],
   present: Map<string, Entry>,
 ): Promise<Set<string>> {
-  const { git, goal, last } = source;
+  const { git, goal } = source;
   if (paths.length === 0) return new Set();
   const others = [`--exclude=${goal.worktree?.branch}`, '--branches', '--remotes', '--tags'];
   const onlyHere = new Set(
-    await git.lines(['rev-list', '--ignore-missing', ...tipsIn([last]), '--not', ...others, '--']),
+    await git.lines(['rev-list', '--ignore-missing', ...allTipsOf(source), '--not', ...others, '--']),
   );
   const edits = await editsOfOthers(source, ['HEAD'], paths);
   return new Set(
