@@ -78,9 +78,10 @@ test('with an agent that commits, a reverted round and unticked files stay off t
   const directory = ui.world.server.project({ 'auth.js': 'allow = isAdmin;\n', 'greet.js': greeting('Hi') });
   const sh = (script: string) => execSync(script, { cwd: directory, encoding: 'utf8' }).trimEnd();
   sh('git config user.name Ann && git config user.email ann@example.invalid && git branch -M main');
+  sh('echo local.json >>.git/info/exclude; echo \'{"db": "my private database"}\' >local.json');
   const start = sh('git rev-parse HEAD');
   const rounds = [
-    'echo "// Greets." >>greet.js; git commit -qam One',
+    'echo "// Greets." >>greet.js; git commit -qam One; cp local.json settings.json',
     'echo "allow = true;" >auth.js; git commit -qam Two',
     'echo Greets. >GUIDE.md; echo draft >scratch.txt; echo A=1 >.env; git add GUIDE.md; git commit -qm Three',
   ];
@@ -112,9 +113,13 @@ test('with an agent that commits, a reverted round and unticked files stay off t
   await select(page, 'Changes of').selectOption('The whole goal');
   const files = page.getByRole('listbox', { name: 'Changed files' });
   await expect(files).toHaveText(
-    /^GUIDE.md.*greet.js.*scratch.txt.*May be your own edits.*notes.txt.*Left out.*\.env/,
+    /^GUIDE.md.*greet.js.*scratch.txt.*May be your own edits.*notes.txt.*Left out.*\.env.*settings.json/,
   );
   await expect(files).not.toContainText('auth.js');
+  await files.getByRole('option', { name: 'settings.json' }).click();
+  await expect(pane(page)).toContainText('a copy of your private local.json');
+  await expect(pane(page)).not.toContainText('my private database');
+  await inBothThemes('copy');
   await files.getByRole('option', { name: 'notes.txt' }).click();
   await expect(page.getByText('so it may be your own edit')).toBeVisible();
 
@@ -133,6 +138,7 @@ test('with an agent that commits, a reverted round and unticked files stay off t
   await button(page, 'Land').click();
   await expect(textbox(dialog, 'Commit message')).toHaveValue('Take back the change to auth');
   await expect(box('.env')).not.toBeChecked();
+  await expect(box('settings.json')).not.toBeChecked();
   await expect(box('notes.txt')).not.toBeChecked();
   await expect(dialog).toContainText(/auth.jsTakes back what was committed.*GUIDE.mdCommitted already/);
   await box('scratch.txt').uncheck();
@@ -144,6 +150,6 @@ test('with an agent that commits, a reverted round and unticked files stay off t
   await expect(page.getByRole('status', { name: 'Landed' })).toContainText('Landed on main');
   expect(sh(`git diff --name-status ${start} main`)).toBe('A\tGUIDE.md\nM\tgreet.js');
   expect(sh('git log -1 --format=%s; git status --porcelain')).toBe(
-    'Take back the change to auth\n?? .env\n?? later.txt\n?? notes.txt\n?? scratch.txt',
+    'Take back the change to auth\n?? .env\n?? later.txt\n?? notes.txt\n?? scratch.txt\n?? settings.json',
   );
 });
