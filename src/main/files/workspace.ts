@@ -14,6 +14,7 @@ export function workspaceOf(goal: GoalRecord, { shell, remote }: Machine): Works
     shell: (searchPath || worktree) && !remote ? withGoalEnvironment(shell, goal) : shell,
     remote,
     isWorktree: worktree !== null,
+    madeFrom: worktree?.repository,
     // What defines the metric is guarded as a check is.
     checks: brief.metric ? [...checks, brief.metric] : checks,
     protect,

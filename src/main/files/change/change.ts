@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isSecretChange } from '../../../shared/apart';
 import type { Checkpoint } from '../../../shared/checkpoint';
 import type { ChangedFile } from '../../../shared/proof';
 import { batches, pathspecOf } from '../../git/paths';
@@ -65,6 +66,12 @@ function joined(git: Work, disk: Work): Change[] {
   const inGit = git.changes.map((change) => (large.has(change.path) ? { ...change, isLarge: true } : change));
   const shown = new Set([...git.merged, ...inGit.flatMap(({ keys }) => keys)]);
   return [...inGit, ...disk.changes.filter(({ keys }) => !shown.has(keys.at(-1) ?? ''))];
+}
+
+/** Its content is shown to nobody. The old version of a file can be a private one too, as before the agent scrubs a copy. */
+export function isWithheld(store: Store, change: Change): boolean {
+  const original = privateOriginalOf(store, { id: change.before }) ?? change.path;
+  return isSecretChange(change) || original !== change.path;
 }
 
 export const isLinked = ({ keys }: Change): boolean => keys.some((key) => key.startsWith(LINKED));

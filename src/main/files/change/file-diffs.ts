@@ -1,11 +1,10 @@
-import { isSecretChange } from '../../../shared/apart';
 import type { FileDiff } from '../../../shared/checkpoint';
 import { sizesOf } from '../../git/blobs';
 import { quotedAsByGit } from '../../git/paths';
 import { redactPatch } from '../../system/redact';
 import { digest, LINKED } from '../checkpoints/entries';
 import type { Store } from '../checkpoints/store';
-import { DIFF, fromFolder, selections, shownIn, type GoalChange } from './change';
+import { DIFF, fromFolder, isWithheld, selections, shownIn, type GoalChange } from './change';
 import { fingerprintOf, type Change } from './work';
 
 const DEFAULT_MAX_CHARS = 5_000_000;
@@ -54,7 +53,7 @@ export async function fileDiffs(store: Store, whole: GoalChange, options: DiffOp
         stored.filter(({ before, after }) => before !== after),
         false,
       ));
-  const secrets = new Set(changes.filter(isSecretChange));
+  const secrets = new Set(changes.filter((change) => isWithheld(store, change)));
   const reasonOf = (change: Change): FileDiff['omitted'] => {
     if (secrets.has(change)) return 'secret';
     return change.isLarge ? 'too-large' : counts.get(change)?.isBinary ? 'binary' : null;

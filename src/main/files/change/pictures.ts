@@ -1,8 +1,7 @@
-import { isSecretChange } from '../../../shared/apart';
 import type { Pictures } from '../../../shared/checkpoint';
 import { readBlobs, sizesOf } from '../../git/blobs';
 import type { Store } from '../checkpoints/store';
-import { fromFolder, type GoalChange } from './change';
+import { fromFolder, isWithheld, type GoalChange } from './change';
 
 const MAX_BYTES = 5_000_000;
 
@@ -25,7 +24,7 @@ function asDataUrl(bytes: Buffer | null | undefined): string | null {
 /** The bytes of any other kind of file never leave the store, whatever its name says. */
 export async function picturesOf(store: Store, { listed }: GoalChange, asked: string): Promise<Pictures> {
   const change = listed.find(({ path }) => fromFolder(store.info.prefix, path) === asked);
-  if (!change || change.isLarge || isSecretChange(change)) return { before: null, after: null };
+  if (!change || change.isLarge || isWithheld(store, change)) return { before: null, after: null };
   const sizes = await sizesOf(store.git, [change.before, change.after]);
   const read = async (id: string): Promise<string | null> =>
     (sizes.get(id) ?? Infinity) > MAX_BYTES ? null : asDataUrl((await readBlobs(store.git, [id]))[0]);

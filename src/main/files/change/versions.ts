@@ -1,9 +1,8 @@
-import { isSecretChange } from '../../../shared/apart';
 import type { FileVersions } from '../../../shared/checkpoint';
 import { readBlobs, sizesOf } from '../../git/blobs';
 import { redactLines } from '../../system/redact';
 import type { Store } from '../checkpoints/store';
-import { fromFolder, type GoalChange } from './change';
+import { fromFolder, isWithheld, type GoalChange } from './change';
 
 const MAX_BYTES = 5_000_000;
 
@@ -14,7 +13,7 @@ export async function versionsOf(
   asked: string,
 ): Promise<FileVersions | null> {
   const change = listed.find(({ path }) => fromFolder(store.info.prefix, path) === asked);
-  if (!change || change.isLarge || isSecretChange(change)) return null;
+  if (!change || change.isLarge || isWithheld(store, change)) return null;
   const ids = [change.before, change.after];
   const sizes = await sizesOf(store.git, ids);
   if (ids.some((id) => (sizes.get(id) ?? Infinity) > MAX_BYTES)) return null;

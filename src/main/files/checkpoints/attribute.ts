@@ -10,7 +10,7 @@ import { FORMS, mark, readingOnce, withoutPathsOf, type Facts } from './facts';
 import { markForeign, type Foreign } from './from-elsewhere';
 import { IgnoredFiles, personsIgnored } from './ignored-files';
 import { isGenerated } from './limits';
-import { knownPrivateFiles, notePrivateContent, secretsAmong } from './private-content';
+import { knownSecretFiles, notePrivateContent, secretsAmong } from './private-content';
 import type { Snapshot } from './snapshot';
 import { stepsOf } from './steps';
 import { treeIn, treesOf, type Form, type Store } from './store';
@@ -104,18 +104,13 @@ async function noteOwners(
     return !isGoals ? 'person' : by === 'check' ? by : 'agent';
   }, by === 'person');
   const persons = personsIgnored(store);
-  if (by === 'person') {
-    store.notes.update({ personsUntil: snapshot.readAt });
-    return notePrivateContent(
-      store,
-      [...persons, ...secretsAmong(edits.git)],
-      snapshot.readAt,
-      treeIn('git', snapshot),
-    );
-  }
-  // A private file stays so when the agent edits it. What the agent adds to an ignored folder is not.
-  const entries = [...knownPrivateFiles(store), ...persons.filter((entry) => !earlier.has(entry))];
-  return notePrivateContent(store, entries, snapshot.readAt, treeIn('git', last));
+  if (by === 'person') store.notes.update({ personsUntil: snapshot.readAt });
+  const entries =
+    by === 'person'
+      ? [...persons, ...secretsAmong(edits.git)]
+      : [...knownSecretFiles(store), ...persons.filter((entry) => !earlier.has(entry))];
+  const { head } = by === 'person' ? snapshot : last;
+  return notePrivateContent(store, [{ top: store.info.top, entries }], snapshot, head?.commit);
 }
 
 async function couldSwitch({ files, info }: Store, tools: ToolWrites): Promise<boolean> {

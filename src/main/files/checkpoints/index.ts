@@ -26,7 +26,7 @@ import { attribute, type Attributed, type Shift } from './attribute';
 import { createStore } from './create';
 import { pathOf } from './entries';
 import { unignoredIn } from './ignored-files';
-import { notePrivateContent, secretsAmong } from './private-content';
+import { notePrivateContent, privatePlaceAt, secretsAmong } from './private-content';
 import { NotesFile } from './notes';
 import { markerOf, takeSnapshot, type Snapshot } from './snapshot';
 import { Store, StoreMemory, treeIn, treesOf } from './store';
@@ -178,7 +178,9 @@ export function createCheckpoints({ folder, log, redact, guard }: CheckpointOpti
     store.notes.update({ ignored: ignored.map((path) => [path, 'start']) });
     const tree = treeIn('git', first);
     const uncommitted = await diffTrees(store.inRepository, first.head?.commit ?? last.tree, tree);
-    await notePrivateContent(store, [...ignored, ...secretsAmong(uncommitted)], first.readAt, tree);
+    const places = [{ top: store.info.top, entries: [...ignored, ...secretsAmong(uncommitted)] }];
+    if (workspace.madeFrom) places.push(await privatePlaceAt(store, workspace.madeFrom));
+    await notePrivateContent(store, places, first, first.head?.commit);
     return { store: store.info, checkpoints: [{ ...first, by: 'start', round: 0, at }] };
   }
 

@@ -7,6 +7,8 @@ export interface Workspace extends Machine {
   directory: string;
   /** Nobody else works there. */
   isWorktree: boolean;
+  /** The checkout that a worktree was made from. */
+  madeFrom?: string;
   checks: Check[];
   protect: string[];
   /** A test file that is added in a protected place is left to a trial. */

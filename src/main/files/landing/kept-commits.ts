@@ -1,7 +1,7 @@
 import type { LandOptions } from '../../../shared/landing';
 import { listPaths } from '../../../shared/undo';
 import { commitsIn } from '../../git/history';
-import { editsOfCommits } from '../../git/trees';
+import { editsOfCommits, type Edit } from '../../git/trees';
 import { stepsOf } from '../checkpoints/steps';
 import { matcherOf } from './choices';
 import { sweptIn } from './in-history';
@@ -24,13 +24,12 @@ export async function keptCommitsProblem(
     return `The worktree stands on ${under}, which ${into} lacks. Keeping its commits would mark that as merged, without its work. Land it as one commit.`;
   if (!options.pr) return null;
   const squashed = await firstLacked(source, allTipsOf(source), target);
-  const edited = squashed || options.withMyEdits ? [] : await personsEditsIn(source, target, options);
   const work = squashed
     ? `the work of ${squashed}, which ${into} lacks`
-    : edited.length > 0 && `your own work in ${listPaths(edited, 5).toWellFormed()}`;
-  return work
-    ? `The agent's commits hold ${work}. Keeping them would push that too. Land it as one commit.`
-    : null;
+    : await unreviewedIn(source, target, options);
+  return (
+    work && `The worktree's commits hold ${work}. Keeping them would push that too. Land it as one commit.`
+  );
 }
 
 /** As a short id. */
@@ -43,20 +42,29 @@ async function firstLacked(source: Source, tips: string[], target: string[]): Pr
   return null;
 }
 
-/** The files in which the agent committed the person's edits, and that the person has not named. */
-async function personsEditsIn(source: Source, target: string[], options: LandOptions): Promise<string[]> {
-  const { git, store, checkpoints, last } = source;
-  const steps = (await stepsOf(store, 'git', checkpoints)).filter(
-    ({ by, isUndo }) => by === 'person' && !isUndo,
-  );
-  const edited = new Set(steps.flatMap(({ edits }) => edits.map(({ path }) => path)));
-  const agents = new Set(checkpoints.flatMap(({ commits }) => commits ?? []));
-  const commits = await commitsIn(git, tipsIn([last]), target, ['--no-merges']);
+/** What the commits have, whoever made them, of the files that were left out, or of work that is not the goal's. */
+async function unreviewedIn(source: Source, target: string[], options: LandOptions): Promise<string | null> {
+  const commits = await commitsIn(source.git, tipsIn([source.last]), target, ['--no-merges']);
+  const landed = new Set(source.goal.landings.map(({ commit }) => commit));
   const edits = await editsOfCommits(
-    git,
-    commits.flatMap(({ id }) => (agents.has(id) ? id : [])),
+    source.git,
+    commits.flatMap(({ id }) => (landed.has(id) ? [] : id)),
   );
-  const isNamed = matcherOf(source, options.with);
-  const swept = [...(await sweptIn(source, edits)).values()].flat().map(({ path }) => path);
-  return [...new Set(swept)].filter((path) => edited.has(path) && !isNamed(path));
+  const pathsIn = (made: Map<string, Edit[]>): string[] => [
+    ...new Set([...made.values()].flat().map(({ path }) => path)),
+  ];
+  const unwanted = pathsIn(edits).filter(matcherOf(source, options.without));
+  if (unwanted.length > 0) return `${listPaths(unwanted, 5).toWellFormed()}, which you left out`;
+  const [others, isNamed] = [await changedByOthers(source, target, options), matcherOf(source, options.with)];
+  const swept = pathsIn(await sweptIn(source, edits)).filter((path) => others.has(path) && !isNamed(path));
+  return swept.length > 0 ? `work that is not the goal's, in ${listPaths(swept, 5).toWellFormed()}` : null;
+}
+
+/** By the person, or by commits that the worktree once had and `target` lacks. */
+async function changedByOthers(source: Source, target: string[], options: LandOptions): Promise<Set<string>> {
+  const { git, store, checkpoints } = source;
+  const steps = options.withMyEdits ? [] : await stepsOf(store, 'git', checkpoints);
+  const persons = steps.flatMap(({ by, isUndo, edits }) => (by === 'person' && !isUndo ? edits : []));
+  const merged = await editsOfCommits(git, await commitsOfOthers(source, tipsIn(checkpoints), target));
+  return new Set([...persons, ...[...merged.values()].flat()].map(({ path }) => path));
 }

@@ -137,6 +137,25 @@ test.each([
   expect(project.sh('git show --name-status --format= -- a.txt n.txt')).toBe(landed);
 });
 
+test.each([
+  [GOOD, `${MERGE}; sed -i s/theirs/better/ a.txt`, '4 better 6 7'],
+  [OURS, `${MERGE} || { sed -i '/^[<=>]/d' a.txt; git commit -qam M; }`, '4 ours theirs 6'],
+])(
+  "a merge that is edited and squashed in one round is not the goal's: %s, then %s",
+  async (work, merge, lines) => {
+    const { project, goal } = await afterRounds(work, THEIRS, [`${merge}; ${SQUASH}`]);
+    expect(await goal.files()).not.toContain('added n.txt');
+    await goal.land();
+    expect(project.sh('sed -n 4,7p a.txt | xargs')).toBe(lines);
+  },
+);
+
+test('kept commits do not push a file that was left out', async () => {
+  const { goal } = await afterRounds(GOOD, ':', ['echo junk >junk.txt; git add -A; git commit -qm Junk']);
+  const landing = goal.land({ pr: true, keepCommits: true, without: ['junk.txt'] });
+  await expect(landing).rejects.toThrow('hold junk.txt, which you left out');
+});
+
 test("taking out a squashed merge's work in a later commit is the goal's change", async () => {
   const rounds = [MERGE, SQUASH, 'git checkout -q start a.txt; git rm -q n.txt; git commit -qm Undo'];
   const { goal } = await afterRounds(GOOD, THEIRS, rounds);
@@ -145,8 +164,10 @@ test("taking out a squashed merge's work in a later commit is the goal's change"
 
 test.each([
   [['git merge -q wip', SQUASH], /hold the work of \w{7}, which main lacks/],
-  [[['person', 'echo mine >m.txt'], `git add -A; ${GOOD}`], /hold your own work in m\.txt/],
-])("the agent's commits are not pushed with others' work in them: %j", async (rounds, cause) => {
+  [[['person', 'echo mine >m.txt'], `git add -A; ${GOOD}`], /not the goal's, in m\.txt/],
+  [[['person', `echo mine >m.txt; git add -A; git commit -qm Mine`], GOOD], /not the goal's, in m\.txt/],
+  [['git merge -q wip', ['person', SQUASH]], /not the goal's, in a\.txt, n\.txt/],
+])("a worktree's commits are not pushed with others' work in them: %j", async (rounds, cause) => {
   const { project, goal } = await afterRounds(GOOD, ON_WIP, rounds);
   await expect(goal.land({ pr: true, keepCommits: true })).rejects.toThrow(cause);
   const { landed } = await goal.land({ pr: true });

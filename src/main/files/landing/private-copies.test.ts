@@ -6,7 +6,8 @@ const PASSWORD = 'DB_PASSWORD=hunter2\n';
 const TEMPLATE = 'DB_PASSWORD=change-me\n';
 const FILES = {
   'b.txt': 'b\n',
-  '.gitignore': 'local.cfg\nkeys/\n',
+  '.gitignore': 'local.cfg\nkeys/\n*.env\n',
+  'db.env': `THIRD_${PASSWORD}`,
   'local.cfg': PASSWORD,
   'keys/db': `OTHER_${PASSWORD}`,
   'example.cfg': TEMPLATE,
@@ -19,7 +20,7 @@ const WAYS = [
   ['copies it', ['cp local.cfg new.cfg']],
   ['copies it over a template', ['cp local.cfg example.cfg']],
   ['copies one out of a folder', ['cp keys/db db']],
-  ['edits and then copies it', ['echo PORT=1 >>local.cfg; cp local.cfg new.cfg']],
+  ['edits and then copies a secret one', ['echo PORT=1 >>db.env; cp db.env new.cfg']],
   ['commits a copy', [`cp local.cfg new.cfg; ${COMMIT}`]],
   ['commits it over a template', [`cp local.cfg example.cfg; ${COMMIT}`]],
   [
@@ -81,7 +82,15 @@ test('a copy lands once it is named', async () => {
 });
 
 test.each([
-  ['an untracked secret file', { before: `echo A_${PASSWORD.trim()} >.env` }, '.env'],
+  ['an untracked secret file', { before: `echo A_${PASSWORD.trim()} >.envrc` }, '.envrc'],
+  ['a linked file', { before: 'echo LINKED=hunter2 >../shared; ln -s ../shared .env' }, '.env'],
+  ['a file that has an untracked copy already', { before: 'cp local.cfg backup.txt' }],
+  ['a database', { before: 'seq 100000 >>local.cfg' }],
+  [
+    'a file in a tracked build folder',
+    { before: `mkdir build; touch build/make; ${COMMIT}; echo BUILD=hunter2 >build/local.cfg` },
+    'build/local.cfg',
+  ],
   [
     'a file with other line ends',
     { before: "git config core.autocrlf input; printf 'A=hunter2-1\\r\\n' >local.cfg" },
@@ -130,4 +139,47 @@ test("the agent's template lands, though the person made their ignored file from
   const steps = [['person', 'cp new.cfg local.cfg']];
   await (await project.night({ work: 'echo PORT=30000 >new.cfg', steps })).land();
   expect(project.sh('git ls-files new.cfg')).toBe('new.cfg');
+});
+
+test("a copy from the person's checkout is not pushed from a worktree that lacked the file", async () => {
+  const project = morning(FILES);
+  await project.addOrigin();
+  const goal = await project.night({
+    worktree: true,
+    work: `cp '${project.root}/local.cfg' new.cfg; ${WORK}`,
+  });
+  const { landed } = await goal.land({ pr: true });
+  expect(project.sh(`git show --name-only --format= ${landed.commit}`)).toBe('b.txt');
+});
+
+test.each(['sed -i s/hunter2/x/ new.cfg', 'rm new.cfg'])(
+  'no patch shows the copy before "%s"',
+  async (scrub) => {
+    const project = morning(FILES);
+    const { id } = await project.night({ work: ['cp local.cfg new.cfg', scrub] });
+    const diff = await project.app().getFileDiff({ id, path: 'new.cfg', round: 2 });
+    expect(diff).toMatchObject({ patch: '', omitted: 'secret' });
+  },
+);
+
+const EDIT = 'echo PORT=1 >>example.cfg';
+test.each([
+  ['a build copies it over old output', ':', `${EDIT}; cp example.cfg keys/db`],
+  ['it is approved from ignored output', ':', 'echo new output >keys/db; cp keys/db example.cfg'],
+  ['the agent renews a secret file from it', ':', `${EDIT}; sleep 0.05; cp example.cfg db.env`],
+  [
+    'an ignored backup has that earlier version',
+    `${EDIT}; ${COMMIT}; cp example.cfg local.cfg; echo bug >>example.cfg; ${COMMIT}`,
+    'sed -i /bug/d example.cfg',
+  ],
+  [
+    'an ignored folder has the same ignore file',
+    "echo '* !.gitignore' >keys/.gitignore",
+    'cp keys/.gitignore example.cfg',
+  ],
+])('an edit lands, though %s', async (_, before, work) => {
+  const project = morning(FILES);
+  project.sh(before);
+  await (await project.night({ work })).land();
+  expect(project.sh('git show --name-only --format=%s')).toBe('Fix the parser\n\nexample.cfg');
 });

@@ -159,3 +159,13 @@ test.each([
   expect(project.sh('git ls-tree --name-only HEAD')).toBe(files);
   expect(project.sh(HOLDING)).toBe(holding);
 });
+
+test('a file that the person renamed and the agent then deleted leaves the branch', async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n7\n8\n9\n', 'b.txt': 'b\n' });
+  const steps = [
+    ['person', 'mv a.txt z.txt'],
+    ['agent', 'rm z.txt'],
+  ];
+  await (await project.night({ work: 'sed -i s/3/agent/ a.txt', steps })).land();
+  expect(project.sh('git ls-tree --name-only main; git status -s')).toBe('b.txt');
+});

@@ -93,6 +93,17 @@ export async function wantedOf(
     const pair = found instanceof Promise ? await found : found;
     if (pair && !isSame(pair.before, pair.after))
       wanted.set(path, { path, before: pair.before, after: pair.after });
+    const former = formerNames.get(path);
+    // Git carries an edit across a rename, and not a deletion.
+    if (
+      former &&
+      pair?.before &&
+      !pair.after &&
+      (await listTree(source.git, branch.tree, [former])).has(former)
+    ) {
+      wanted.delete(path);
+      wanted.set(former, { path: former, before: pair.before, after: null });
+    }
   }
   return wanted;
 }

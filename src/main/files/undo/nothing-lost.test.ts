@@ -13,7 +13,7 @@ test('a revert is refused where a later round has renamed its new file', async (
     work: ['seq 20 >new; echo 10 >>code', 'mv new newer'],
   });
   await expect(goal.undo({ kind: 'revert', round: 1 })).rejects.toThrow(
-    'Later work conflicts with it in newer.',
+    'Later or merged work conflicts with it in newer.',
   );
 });
 

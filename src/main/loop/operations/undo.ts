@@ -45,7 +45,7 @@ export async function planOf(
   const causes = [
     plan.edited.length > 0 &&
       `These files have been changed since, outside the goal: ${listPaths(plan.edited)}.`,
-    plan.conflicts.length > 0 && `Later work conflicts with it in ${listPaths(plan.conflicts)}.`,
+    plan.conflicts.length > 0 && `Later or merged work conflicts with it in ${listPaths(plan.conflicts)}.`,
   ].filter(Boolean);
   if (causes.length > 0) throw new Refusal('conflict', `${causes.join(' ')} No file was changed.`);
   return plan;
