@@ -110,7 +110,8 @@ async function noteOwners(
       ? [...persons, ...secretsAmong(edits.git)]
       : [...knownSecretFiles(store), ...persons.filter((entry) => !earlier.has(entry))];
   const { head } = by === 'person' ? snapshot : last;
-  return notePrivateContent(store, [{ top: store.info.top, entries }], snapshot, head?.commit);
+  const places = [{ top: store.info.top, entries }];
+  return notePrivateContent(store, places, snapshot, { tree: last.tree, commit: head?.commit });
 }
 
 async function couldSwitch({ files, info }: Store, tools: ToolWrites): Promise<boolean> {

@@ -21,6 +21,8 @@ const MAKES =
   /^(commit|cherry-pick|revert|am)\b(?!: fast-forward)|^[^:]*\((pick|reword|edit|squash|fixup|continue|merge)\):|: Merge made by/;
 
 const TAKES_IN = /^(merge|pull|rebase|commit \(merge\))/;
+/** After these, work that is like a merge's was chosen, and not just left over from it. */
+const STARTS_OVER = /^cherry-pick|^[^:]*\(abort\)/;
 
 /** The work that leads from one commit to another. */
 export type Span = NonNullable<Checkpoint['squashed']>[number];
@@ -99,9 +101,10 @@ export async function commitsSince(
   }
 
   const since = (last.readAt ?? last.at) - 1000;
-  const takenIn = entries.flatMap((entry) =>
-    TAKES_IN.test(entry.action) && timeOf(entry) > since ? entry.commit : [],
-  );
+  const recent = entries.filter((entry) => timeOf(entry) > since);
+  const takenIn = recent.some(({ action }) => STARTS_OVER.test(action))
+    ? []
+    : recent.flatMap(({ action, commit }) => (TAKES_IN.test(action) ? commit : []));
   const seen = [...known, ...after, ...squashed];
   const passed: Span[] = [];
   for (const to of newest((await commitsIn(git, takenIn, seen)).filter(isForeign))) {

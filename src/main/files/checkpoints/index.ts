@@ -180,7 +180,7 @@ export function createCheckpoints({ folder, log, redact, guard }: CheckpointOpti
     const uncommitted = await diffTrees(store.inRepository, first.head?.commit ?? last.tree, tree);
     const places = [{ top: store.info.top, entries: [...ignored, ...secretsAmong(uncommitted)] }];
     if (workspace.madeFrom) places.push(await privatePlaceAt(store, workspace.madeFrom));
-    await notePrivateContent(store, places, first, first.head?.commit);
+    await notePrivateContent(store, places, first, { commit: first.head?.commit });
     return { store: store.info, checkpoints: [{ ...first, by: 'start', round: 0, at }] };
   }
 

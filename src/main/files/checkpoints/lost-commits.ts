@@ -48,16 +48,9 @@ export async function fatesOf(facts: Facts, commits: CommitsSince): Promise<Fate
   for (const span of commits.passed) {
     const edits = await diffTrees(git, span.from, span.to);
     const { was, now } = await seenIn(facts, commits, edits);
-    const earlier = new Set(await heldBy(facts.store, was, edits));
-    const present = new Set(await heldBy(facts.store, now, edits));
-    if ([...present].every((edit) => earlier.has(edit))) continue;
-    // A file with neither side's lines has had a conflict resolved, or the merged work edited.
-    const changed = edits.filter((edit) => !present.has(edit) && !isSame(was(edit.path), now(edit.path)));
-    const lacking = new Set((await heldBy(facts.store, now, changed.map(reversed))).map(({ path }) => path));
-    fates.came = fates.came.concat(
-      [...present],
-      changed.filter(({ path }) => !lacking.has(path)),
-    );
+    const [earlier, present] = [await heldBy(facts.store, was, edits), await heldBy(facts.store, now, edits)];
+    if (present.length < edits.length || earlier.length === edits.length) continue;
+    fates.came = fates.came.concat(edits);
     fates.squashed.push(span);
   }
   return fates;

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import { isSecretFile } from '../../../shared/secret-files';
 import { objectsIn } from '../../git/blobs';
-import { exists } from '../../git/history';
 import { quotedAsByGit } from '../../git/paths';
 import { Git } from '../../git/runner';
 import type { Edit, Entry } from '../../git/trees';
@@ -24,6 +23,12 @@ const MAX_COMMITS = 500;
 export interface PrivatePlace {
   top: string;
   entries: string[];
+}
+
+/** What was there before these files were written. */
+interface Earlier {
+  tree?: string;
+  commit?: string | null;
 }
 
 interface PrivateFile {
@@ -53,37 +58,54 @@ export async function privatePlaceAt({ machine, git, files }: Store, top: string
   return { top, entries: [...ignored, ...untracked.filter(isSecretFile)] };
 }
 
-/**
- * Notes the ids, and never the bytes, of the files in `places` that have changed since the last call. Content is not
- * private where a recent commit has it, or an ordinary file had it first, as a template or a build's source does.
- */
+/** Notes the ids, and never the bytes, of the files in `places` that have changed since the last call. */
 export async function notePrivateContent(
   store: Store,
   places: PrivatePlace[],
   { tree, readAt }: Pick<Snapshot, 'tree' | 'readAt'>,
-  commit?: string | null,
+  earlier: Earlier,
 ): Promise<void> {
   const { privateContent } = store.notes.get();
   const files = await changedFilesIn(store, places);
   const found = await byContent(store, files);
   for (const id of found.keys()) if (id in privateContent) found.delete(id);
-  if (found.size > 0 && commit && (await exists(store.inRepository, commit)))
-    for (const id of await objectsIn(store.inRepository, [commit], [`--max-count=${MAX_COMMITS}`]))
-      found.delete(id);
+  if (found.size > 0) for (const id of await openAmong(store, found, files, tree, earlier)) found.delete(id);
+  const added = Object.fromEntries([...found].map(([id, { path }]) => [id, path]));
+  store.notes.update({ privateContent: { ...privateContent, ...added }, privateReadAt: readAt });
+}
+
+/**
+ * An ignored file is often the copy, as of a template or of a build's source. So content is open where a recent commit
+ * or an ordinary file has it. With the name of a secret, it has to have been there first.
+ */
+async function openAmong(
+  store: Store,
+  found: Map<string, PrivateFile>,
+  files: PrivateFile[],
+  tree: string,
+  earlier: Earlier,
+): Promise<string[]> {
+  const git = store.inRepository;
   const isPrivate = new Set(files.map(({ path }) => path));
-  const alike = [...(found.size > 0 ? await store.list(tree) : [])].filter(
-    ([path, { id }]) => found.has(id) && !isPrivate.has(path),
+  const alikeIn = async (one: string): Promise<{ path: string; id: string }[]> =>
+    [...(await store.list(one))].flatMap(([path, { id }]) =>
+      found.has(id) && !isPrivate.has(path) ? { path, id } : [],
+    );
+  const committed = async (revisions: string[], ...flags: string[]): Promise<string[]> =>
+    (await objectsIn(git, revisions, [`--max-count=${MAX_COMMITS}`, '--ignore-missing', ...flags])).filter(
+      (id) => found.has(id),
+    );
+  const isSecret = (id: string): boolean => isSecretFile(found.get(id)?.path ?? '');
+
+  const alike = await alikeIn(tree);
+  const stats = await store.files.stat(alike.map(({ path }) => store.full(path)));
+  const sources = alike.filter(
+    ({ id }, at) => !isSecret(id) || (stats[at]?.changedAt ?? Infinity) < (found.get(id)?.changedAt ?? 0),
   );
-  const stats = await store.files.stat(alike.map(([path]) => store.full(path)));
-  for (const [at, [, { id }]] of alike.entries())
-    if ((stats[at]?.changedAt ?? Infinity) < (found.get(id)?.changedAt ?? 0)) found.delete(id);
-  store.notes.update({
-    privateContent: {
-      ...privateContent,
-      ...Object.fromEntries([...found].map(([id, one]) => [id, one.path])),
-    },
-    privateReadAt: readAt,
-  });
+  const open = [...sources, ...(earlier.tree ? await alikeIn(earlier.tree) : [])].map(({ id }) => id);
+  if (!earlier.commit) return open;
+  const onBranches = await committed([], '--exclude=goal/*', '--branches', '--remotes');
+  return [...open, ...(await committed([earlier.commit])), ...onBranches.filter((id) => !isSecret(id))];
 }
 
 /** Within the limits, where those with the name of a secret come first. */

@@ -138,17 +138,16 @@ test.each([
 });
 
 test.each([
-  [GOOD, `${MERGE}; sed -i s/theirs/better/ a.txt`, '4 better 6 7'],
-  [OURS, `${MERGE} || { sed -i '/^[<=>]/d' a.txt; git commit -qam M; }`, '4 ours theirs 6'],
-])(
-  "a merge that is edited and squashed in one round is not the goal's: %s, then %s",
-  async (work, merge, lines) => {
-    const { project, goal } = await afterRounds(work, THEIRS, [`${merge}; ${SQUASH}`]);
-    expect(await goal.files()).not.toContain('added n.txt');
-    await goal.land();
-    expect(project.sh('sed -n 4,7p a.txt | xargs')).toBe(lines);
-  },
-);
+  ['git cherry-pick wip', 'a.txt n.txt'],
+  ['git checkout wip -- n.txt', 'n.txt'],
+  ['git checkout wip -- n.txt; sed -i 5cown a.txt', 'a.txt n.txt'],
+])('what the agent takes after it has dropped a merge lands: %s', async (takes, landed) => {
+  const { project, goal } = await afterRounds(GOOD, ON_WIP, [
+    `git merge -q wip; git reset -q --hard HEAD~; ${takes}`,
+  ]);
+  await goal.land();
+  expect(project.sh('git show --name-only --format= -- a.txt n.txt | xargs')).toBe(landed);
+});
 
 test('kept commits do not push a file that was left out', async () => {
   const { goal } = await afterRounds(GOOD, ':', ['echo junk >junk.txt; git add -A; git commit -qm Junk']);

@@ -84,7 +84,7 @@ test('a copy lands once it is named', async () => {
 test.each([
   ['an untracked secret file', { before: `echo A_${PASSWORD.trim()} >.envrc` }, '.envrc'],
   ['a linked file', { before: 'echo LINKED=hunter2 >../shared; ln -s ../shared .env' }, '.env'],
-  ['a file that has an untracked copy already', { before: 'cp local.cfg backup.txt' }],
+  ['a secret file that has an untracked copy already', { before: 'cp db.env backup.txt' }, 'db.env'],
   ['a database', { before: 'seq 100000 >>local.cfg' }],
   [
     'a file in a tracked build folder',
@@ -177,9 +177,34 @@ test.each([
     "echo '* !.gitignore' >keys/.gitignore",
     'cp keys/.gitignore example.cfg',
   ],
+  [
+    'an ignored checkout has it from another branch',
+    `git worktree add -q keys/fix; cd keys/fix; ${EDIT}; ${COMMIT}`,
+    'git checkout fix -- example.cfg',
+  ],
 ])('an edit lands, though %s', async (_, before, work) => {
   const project = morning(FILES);
   project.sh(before);
   await (await project.night({ work })).land();
   expect(project.sh('git show --name-only --format=%s')).toBe('Fix the parser\n\nexample.cfg');
+});
+
+test.each(['keys/db', 'db.env'])(
+  "the agent's edit lands, though the person copies it to %s and stashes",
+  async (copy) => {
+    const project = morning(FILES);
+    const steps = [
+      ['person', `cp example.cfg ${copy}; sleep 0.05; git stash -q; git stash pop -q`],
+      ['agent', WORK],
+    ];
+    await (await project.night({ work: EDIT, steps })).land();
+    expect(project.sh('git show --name-only --format=')).toBe('b.txt\nexample.cfg');
+  },
+);
+
+test("a diff is shown, though the person's uncommitted version has a build's copy", async () => {
+  const project = morning(FILES);
+  project.sh(`${EDIT}; cp example.cfg keys/db; sleep 0.05; touch example.cfg`);
+  const { id } = await project.night({ work: 'echo more >>example.cfg' });
+  expect((await project.app().getFileDiff({ id, path: 'example.cfg' })).patch).toContain('+more');
 });
