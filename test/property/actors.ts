@@ -142,6 +142,13 @@ async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebas
   // That, or an abort, can bring back work that was only committed or staged.
   const returned = lacking(marksOf(after), marksOf(before)).filter((mark) => authorOf(mark) !== 'upstream');
   world.removed(returned, 'a stash');
+  // A file that the agent deleted comes back as it was committed, without the person's edits since.
+  for (const path of theirs.filter((each) => !before.has(each))) {
+    const marks = marksIn(after.get(path)?.text ?? '');
+    if (agent && marks.some((mark) => world.wasRemovedBy(mark, agent)))
+      for (const mark of marks)
+        if (!marksOf(agent.start).has(mark) && authorOf(mark) === 'start') agent.resolved.add(mark);
+  }
   if (result && folder === world.root) await branchMoved(world);
   return `${result ? 'does' : 'gives up'} a ${how} of ${branch}`;
 }

@@ -67,7 +67,7 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
   const tracks = new Map<string, Track>();
   const earlier = new Map<string, Track>();
   const beforeMerge = new Map<Track, Track>();
-  const wasMerged = new Set<string>();
+  const lastMerges = new Map<string, Arrival>();
   const broughtBackByHand = new Set<string>();
   const apart = new Map<string, Track>();
   const when: Tracked['when'] = (key, version) => {
@@ -101,7 +101,7 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     // Going back to an earlier version, as an undo or a stash does, brings back its authors too.
     const known = when(path, after);
     // An undo takes back no merge, so the base stays where one has moved it.
-    const keepsBase = !wasMerged.has(path) || isSame(known?.base, track.base);
+    const keepsBase = !lastMerges.has(path) || isSame(known?.base, track.base);
     if (isUndo || by === 'discard') return known && keepsBase ? known : afterUndo(track, after);
     // Any two deletions look alike, so one is the agent's only if the person had set just that aside.
     const isBack = known && (after || (known.agent && broughtBackByHand.has(path)));
@@ -114,10 +114,14 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     for (const merged of step.merged) {
       const trackOf = ({ path, had }: Merged): Track => tracks.get(path) ?? untouched(had, had);
       const track = trackOf(merged);
-      const moved = await afterMerge(store, track, merged, trackOf(merged.source ?? merged));
+      const last = lastMerges.get(merged.path);
+      const moved =
+        last && isGivenUp(last, merged, track)
+          ? onBase(track, last.found)
+          : await afterMerge(store, track, merged, trackOf(merged.source ?? merged));
+      lastMerges.set(merged.path, { edit: merged, found: track, left: moved });
       tracks.set(merged.path, moved);
       beforeMerge.set(moved, track);
-      wasMerged.add(merged.path);
     }
     const unsureGone: string[] = [];
     const unsureContent = new Set(step.edits.some(({ before }) => !before) ? unsureIdsIn(tracks) : []);
@@ -160,7 +164,7 @@ export async function tracksOf(store: Store, steps: Step[], purpose: Purpose): P
     const before = beforeMerge.get(track);
     return before ? unmerged(before) : track;
   };
-  return { tracks, when, unmerged, merged: wasMerged };
+  return { tracks, when, unmerged, merged: new Set(lastMerges.keys()) };
 }
 
 /** Of the files that hold the agent's work, by the new name. */
@@ -265,6 +269,24 @@ async function afterMerge(store: Store, track: Track, merged: Merged, underOldNa
   const moved = async (ours: Version | null): Promise<Version | null> =>
     (await store.merge({ base: before, ours, theirs: merged.after }, 'theirs')) ?? null;
   const [base, origin] = [await moved(underOldName.base), await moved(underOldName.origin)];
-  const agent = isSame(base, track.now) ? null : { found: base, left: track.now };
-  return { ...track, base, origin, agent, isOutput: false, isUnsure: underOldName.isUnsure };
+  return onBase({ ...track, isUnsure: underOldName.isUnsure }, { base, origin });
 }
+
+function onBase(track: Track, { base, origin }: Pick<Track, 'base' | 'origin'>): Track {
+  const agent = isSame(base, track.now) ? null : { found: base, left: track.now };
+  return { ...track, base, origin, agent, isOutput: false };
+}
+
+/** A merge into one file, with the track before and after it. */
+interface Arrival {
+  edit: Merged;
+  found: Track;
+  left: Track;
+}
+
+/** To merge the reverse would not bring back a base that the merge had written over. */
+const isGivenUp = ({ edit, left }: Arrival, next: Merged, track: Track): boolean =>
+  !edit.source &&
+  isSame(edit.before, next.after) &&
+  isSame(edit.after, next.before) &&
+  isSame(left.base, track.base);

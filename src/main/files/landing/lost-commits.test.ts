@@ -206,3 +206,16 @@ test("the review shows a hard reset over the person's pull, and a revert brings 
   await goal.undo({ kind: 'revert', round: 2 });
   expect(project.sh('sed -n 5p a.txt; head -1 n.txt')).toBe('theirs\n11');
 });
+
+test('an aborted merge leaves the review as it was, though main had deleted a file with landed work', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'sed -i 2cfirst a.txt' });
+  await goal.land();
+  await goal.reopen();
+  await goal.goesOn(['agent', OURS]);
+  project.sh('git rm -q a.txt; git commit -qm Gone');
+  const reviewed = await goal.patch();
+  await goal.reopen();
+  await goal.goesOn(['agent', `${MERGE} || :`], ['agent', 'git merge --abort']);
+  expect(await goal.patch()).toBe(reviewed);
+});

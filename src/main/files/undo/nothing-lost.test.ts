@@ -233,3 +233,14 @@ describe('a discarded try', () => {
     expect(sh('cat bench-data/*')).toBe(LINES);
   });
 });
+
+test("a restore does not take the person's edit along with a file that the agent renamed twice", async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n7\n8\n' });
+  const steps = [
+    ['person', 'echo mine >>b.txt'],
+    ['agent', 'mv b.txt c.txt'],
+  ];
+  const goal = await project.night({ work: 'mv a.txt b.txt', steps });
+  await expect(goal.undo({ kind: 'restore', round: 0 })).rejects.toThrow('outside the goal: c.txt');
+  expect(project.read('c.txt')).toContain('mine');
+});

@@ -50,6 +50,7 @@ export async function planUndo(
   const stories = storiesIn(steps);
   const found: Omit<UndoPlan, 'tree' | 'files'> = { edited: [], conflicts: [], kept: [] };
   const edits: FileEdit[] = [];
+  const passing: Pick<Reversal, 'path' | 'from'>[] = [];
   const { reversals, unsure } = await reversalsOf(store, checkpoints, steps, undo);
   if (undo.kind === 'revert')
     found.conflicts = await renamedSince(store, checkpoints, steps, undo.round, reversals);
@@ -59,8 +60,9 @@ export async function planUndo(
     const path = pathOf(key);
     if (!path.startsWith(store.info.scope) || (isOutput && !isWorktree)) continue;
     if (isDisputed && !isSame(before, present)) found.conflicts.push(path);
-    if (isDisputed || isSame(before, after) || isSame(before, present)) continue;
     const isEdited = isEditedIn(story.filter(({ step }) => step >= from));
+    if (isEdited && !before && !present) passing.push({ path: key, from });
+    if (isDisputed || isSame(before, after) || isSame(before, present)) continue;
     if (isBeyondReach(key, before, after, present)) found.kept.push(path);
     else if (isSame(after, present) && (!isEdited || isOutput))
       edits.push({ path: key, before: present, after: before });
@@ -71,6 +73,12 @@ export async function planUndo(
       if (merged === undefined) found.conflicts.push(path);
       else edits.push({ path: key, before: present, after: merged });
     }
+  }
+  // Others' edits under a name that a file had only for a while have gone along to its last.
+  const removed = new Set(passing.length > 0 ? edits.flatMap(({ path, after }) => (after ? [] : path)) : []);
+  for (const { path, from } of passing) {
+    const name = (await laterNames(store, steps.slice(from), [path])).get(path);
+    if (name && removed.has(name)) found.edited.push(name);
   }
   const planned = new Set(unsure.length > 0 ? edits.map(({ path }) => pathOf(path)) : []);
   found.kept = [...found.kept, ...unsure.filter((path) => !planned.has(path))];
