@@ -223,8 +223,11 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
     (!marksBefore.has(mark) || (pr && marksAfter.has(mark) && goal.reworked.has(mark)));
   // Under a stash, the old name of a renamed file is back, with lines that the person has written over.
   const hasStash = (await world.git(root, ['stash', 'list'])) !== '';
+  // Or the new name is, as it was committed before upstream's line came.
+  const isReplacedCopy = (mark: string) =>
+    authorOf(mark) === 'start' && goal.moved.has(mark) && marksBefore.has(mark);
   const isUnderStash = (mark: string) =>
-    hasStash && marksAfter.has(mark) && world.wasRemovedByOthers(mark, goal);
+    hasStash && (marksAfter.has(mark) ? world.wasRemovedByOthers(mark, goal) : isReplacedCopy(mark));
   const taken = gone.filter((mark) => !isStale(mark) && !isUnderStash(mark) && !goal.given.has(mark));
   if (!withMyEdits) none(taken.filter(isOthers), "A landing took work out of the person's folder");
   none(

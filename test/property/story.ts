@@ -110,7 +110,13 @@ async function giveUpMerge(world: World, goal: Goal, earlier: Review) {
     world.tell(`  ${goal.name} aborts the merge`);
   };
   await goal.api.goesOn(roundOf(world, goal, abort));
-  const [then, now] = [effectOf(earlier.parts), effectOf((await readReview(world, goal)).parts)];
+  // The earlier review did not yet know what the person had since taken out of the worktree.
+  const present = marksOf(readFiles(goal.folder));
+  const isTakenOut = (mark: string) => !present.has(mark) && world.removers.get(mark)?.has('person');
+  const stale = earlier.parts.filter((part) => [...effectOf([part]).added].some(isTakenOut));
+  const [then, now] = [earlier, await readReview(world, goal)].map(({ parts }) =>
+    effectOf(parts.filter(({ path }) => !stale.some((part) => part.path === path))),
+  );
   for (const side of ['added', 'removed'] as const)
     none(
       [...lacking(then[side], now[side]), ...lacking(now[side], then[side])],

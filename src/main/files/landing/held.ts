@@ -4,6 +4,7 @@ import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
 import { withEditsOf, type Moved } from '../change/authorship';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
+import { noteCommittedBases } from './deleted-files';
 import { mergeStands } from './merge-stands';
 import { sweptPrivateFiles } from './private-files';
 import { provenanceIn } from './provenance';
@@ -22,6 +23,8 @@ export interface Held {
   /** Nobody chose to have it there. */
   byAgent: boolean;
   moved?: Moved;
+  /** Of a file that the agent deleted: `base` without what nobody had committed. */
+  committedBase?: Entry;
 }
 
 export interface Holdings {
@@ -221,6 +224,7 @@ export async function heldIn(
     const old = moved && found.get(moved.from);
     if (moved && old && !old.result) old.base = (await withEditsOf(store, moved, old.base)) ?? moved.base;
   }
+  await noteCommittedBases(source, found, commits, edits);
   const swept = await sweptPrivateFiles(source, {
     commits: agents.size > 0 ? commits : [],
     edits,

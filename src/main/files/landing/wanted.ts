@@ -3,6 +3,7 @@ import { isSame, listTree, type Edit, type Entry } from '../../git/trees';
 import { onlyGainsLines } from '../change/shared-file';
 import { laterNames, stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
+import { asCommitted } from './deleted-files';
 import type { Held, Holdings } from './held';
 import type { Source } from './source';
 
@@ -93,7 +94,11 @@ export async function wantedOf(
     const pair = found instanceof Promise ? await found : found;
     if (pair && !isSame(pair.before, pair.after))
       wanted.set(path, { path, before: pair.before, after: pair.after });
-    const former = formerNames.get(path);
+    const [former, committedBase] = [formerNames.get(path), held.get(path)?.committedBase];
+    if (committedBase && pair?.after && !pair.before) {
+      const base = tracks.get(path)?.base ?? pair.after;
+      wanted.set(path, await asCommitted(source, { ...pair, path }, base, committedBase));
+    }
     // Git carries an edit across a rename, and not a deletion.
     if (
       former &&

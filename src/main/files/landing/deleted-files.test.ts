@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { morning } from '../../../../test/support/morning';
+
+const LINES = '1\n2\n3\n4\n5\n6\n7\n8\n';
+const DELETE = 'git rm -qf a.txt; echo b >b.txt; git add b.txt; git commit -qm Delete';
+
+async function afterDeletion(work) {
+  const project = morning({ 'a.txt': LINES });
+  project.sh('echo mine >>a.txt');
+  return { project, goal: await project.night({ work }) };
+}
+
+test.each([
+  ['a restore', [DELETE], { kind: 'restore', round: 0 }, LINES],
+  ['a revert', ['sed -i 1cagent a.txt', DELETE], { kind: 'revert', round: 2 }, LINES.replace('1', 'agent')],
+])(
+  "a deleted file lands again without the person's uncommitted line, after %s",
+  async (_, work, undo, text) => {
+    const { project, goal } = await afterDeletion(work);
+    await goal.undo(undo);
+    await goal.land();
+    expect(project.sh('git show main:a.txt')).toBe(text.trimEnd());
+    expect(project.read('a.txt')).toBe(`${text}mine\n`);
+    expect(project.sh('git status -s')).toBe(' M a.txt');
+  },
+);
+
+test('so does one that is left out', async () => {
+  const { project, goal } = await afterDeletion(DELETE);
+  await goal.land({ without: ['a.txt'] });
+  expect(project.sh('git show main:a.txt')).toBe(LINES.trimEnd());
+});
