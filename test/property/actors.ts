@@ -139,6 +139,10 @@ async function mergeUpstream(world: World, folder: string, how: 'merge' | 'rebas
   // It leaves one that the merged branch deletes, if only the folder has that.
   if (agent && branch === 'up2' && theirs.length > 0)
     for (const mark of marksIn(after.get('old.txt')?.text ?? '')) agent.resolved.add(mark);
+  // Where both have deleted it, a revert of the agent's round brings it back, as "git revert" would.
+  if (agent && branch === 'up2' && theirs.length > 0 && !before.has('old.txt'))
+    for (const mark of marksIn(agent.start.get('old.txt')?.text ?? ''))
+      if (world.wasRemovedBy(mark, agent)) agent.resolved.add(mark);
   // That, or an abort, can bring back work that was only committed or staged.
   const returned = lacking(marksOf(after), marksOf(before)).filter((mark) => authorOf(mark) !== 'upstream');
   world.removed(returned, 'a stash');
@@ -164,7 +168,16 @@ export async function agentActs(world: World, goal: Goal, { usesGit = true } = {
     await git('add', '-A');
     if ((await git('commit', '-qm', `Agent ${name}`, world.nextDate(), ...flags)) === null)
       return 'has nothing to commit';
-    noteGiven(goal, lacking(await marksAt(world, 'HEAD', folder), earlier));
+    const committed = await marksAt(world, 'HEAD', folder);
+    const gained = lacking(committed, earlier);
+    if (!goal.isWorktree)
+      for (const mark of lacking(earlier, committed)) if (authorOf(mark) !== name) goal.dropped.add(mark);
+    noteGiven(goal, gained);
+    // No commit is then the branch with others' work, and without the goal's. An ignore rule has no mark.
+    const hasRules = (await git('diff', '--quiet', 'HEAD~', 'HEAD', '--', '.gitignore')) === null;
+    const isShared = world.goals.some((other) => other !== goal && other.folder === folder);
+    if (!goal.isWorktree && ((hasRules && isShared) || gained.some((mark) => authorOf(mark) === 'person')))
+      goal.without = null;
     world.reach('the agent committed');
     if (!goal.isWorktree) await committedAll(world, goal);
     return `commits all ${flags.join(' ')}`;

@@ -181,7 +181,7 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   const differences = [...lacking(marksAfter, marksBefore), ...lacking(marksBefore, marksAfter)];
   if (withMyEdits && pr) for (const mark of differences) goal.askedFor.add(mark);
   none(
-    lacking(lacking(marksAfter, marksBefore), goal.askedFor).filter(
+    lacking(lacking(marksAfter, marksBefore), new Set([...goal.askedFor, ...goal.landed])).filter(
       (mark) => !withMyEdits && authorOf(mark) === 'bystander' && !world.wasRemovedBy(mark, goal),
     ),
     'An unsure edit landed unasked',
@@ -277,7 +277,10 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
   if (withMyEdits) world.reach("landed with the person's edits");
   if (withMyEdits || without.length > 0 || review.unsure.length > 0) goal.without = null;
   if (pr) return 'other';
-  world.committed.add(goal.name);
+  // With the person's edits, a file lands whole, and so with the lines of another goal.
+  for (const { name } of world.goals)
+    if (name === goal.name || (withMyEdits && differences.some((mark) => authorOf(mark) === name)))
+      world.committed.add(name);
   return 'landed';
 }
 

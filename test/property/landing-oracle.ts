@@ -142,7 +142,12 @@ export async function applied(world: World, commit: string, parts: Review['parts
 /** Of the marks that a commit of the goal's has gained. */
 export function noteGiven(goal: Goal, gained: string[]) {
   for (const mark of gained)
-    if (authorOf(mark) === 'start' && (goal.moved.has(mark) || goal.resolved.has(mark))) goal.given.add(mark);
+    if (
+      authorOf(mark) === 'start'
+        ? goal.moved.has(mark) || goal.resolved.has(mark)
+        : authorOf(mark) === 'upstream' && goal.reworked.has(mark)
+    )
+      goal.given.add(mark);
     else if (goal.moved.has(mark)) goal.swept.add(mark);
 }
 
@@ -199,7 +204,8 @@ export function requireGainedTheReview(
   const mayCome = (mark: string) =>
     added.has(mark) ||
     aside.removed.has(mark) ||
-    (inLeftOut.has(mark) && goal.landed.has(mark) && isOwn(mark)) ||
+    (inLeftOut.has(mark) && goal.landed.has(mark) && (isOwn(mark) || authorOf(mark) === 'bystander')) ||
+    goal.dropped.has(mark) ||
     world.wasRemovedBy(mark, goal) ||
     isUnderUnsure(mark) ||
     goal.moved.has(mark) ||

@@ -32,7 +32,7 @@ function roundOf(world: World, goal: Goal, act = () => agentActs(world, goal)): 
       const written = lacking(marksOf(after), marksOf(before));
       const texts = new Set([...before.values()].map(({ text }) => text));
       for (const [path, { text }] of after)
-        if (!texts.has(text))
+        if (!texts.has(text) || before.has(path))
           for (const mark of marksIn(text))
             if (goal.moved.has(mark) && !before.get(path)?.text.includes(mark)) goal.reworked.add(mark);
       goal.rounds.push(written.filter((mark) => authorOf(mark) === goal.name));
@@ -69,6 +69,7 @@ async function startGoal(world: World) {
     landed: new Set(),
     given: new Set(),
     swept: new Set(),
+    dropped: new Set(),
     reviewed: new Set(),
   } as Goal;
   goal.without = await world.git(world.root, ['rev-parse', 'HEAD']);

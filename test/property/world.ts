@@ -48,10 +48,12 @@ export interface Goal {
   landed: Set<string>;
   /** Those that its review then added. */
   shownAtLanding: Set<string>;
-  /** Lines of the start that the branch lacked, and that only its commit or landing gave it, as under a new name. */
+  /** Lines of the start or upstream that the branch lacked, and that only its commit or landing gave it, as under a new name. */
   given: Set<string>;
   /** Others' lines that first came into a commit in a file that its agent had renamed. */
   swept: Set<string>;
+  /** Lines of others that its agent's commits took off the branch. */
+  dropped: Set<string>;
   /** The marks that the last push had added or taken out, and those of any that had the person's edits too. */
   pushed: Set<string>;
   askedFor: Set<string>;

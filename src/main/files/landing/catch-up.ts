@@ -15,6 +15,7 @@ import {
 } from '../../git/trees';
 import type { LandingAt } from '../../goals/files/operation-state';
 import { foldersHolding, joinFields } from '../../system/file-system/names';
+import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf, type Choices } from './choices';
 import { handOverFiles } from './commit';
@@ -69,6 +70,7 @@ export async function catchUp(
     source,
     open.filter(({ path, after }) => change.git.tracks.has(path) && !change.git.when(path, after)),
   );
+  const madeAnew = await madeAnewAmong(source, open);
   for (const { path, before: base, after: inIndex } of open) {
     const inHead = landed.get(path);
     const staged = change.git.when(path, drafts.has(path) ? (drafts.get(path) ?? null) : inIndex);
@@ -84,7 +86,7 @@ export async function catchUp(
       entries.push({ path, after: (await mergeVersions(source.git, store.info.path, versions)) ?? theirs });
     } else if (inHead !== undefined) {
       // So do staged lines that the person has edited since, where those edits landed too.
-      const favoured = hasMyEdits(path) ? 'theirs' : 'ours';
+      const favoured = hasMyEdits(path) || madeAnew.has(path) ? 'theirs' : 'ours';
       const versions = { base, ours: inIndex, theirs: inHead };
       entries.push({ path, after: (await mergeVersions(git, store.info.path, versions, favoured)) ?? null });
     }
@@ -117,6 +119,21 @@ export async function catchUp(
       });
   }
   if (entries.length > 0) await git.run(['update-index', '-q', '--refresh'], { answers: [1] });
+}
+
+/** The staged deletions of files that were gone from the folder too, until the agent made a new one of that name. */
+async function madeAnewAmong({ store, checkpoints, change }: Source, staged: Edit[]): Promise<Set<string>> {
+  const deleted = new Map(
+    staged.flatMap(({ path, before, after }) => {
+      const track = change.git.tracks.get(path);
+      return !after && track?.agent && track.now && !track.base ? [[path, before]] : [];
+    }),
+  );
+  const edits =
+    deleted.size > 0 ? (await stepsOf(store, 'git', checkpoints)).flatMap((step) => step.edits) : [];
+  return new Set(
+    edits.flatMap(({ path, before, after }) => (!after && isSame(deleted.get(path), before) ? path : [])),
+  );
 }
 
 /** The renamed files in which the person has staged work, under either name. It is to be merged under the new one. */

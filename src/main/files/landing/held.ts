@@ -4,8 +4,8 @@ import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
 import { withEditsOf, type Moved } from '../change/authorship';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
-import { noteCommittedBases } from './deleted-files';
 import { mergeStands } from './merge-stands';
+import { noteOverwritten } from './overwritten';
 import { sweptPrivateFiles } from './private-files';
 import { provenanceIn } from './provenance';
 import { editsByPath, repeatsIn, replayedIn } from './replays';
@@ -23,8 +23,8 @@ export interface Held {
   /** Nobody chose to have it there. */
   byAgent: boolean;
   moved?: Moved;
-  /** Of a file that the agent deleted: `base` without what nobody had committed. */
-  committedBase?: Entry;
+  /** Where the agent wrote over work that nobody had committed: the base without that. */
+  committed?: { base: Entry | null };
 }
 
 export interface Holdings {
@@ -224,7 +224,7 @@ export async function heldIn(
     const old = moved && found.get(moved.from);
     if (moved && old && !old.result) old.base = (await withEditsOf(store, moved, old.base)) ?? moved.base;
   }
-  await noteCommittedBases(source, found, commits, edits);
+  await noteOverwritten(source, found, commits, edits);
   const swept = await sweptPrivateFiles(source, {
     commits: agents.size > 0 ? commits : [],
     edits,

@@ -275,3 +275,13 @@ test('a file lands in the place of a folder that the branch has lost since the r
   await goal.land();
   expect(project.sh('git show main:x')).toBe('new');
 });
+
+test("the person's same change from before a landing stays when the goal's is taken back", async () => {
+  const project = morning({ 'a.txt': 'a\n' });
+  const goal = await project.night({ worktree: true, work: 'echo same >>a.txt; echo b >b.txt' });
+  project.sh('echo same >>a.txt; git commit -qam Mine');
+  await goal.land({ keep: true });
+  await goal.undo({ kind: 'restore', round: 0 });
+  await goal.land();
+  expect(project.sh('git ls-files; cat a.txt')).toBe('a.txt\na\nsame');
+});

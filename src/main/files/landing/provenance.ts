@@ -1,5 +1,5 @@
 import { hasChange } from '../../git/blobs';
-import { commitsIn, stampsOf, type Commit, type Stamp } from '../../git/history';
+import { commitsIn, contains, exists, stampsOf, type Commit, type Stamp } from '../../git/history';
 import { isSame, versionOf, type Edit, type Entry } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import { editsByPath, replayedIn, type Made } from './replays';
@@ -44,13 +44,21 @@ export function provenanceIn(
     return new Map(edits.map((edit) => [edit.path, edit]));
   });
 
+  const isUnder = async (tip: string, commit: string): Promise<boolean> =>
+    (await exists(git, tip)) && contains(git, tip, commit);
+
   return async (commit, edit) => {
     const { path, before, after } = edit;
     if ((await fromFolder()).has(commit)) return true;
     // A revert leads from one of the goal's versions to an earlier one.
     if (change.git.when(path, before)?.agent && (await committed()).has(keyOf(edit))) return true;
-    // A squash makes what has landed again.
-    const originals = (await landed()).get(path) ?? [];
+    // A squash makes what has landed again. A commit that was there before the landing is none.
+    const originals: Made[] = [];
+    for (const one of (await landed()).get(path) ?? [])
+      if (
+        !(await store.recall('small', `contains ${one.commit} ${commit}`, () => isUnder(one.commit, commit)))
+      )
+        originals.push(one);
     if (originals.some((one) => isSame(one.after, after)) || (await replayedIn(source, edit, originals)))
       return true;
     if (!(await inFolderNow()).has(commit)) return false;

@@ -169,3 +169,25 @@ test('a file that the person renamed and the agent then deleted leaves the branc
   await (await project.night({ work: 'sed -i s/3/agent/ a.txt', steps })).land();
   expect(project.sh('git ls-tree --name-only main; git status -s')).toBe('b.txt');
 });
+
+test('to leave out a renamed file keeps what the agent merged into it', async () => {
+  const project = morning(FILES);
+  project.sh('git switch -qc up; sed -i 1cupstream a.txt; git commit -qam Up; git switch -q main');
+  const goal = await project.night({ work: 'mv a.txt z.txt' });
+  await goal.land();
+  await goal.reopen();
+  await goal.goesOn(['agent', 'git merge -q up; echo new >new.txt']);
+  await goal.land({ without: ['z.txt'] });
+  expect(project.sh('git show main:z.txt | head -1')).toBe('upstream');
+});
+
+test("the index keeps a landed file, though the person had staged the removal of an older one's name", async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ work: 'git mv a.txt z.txt; git commit -qm Move' });
+  await goal.undo({ kind: 'revert', round: 1 });
+  project.sh('echo mine >>a.txt; git add -A');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo new >z.txt']);
+  await goal.land();
+  expect(project.sh('git show :z.txt')).toBe('new');
+});

@@ -1,10 +1,10 @@
-import { mergeVersions, type Versions } from '../../git/blobs';
+import { hasChange, mergeVersions, type Versions } from '../../git/blobs';
 import { isSame, listTree, type Edit, type Entry } from '../../git/trees';
 import { onlyGainsLines } from '../change/shared-file';
 import { laterNames, stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
-import { asCommitted } from './deleted-files';
 import type { Held, Holdings } from './held';
+import { asCommitted } from './overwritten';
 import type { Source } from './source';
 
 /** What each file has yet to gain or lose, given how much of the goal's work the branch has. */
@@ -77,7 +77,12 @@ export async function wantedOf(
     // The agent committed a new file, and the one in the folder is now all the person's.
     if (part?.byAgent && !part.base && base && isSame(base, after) && !kept)
       return { before: part.result, after: null };
-    if (leftOut.has(path)) return withoutAgentsCommits(source, part, kept, passing.has(path));
+    if (leftOut.has(path)) {
+      const left = withoutAgentsCommits(source, part, kept, passing.has(path));
+      return from === undefined
+        ? left
+        : left.then((pair) => pair && withMergedWork(source, pair, from, chosen));
+    }
     if (!part) return { before: base, after };
     if (movedAway.has(path) && !part.result && !after) return null;
     // What a renamed file's base has gained since, it has gained under its old name.
@@ -92,17 +97,14 @@ export async function wantedOf(
     if (!path.startsWith(store.info.scope) || untouchable.has(path) || isFormer.has(path)) continue;
     const found = pairOf(path);
     const pair = found instanceof Promise ? await found : found;
-    if (pair && !isSame(pair.before, pair.after))
-      wanted.set(path, { path, before: pair.before, after: pair.after });
-    const [former, committedBase] = [formerNames.get(path), held.get(path)?.committedBase];
-    if (committedBase && pair?.after && !pair.before) {
-      const base = tracks.get(path)?.base ?? pair.after;
-      wanted.set(path, await asCommitted(source, { ...pair, path }, base, committedBase));
-    }
+    if (!pair || isSame(pair.before, pair.after)) continue;
+    const [part, former] = [held.get(path), formerNames.get(path)];
+    const edit = { path, before: pair.before, after: pair.after };
+    wanted.set(path, part?.committed ? await asCommitted(source, edit, part) : edit);
     // Git carries an edit across a rename, and not a deletion.
     if (
       former &&
-      pair?.before &&
+      pair.before &&
       !pair.after &&
       (await listTree(source.git, branch.tree, [former])).has(former)
     ) {
@@ -126,6 +128,22 @@ async function withoutAgentsCommits(
     ? await mergeIn(source, { base: chosen.base, ours: part.base, theirs: chosen.result })
     : part.base;
   return after === undefined ? null : { before: part.result, after };
+}
+
+/** What was merged into a renamed file has joined the base under its old name, and is not the agent's to leave out. */
+async function withMergedWork(
+  source: Source,
+  pair: Pair,
+  from: string,
+  chosen: Branch['chosen'],
+): Promise<Pair> {
+  const { git, store, change } = source;
+  const [then, now] = [chosen.get(from)?.base, change.git.tracks.get(from)?.base];
+  if (!change.git.merged.has(from) || !then || !now) return pair;
+  const after = await mergeIn(source, { base: then, ours: now, theirs: pair.after });
+  const isOnBranch =
+    after && (await hasChange(git, store.info.path, pair.before, { before: pair.after, after }));
+  return isOnBranch ? { ...pair, after } : pair;
 }
 
 /** `versions` lead from the base as the branch got it: ours to the present base, and theirs to what the branch got. */

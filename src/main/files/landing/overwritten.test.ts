@@ -30,3 +30,20 @@ test('so does one that is left out', async () => {
   await goal.land({ without: ['a.txt'] });
   expect(project.sh('git show main:a.txt')).toBe(LINES.trimEnd());
 });
+
+test.each([
+  ['line', 'sed -i 5cmine a.txt', 'sed -i 5cagent a.txt', ' M a.txt'],
+  ['file', 'echo mine >m.txt', 'echo agent >m.txt', '?? m.txt'],
+])(
+  "a restore does not commit the person's %s that the agent wrote over",
+  async (_, persons, work, status) => {
+    const project = morning({ 'a.txt': LINES });
+    project.sh(`git tag start; ${persons}`);
+    const goal = await project.night({ work: `${work}; git add -A; git commit -qm Work` });
+    await goal.undo({ kind: 'restore', round: 0 });
+    await goal.land();
+    expect(project.sh('git diff start main')).toBe('');
+    expect(project.sh('git status -s')).toBe(status);
+    expect(project.sh('cat *.txt')).toContain('mine');
+  },
+);
