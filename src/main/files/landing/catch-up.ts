@@ -85,6 +85,8 @@ export async function catchUp(
       };
       entries.push({ path, after: (await mergeVersions(source.git, store.info.path, versions)) ?? theirs });
     } else if (inHead !== undefined) {
+      // The person has staged the file as an undo left it, so it has nothing to gain.
+      if (staged && !staged.agent && isSame(inIndex, change.git.tracks.get(path)?.now)) continue;
       // So do staged lines that the person has edited since, where those edits landed too.
       const favoured = hasMyEdits(path) || madeAnew.has(path) ? 'theirs' : 'ours';
       const versions = { base, ours: inIndex, theirs: inHead };

@@ -47,3 +47,30 @@ test.each([
     expect(project.sh('cat *.txt')).toContain('mine');
   },
 );
+
+test.each([
+  ['the person had committed it, and the agent amended that', 'git commit -qam Mine', '--amend'],
+  ['a landing had left it there', ':', ''],
+])("a revert brings the person's line back to the branch where %s", async (_, persons, flag) => {
+  const project = morning({ 'a.txt': LINES });
+  project.sh(`sed -i 5cmine a.txt; ${persons}`);
+  const goal = await project.night({
+    work: flag ? 'echo b >b.txt' : 'sed -i 1cone a.txt; git commit -qam One; echo b >b.txt',
+  });
+  if (!flag) await goal.land();
+  await goal.reopen();
+  await goal.goesOn(['agent', `sed -i 5cagent a.txt; git commit -qam Two ${flag}`]);
+  await goal.undo({ kind: 'revert', round: 2 });
+  await goal.land();
+  expect(project.sh('git show main:a.txt | sed -n 5p')).toBe('mine');
+});
+
+test('what the person staged after the restore stays staged', async () => {
+  const project = morning({ 'a.txt': LINES });
+  project.sh("sed -i '7cmine\n2d' a.txt");
+  const goal = await project.night({ work: 'sed -i s/mine/agent/ a.txt; git commit -qam Work' });
+  await goal.undo({ kind: 'restore', round: 0 });
+  project.sh('git add a.txt');
+  await goal.land();
+  expect(project.sh('git status -s')).toBe('M  a.txt');
+});

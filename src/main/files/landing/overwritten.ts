@@ -1,9 +1,9 @@
 import { mergeVersions, readBlobs } from '../../git/blobs';
-import type { Commit } from '../../git/history';
-import { isPlainFile, isSame, type Edit, type Entry } from '../../git/trees';
+import { exists, type Commit } from '../../git/history';
+import { isPlainFile, isSame, listTree, type Edit, type Entry } from '../../git/trees';
 import { laterNames, stepsOf } from '../checkpoints/steps';
 import type { Held } from './held';
-import type { Source } from './source';
+import { hasLandedSince, type Source } from './source';
 
 /**
  * The agent may have deleted or written over others' uncommitted work, and committed that. To take its commit back
@@ -21,18 +21,22 @@ export async function noteOverwritten(
   const { when, merged, tracks } = change.git;
   const agents = new Set(checkpoints.flatMap((one) => one.commits ?? []));
   const pending = new Set<string>();
-  /** Before the agent's last run of commits to the file. */
-  const found = new Map<string, Entry | null>();
+  /** The first of the agent's last run of commits to the file, and what it found. A landing ends a run. */
+  const found = new Map<string, { id: string; before: Entry | null }>();
+  const hasLanded = (id: string, path: string): boolean => hasLandedSince(source, id, path, true);
   for (const { id } of commits)
     for (const { path, before } of edits.get(id) ?? []) {
+      const later = found.get(path);
       if (held.get(path)?.commit === id && tracks.has(path) && !merged.has(path)) pending.add(path);
-      if (!agents.has(id)) pending.delete(path);
-      if (pending.has(path)) found.set(path, before);
+      if (!agents.has(id) || (later && hasLanded(id, path) !== hasLanded(later.id, path)))
+        pending.delete(path);
+      if (pending.has(path)) found.set(path, { id, before });
     }
   const overwritten = new Map<string, Entry | null>();
-  for (const [path, version] of found) {
-    const [part, { base } = { base: version }] = [held.get(path), when(path, version)];
-    if (part?.base && !isSame(base, part.base) && (await lacksUncommitted(source, part, base)))
+  for (const [path, { id, before }] of found) {
+    const [part, { base } = { base: before }] = [held.get(path), when(path, before)];
+    if (!part?.base || isSame(base, part.base)) continue;
+    if ((await lacksUncommitted(source, part, base)) && (await wasAtHead(source, id, path, before)))
       overwritten.set(path, base);
   }
   if (overwritten.size === 0) return;
@@ -43,6 +47,20 @@ export async function noteOverwritten(
     const part = held.get(path);
     if (part && !names.has(path)) part.committed = { base };
   }
+}
+
+/** As the turn that made `commit` began. After an amend or a squash, its parent lacks what the person had committed. */
+async function wasAtHead(
+  { git, checkpoints }: Source,
+  commit: string,
+  path: string,
+  version: Entry | null,
+): Promise<boolean> {
+  const at = checkpoints.findIndex(({ commits }) => commits?.includes(commit));
+  const head = checkpoints.slice(0, at).findLast((one) => one.head?.commit !== checkpoints[at]?.head?.commit)
+    ?.head?.commit;
+  if (!head || !(await exists(git, head))) return false;
+  return isSame((await listTree(git, head, [path])).get(path), version);
 }
 
 /** Whether the agent's commit has none of the lines that nobody had committed. */
