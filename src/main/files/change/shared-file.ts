@@ -1,15 +1,8 @@
-import { readBlobs, writeBlob } from '../../git/blobs';
+import { writeBlob } from '../../git/blobs';
+import { hunksBetween, linesOf, type Hunk } from '../../git/hunks';
 import { isPlainFile } from '../../git/trees';
 import type { Version } from '../checkpoints/entries';
 import type { Store } from '../checkpoints/store';
-
-/** Lines count from 0, and an end is the first line past the hunk. */
-interface Hunk {
-  oldStart: number;
-  oldEnd: number;
-  newStart: number;
-  newEnd: number;
-}
 
 interface Range {
   of: 'base' | 'edited';
@@ -31,16 +24,13 @@ export async function withoutAgentLines(
   if (![base ?? worked, worked, edited].every(isPlainFile)) return edited;
   const id = await store.recall('small', ['lines', base?.id, worked.id, edited.id].join(), async () => {
     const first = base?.id ?? (await writeBlob(store.git, Buffer.of()));
-    const flags = ['--no-ext-diff', '--no-color', '-U0', '--inter-hunk-context=0'];
-    const [byAgent, byPerson, blobs] = await Promise.all([
-      store.git.text(['diff', ...flags, first, worked.id]),
-      store.git.text(['diff', ...flags, worked.id, edited.id]),
-      readBlobs(store.git, [first, edited.id]),
+    const [byAgent, byPerson, [ofBase = [], ofEdited = []]] = await Promise.all([
+      hunksBetween(store.git, first, worked.id),
+      hunksBetween(store.git, worked.id, edited.id),
+      linesOf(store.git, [first, edited.id]),
     ]);
-    if (/^Binary /m.test(byAgent + byPerson)) return edited.id;
-    // Latin-1 keeps every byte as it is.
-    const [ofBase = [], ofEdited = []] = blobs.map((blob) => blob?.toString('latin1').split(/(?<=\n)/) ?? []);
-    const text = rangesWithoutAgent(parseHunks(byAgent), parseHunks(byPerson))
+    if (!byAgent || !byPerson) return edited.id;
+    const text = rangesWithoutAgent(byAgent, byPerson)
       .flatMap(({ of, start, end }) => (of === 'base' ? ofBase : ofEdited).slice(start, end))
       .join('');
     return base || text ? writeBlob(store.git, Buffer.from(text, 'latin1')) : null;
@@ -55,17 +45,6 @@ export async function onlyGainsLines(
 ): Promise<boolean> {
   if (![before, after].every(isPlainFile)) return false;
   return /^[1-9]\d*\t0\t/.test(await git.text(['diff', '--numstat', before.id, after.id]));
-}
-
-function parseHunks(headers: string): Hunk[] {
-  const span = (line = '', count = '1'): [number, number] => {
-    const start = Number(line) - (count === '0' ? 0 : 1);
-    return [start, start + Number(count)];
-  };
-  return [...headers.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/gm)].map((match) => {
-    const [[oldStart, oldEnd], [newStart, newEnd]] = [span(match[1], match[2]), span(match[3], match[4])];
-    return { oldStart, oldEnd, newStart, newEnd };
-  });
 }
 
 function rangesWithoutAgent(byAgent: Hunk[], byPerson: Hunk[]): Range[] {

@@ -6,6 +6,7 @@ import { matcherOf, sortChanges, type Choices } from './choices';
 import { filesFromDisk, submodulesFromDisk } from './from-disk';
 import { heldIn, type Held, type Holdings, type Onto } from './held';
 import { mergeWanted } from './merge-wanted';
+import { overwrittenIn } from './overwritten';
 import { holdingPersonsWork, isOnlyTicked, personsEdits } from './persons-work';
 import type { Source } from './source';
 import { formerNamesOf, passingNamesOf, wantedOf } from './wanted';
@@ -58,7 +59,7 @@ export async function combine(
   const formerNames = formerNamesOf(source);
   const formerlyAside = [...formerNames].flatMap(([path, former]) => (aside.has(path) ? former : []));
   const passedAside = [...passing].filter(([, name]) => aside.has(name));
-  const [{ held, chosen, alike, swept }, fromDisk, submodules] = await Promise.all([
+  const [holdings, fromDisk, submodules] = await Promise.all([
     heldIn(source, target, onto, [...aside, ...formerlyAside, ...passedAside.map(([path]) => path)]),
     filesFromDisk(source, sorted.landing, choices),
     submodulesFromDisk(
@@ -66,6 +67,7 @@ export async function combine(
       change.listed.filter((one) => one.form === 'disk' && !byChoice.includes(one)),
     ),
   ]);
+  const { held, chosen, alike, swept } = holdings;
   const leftOut = new Map(fromDisk.leftOut);
   for (const [one, why] of sorted.leftOut)
     if (!submodules.inside.has(one))
@@ -78,7 +80,7 @@ export async function combine(
     if (isKept(path) && !keepsFile(name)) leftOut.set(path, leftOut.get(name) ?? BY_CHOICE);
   for (const [path, why] of leftOut)
     if (why === BY_CHOICE && isKept(path)) leftOut.set(path, COMMITTED_BEFORE);
-  const isNamed = matcherOf(source, choices.with);
+  const [isNamed, isUnwanted] = [matcherOf(source, choices.with), matcherOf(source, choices.without)];
   const keptOff = swept.filter((path) => !isNamed(path));
   const takenOff = await listTree(git, ours, keptOff);
   for (const path of takenOff.keys()) leftOut.set(path, MAY_HOLD_SECRETS);
@@ -98,6 +100,16 @@ export async function combine(
   for (const [path, edit] of whole) wanted.set(path, edit);
 
   const mixed: string[] = [];
+  for (const [path, { after, takesSwept }] of await overwrittenIn(source, holdings, wanted)) {
+    const edit = wanted.get(path);
+    if (!edit || whole.has(path) || takenOff.has(path)) continue;
+    if (after !== undefined && (!takesSwept || isUnwanted(path))) wanted.set(path, { ...edit, after });
+    else if (isUnwanted(path) || !(choices.withMyEdits || isNamed(path))) {
+      if (isUnwanted(path)) leftOut.set(path, COMMITTED_BEFORE);
+      else mixed.push(path);
+      wanted.delete(path);
+    }
+  }
   let merged = await mergeWanted(source, ours, wanted);
   // Git names a renamed file by its new name, and the person's work is under the old one.
   const namesOf = new Map(
@@ -117,7 +129,6 @@ export async function combine(
 
   const edits = await store.editsBetween(ours, merged.tree, git);
   // The person may leave a file out by the name that the target has for it, since the dry run lists that.
-  const isUnwanted = matcherOf(source, choices.without);
   const unwanted = edits.flatMap(({ path }) => (isUnwanted(path) && !wanted.has(path) ? path : []));
   const oldNames = unwanted.length > 0 ? await store.renames([merged.base, ours], git) : null;
   const meant = unwanted.flatMap((path) => oldNames?.get(path) ?? []).filter((path) => !isUnwanted(path));

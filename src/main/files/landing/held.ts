@@ -4,8 +4,8 @@ import { editsOfCommits, isSame, type Edit, type Entry } from '../../git/trees';
 import { withEditsOf, type Moved } from '../change/authorship';
 import { stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
+import { madeFirstByOthers } from './made-first';
 import { mergeStands } from './merge-stands';
-import { noteOverwritten } from './overwritten';
 import { sweptPrivateFiles } from './private-files';
 import { provenanceIn } from './provenance';
 import { editsByPath, repeatsIn, replayedIn } from './replays';
@@ -23,8 +23,6 @@ export interface Held {
   /** Nobody chose to have it there. */
   byAgent: boolean;
   moved?: Moved;
-  /** Where the agent wrote over work that nobody had committed: the base without that. */
-  committed?: { base: Entry | null };
 }
 
 export interface Holdings {
@@ -35,6 +33,8 @@ export interface Holdings {
   alike: Map<string, Held>;
   /** The person's private files that the agent committed. */
   swept: string[];
+  /** What each of the branch's commits changed since the goal began, newest first. */
+  edits: Map<string, Edit[]>;
 }
 
 /** What the work goes onto: a branch here, the base of a new pull request, or the branch that the goal has pushed. */
@@ -203,9 +203,12 @@ export async function heldIn(
       else if (!found.get(path) && !isSame(base, now))
         found.set(path, { base, result: now, commit: merged.commit, byAgent: false });
   }
-  // A pull request cannot take back what its base has got from somebody else.
+  // A landing cannot take back what the branch, or a pull request's base, has got from somebody else.
   const inBase = onto.kind === 'pushed' && (await heldIn(source, onto.baseTip, { kind: 'base' }, [])).alike;
-  for (const [path, other] of inBase || []) {
+  for (const [path, other] of [
+    ...(await madeFirstByOthers(source, found, edits, cameFromGoal)),
+    ...(inBase || []),
+  ]) {
     const now = change.git.tracks.get(path)?.now ?? null;
     if (!(await hasChange(git, store.info.path, now, { before: other.result, after: other.base }))) continue;
     const part = found.get(path);
@@ -224,7 +227,6 @@ export async function heldIn(
     const old = moved && found.get(moved.from);
     if (moved && old && !old.result) old.base = (await withEditsOf(store, moved, old.base)) ?? moved.base;
   }
-  await noteOverwritten(source, found, commits, edits);
   const swept = await sweptPrivateFiles(source, {
     commits: agents.size > 0 ? commits : [],
     edits,
@@ -236,7 +238,7 @@ export async function heldIn(
       return made && agents.has(made) ? made : undefined;
     },
   });
-  return { held: found, chosen, alike, swept };
+  return { held: found, chosen, alike, swept, edits };
 }
 
 /** Whether the edit commits a file that somebody has made, since the review, under a name that the goal gave up. */

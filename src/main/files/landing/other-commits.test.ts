@@ -276,12 +276,20 @@ test('a file lands in the place of a folder that the branch has lost since the r
   expect(project.sh('git show main:x')).toBe('new');
 });
 
-test("the person's same change from before a landing stays when the goal's is taken back", async () => {
-  const project = morning({ 'a.txt': 'a\n' });
-  const goal = await project.night({ worktree: true, work: 'echo same >>a.txt; echo b >b.txt' });
-  project.sh('echo same >>a.txt; git commit -qam Mine');
+test.each([
+  ['another file', '; echo b >b.txt'],
+  ['another line', '; sed -i 1cagent a.txt'],
+  ['nothing else', ''],
+])("the person's same change stays when a later landing of it and of %s is taken back", async (_, rest) => {
+  const project = morning({ 'a.txt': FILES['a.txt'] });
+  const goal = await project.night({ worktree: true, work: `echo same >>a.txt${rest}` });
+  project.sh('echo same >>a.txt; git commit -qam Mine; git tag mine');
   await goal.land({ keep: true });
   await goal.undo({ kind: 'restore', round: 0 });
-  await goal.land();
-  expect(project.sh('git ls-files; cat a.txt')).toBe('a.txt\na\nsame');
+  const told = await goal.land().then(
+    ({ landed }) => landed.notes.join(' '),
+    ({ message }) => message,
+  );
+  expect(project.sh('git diff mine main')).toBe('');
+  expect(told).toMatch(STAYS);
 });

@@ -74,3 +74,119 @@ test('what the person staged after the restore stays staged', async () => {
   await goal.land();
   expect(project.sh('git status -s')).toBe('M  a.txt');
 });
+
+const COMMIT = 'git add -A; git commit -qm Work';
+const MINE = 'sed -i 5cmine a.txt';
+const OVERWRITE = `sed -i 5cagent a.txt; ${COMMIT}`;
+const TO_START = { kind: 'restore', round: 0 } as const;
+
+async function after(persons, work, steps = []) {
+  const project = morning({ 'a.txt': LINES });
+  project.sh(`git tag start; ${persons}`);
+  return { project, goal: await project.night({ work, steps }) };
+}
+
+test.each([
+  ['the agent amended its commit', [OVERWRITE, 'echo b >b.txt; git add -A; git commit -q --amend -m B']],
+  ['the person amended it', OVERWRITE, (project) => project.sh('git commit -q --amend -m Better')],
+  ['the person committed it', 'sed -i 5cagent a.txt', (project) => project.sh(COMMIT)],
+  ['it has landed', [OVERWRITE, 'sed -i 1cone a.txt'], (_, goal) => goal.land()],
+  ['the agent renamed the file then', [OVERWRITE, `mv a.txt z.txt; ${COMMIT}`]],
+])('an overwritten line stays off the branch though %s', async (_, work, between = () => {}) => {
+  const { project, goal } = await after(MINE, work);
+  await between(project, goal);
+  await goal.undo(TO_START);
+  await goal.land();
+  expect(project.sh('git diff start main')).toBe('');
+  expect(project.read('a.txt')).toContain('mine');
+});
+
+test.each([
+  ['deleted line', 'sed -i 5d a.txt', 'git checkout a.txt; sed -i 5cagent a.txt'],
+  ['deleted file', 'rm a.txt', 'echo agent >a.txt'],
+  ['binary file', "printf 'mine\\0' >a.txt", "printf 'agent\\0' >a.txt"],
+  ['file with the same braces', "printf '{\\nmine\\n}\\n' >m.json", "printf '{\\nagent\\n}\\n' >m.json"],
+])("so does the person's %s", async (_, persons, work) => {
+  const { project, goal } = await after(persons, `${work}; ${COMMIT}`);
+  await goal.undo(TO_START);
+  await goal.land();
+  expect(project.sh('git diff start main')).toBe('');
+});
+
+test('the line that the person last committed takes its place', async () => {
+  const { project, goal } = await after(':', 'sed -i 1cone a.txt', [
+    ['person', `sed -i 5cfive a.txt; git commit -qam Five; ${MINE}`],
+    ['agent', OVERWRITE],
+  ]);
+  await goal.undo({ kind: 'revert', round: 2 });
+  await goal.land();
+  expect(project.sh('git grep -hv [0-9] main')).toBe('one\nfive');
+});
+
+test('a line that the person had committed comes back, though the agent reset that commit', async () => {
+  const { project, goal } = await after(`${MINE}; ${COMMIT}`, ['git reset -q --soft HEAD~', OVERWRITE]);
+  await goal.undo(TO_START);
+  await goal.land();
+  expect(project.sh('git grep -hv [0-9] main')).toBe('mine');
+});
+
+test('a file that the person had renamed keeps the lines of its old name', async () => {
+  const { project, goal } = await after(
+    'mv a.txt z.txt; echo mine >>z.txt',
+    `sed -i s/mine/agent/ z.txt; ${COMMIT}`,
+  );
+  await goal.undo(TO_START);
+  await goal.land();
+  expect(project.sh('git show main:z.txt')).toBe(LINES.trimEnd());
+});
+
+test('a landing that takes nothing back brings just the review', async () => {
+  const work = [`sed -i /debug/d a.txt; ${COMMIT}`, 'sed -i s/5/agent/ a.txt'];
+  const { project, goal } = await after('sed -i 2d a.txt; echo debug >>a.txt', work);
+  await goal.land();
+  expect(project.sh('git status -s')).toBe('');
+});
+
+test.each([
+  [MINE, 'a.txt', 'sed -i 6csix a.txt'],
+  ['echo mine >m.txt', 'm.txt', 'echo more >>m.txt'],
+])(
+  'new work beside the restored line needs the word of the person, after %j',
+  async (persons, path, next) => {
+    const { project, goal } = await after(persons, `sed -i s/mine/agent/ ${path}; ${COMMIT}`);
+    await goal.undo(TO_START);
+    await goal.reopen();
+    await goal.goesOn(['agent', next]);
+    await expect(goal.land()).rejects.toThrow(`In ${path}, the goal's lines cannot be parted`);
+    await goal.land({ with: [path] });
+    expect(project.sh('git status -s')).toBe('');
+  },
+);
+
+test('the line stays off once the person has changed it again', async () => {
+  const { project, goal } = await after(MINE, OVERWRITE);
+  await goal.undo(TO_START);
+  await goal.reopen();
+  await goal.goesOn(['person', 'sed -i 5cbetter a.txt'], ['agent', 'echo b >b.txt']);
+  await goal.land();
+  expect(project.sh('git grep -hv [0-9] main')).toBe('b');
+});
+
+test.each([
+  [{ withMyEdits: true }, 'first\nmine'],
+  [{ with: ['a.txt'] }, 'first\nmine'],
+  [{ without: ['a.txt'] }, ''],
+])('work that the agent committed in part is asked about, and %j decides', async (choices, lines) => {
+  const { project, goal } = await after('sed -i 4cfirst a.txt; ' + MINE, OVERWRITE);
+  await goal.undo(TO_START);
+  expect((await goal.preview()).mixed).toEqual(['a.txt']);
+  await expect(goal.land()).rejects.toThrow('cannot be parted');
+  await goal.land(choices);
+  expect(project.sh('git grep -hv [0-9] main || :')).toBe(lines);
+  expect(project.sh('grep -v [0-9] a.txt')).toBe('first\nmine');
+});
+
+test('a commit that only overwrote the work is not said to hold it', async () => {
+  const { goal } = await after(MINE, OVERWRITE);
+  expect((await goal.preview()).warnings).toEqual([]);
+});

@@ -79,6 +79,7 @@ export async function prepareLanding(
       notes,
       commit: combined.heldBy ?? (await lastToChange(run, onto)),
       pullRequest: null,
+      isEmpty: true,
     };
   }
   if (!options.pr) await requireMovable(job, source, git, combined.edits);

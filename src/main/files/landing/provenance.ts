@@ -85,7 +85,10 @@ async function reachedBy(
 async function commitsFromFolder(source: Source, branch: Branch): Promise<Set<string>> {
   const { git, store, goal, checkpoints } = source;
   const ids = branch.commits.map(({ id }) => id);
-  const landings = new Set([...goal.landings.map(({ commit }) => commit), ...store.notes.get().carriedIn]);
+  const landings = new Set([
+    ...goal.landings.flatMap(({ commit, isEmpty }) => (isEmpty ? [] : commit)),
+    ...store.notes.get().carriedIn,
+  ]);
   const [seen, left] = await Promise.all([
     reachedBy(source, branch, tipsIn(checkpoints)),
     commitsIn(
@@ -111,13 +114,12 @@ async function landedWork(source: Source, { isPushed }: Branch): Promise<Map<str
   const { git, store, goal } = source;
   const work = await editsByPath(git, await commitsIn(git, store.notes.get().carriedIn, [], ['--no-walk']));
   const isUnmerged = !isPushed && goal.pullRequest !== null && goal.pullRequest.state !== 'merged';
-  for (const { commit, pullRequest } of goal.landings) {
+  for (const { commit, pullRequest, isEmpty } of goal.landings) {
     if (isUnmerged && pullRequest === goal.pullRequest?.url) continue;
     for (const [path, { base, now }] of (await landedBy(source, commit)).tracks)
-      work.set(
-        path,
-        isSame(base, now) ? [] : [...(work.get(path) ?? []), { path, before: base, after: now, commit }],
-      );
+      if (isSame(base, now)) work.set(path, []);
+      else if (!isEmpty)
+        work.set(path, [...(work.get(path) ?? []), { path, before: base, after: now, commit }]);
   }
   return work;
 }

@@ -4,7 +4,6 @@ import { onlyGainsLines } from '../change/shared-file';
 import { laterNames, stepsOf } from '../checkpoints/steps';
 import { treeIn } from '../checkpoints/store';
 import type { Held, Holdings } from './held';
-import { asCommitted } from './overwritten';
 import type { Source } from './source';
 
 /** What each file has yet to gain or lose, given how much of the goal's work the branch has. */
@@ -98,9 +97,8 @@ export async function wantedOf(
     const found = pairOf(path);
     const pair = found instanceof Promise ? await found : found;
     if (!pair || isSame(pair.before, pair.after)) continue;
-    const [part, former] = [held.get(path), formerNames.get(path)];
-    const edit = { path, before: pair.before, after: pair.after };
-    wanted.set(path, part?.committed ? await asCommitted(source, edit, part) : edit);
+    wanted.set(path, { path, before: pair.before, after: pair.after });
+    const former = formerNames.get(path);
     // Git carries an edit across a rename, and not a deletion.
     if (
       former &&

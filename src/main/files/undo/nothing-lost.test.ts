@@ -234,13 +234,17 @@ describe('a discarded try', () => {
   });
 });
 
-test("a restore does not take the person's edit along with a file that the agent renamed twice", async () => {
+test.each([
+  ['mv a.txt b.txt', 'mv b.txt c.txt', 'c.txt'],
+  ['mv a.txt b.txt', 'mv b.txt a.txt', 'a.txt'],
+  ['seq 20 30 >b.txt', 'mv b.txt a.txt; echo more >>a.txt', 'a.txt'],
+])("a restore does not take the person's edit between %j and %j", async (work, later, name) => {
   const project = morning({ 'a.txt': '1\n2\n3\n4\n5\n6\n7\n8\n' });
   const steps = [
     ['person', 'echo mine >>b.txt'],
-    ['agent', 'mv b.txt c.txt'],
+    ['agent', later],
   ];
-  const goal = await project.night({ work: 'mv a.txt b.txt', steps });
-  await expect(goal.undo({ kind: 'restore', round: 0 })).rejects.toThrow('outside the goal: c.txt');
-  expect(project.read('c.txt')).toContain('mine');
+  const goal = await project.night({ work, steps });
+  await expect(goal.undo({ kind: 'restore', round: 0 })).rejects.toThrow(`outside the goal: ${name}`);
+  expect(project.read(name)).toContain('mine');
 });

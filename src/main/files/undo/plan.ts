@@ -75,14 +75,33 @@ export async function planUndo(
     }
   }
   // Others' edits under a name that a file had only for a while have gone along to its last.
-  const removed = new Set(passing.length > 0 ? edits.flatMap(({ path, after }) => (after ? [] : path)) : []);
+  const rewritten = new Set(passing.length > 0 ? edits.map(({ path }) => path) : []);
+  const moves = passing.length > 0 ? await withMovesOntoFiles(store, steps) : [];
   for (const { path, from } of passing) {
-    const name = (await laterNames(store, steps.slice(from), [path])).get(path);
-    if (name && removed.has(name)) found.edited.push(name);
+    const name = (await laterNames(store, moves.slice(from), [path])).get(path);
+    if (name && rewritten.has(name)) found.edited.push(name);
   }
   const planned = new Set(unsure.length > 0 ? edits.map(({ path }) => pathOf(path)) : []);
   found.kept = [...found.kept, ...unsure.filter((path) => !planned.has(path))];
   return finished(store, checkpoints, edits, found);
+}
+
+/** Git sees a rename only to a new name, so here each file that changed while another went counts as new. */
+async function withMovesOntoFiles(store: Store, steps: Step[]): Promise<Step[]> {
+  const moves: Step[] = [];
+  for (const step of steps) {
+    const { edits, trees } = step;
+    const changed = edits.some(({ after }) => !after)
+      ? edits.filter(({ before, after }) => before && after)
+      : [];
+    const from = await store.amend(
+      trees[0],
+      changed.map((edit) => ({ ...edit, after: null })),
+    );
+    const asNew = changed.map((edit) => ({ ...edit, before: null }));
+    moves.push({ ...step, edits: [...edits, ...asNew], trees: [from, trees[1]] });
+  }
+  return moves;
 }
 
 /** The present names of that round's files, where they have others by now. The revert would miss its work there. */

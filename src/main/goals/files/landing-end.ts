@@ -23,7 +23,7 @@ export function afterLanding(
   isRemoved: boolean,
   now: number,
 ): Change {
-  const { commit, branch, pullRequest, pushed, notes, leftOut } = step;
+  const { commit, branch, pullRequest, pushed, notes, leftOut, isEmpty } = step;
   const outcome = { commit, branch, pullRequest, notes, ...(pushed && { pushed }) };
   const goal = withMeasured(withoutOperation(landing), { decidedThrough: landing.progress.rounds });
   const counts = {
@@ -38,7 +38,10 @@ export function afterLanding(
         }),
         unread: !step.pullRequest && step.pushed !== undefined && landing.brief.pr,
         failedLanding: null,
-        landings: [...done.landings, { ...outcome, ...counts, leftOut, at: now }],
+        landings: [
+          ...done.landings,
+          { ...outcome, ...counts, leftOut, ...(isEmpty && { isEmpty }), at: now },
+        ],
       },
       { type: 'landed', ...outcome },
     ),

@@ -8,6 +8,8 @@ export const storedLandingSchema = landedSchema.extend({
   checkpointCount: z.number(),
   /** The goal's files that it did not hold, from the root of the checkout. */
   leftOut: z.array(z.string()),
+  /** The branch had the work already, so `commit` may be anybody's. */
+  isEmpty: z.literal(true).optional(),
 });
 export type StoredLanding = z.infer<typeof storedLandingSchema>;
 

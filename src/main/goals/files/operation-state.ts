@@ -47,6 +47,7 @@ const landingStepSchema = z.discriminatedUnion('name', [
     ...made,
     pullRequest: z.string().nullable(),
     pushed: landedSchema.shape.pushed,
+    isEmpty: z.literal(true).optional(),
     leavesFolder,
   }),
 ]);
