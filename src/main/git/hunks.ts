@@ -40,6 +40,8 @@ export interface Trace {
 export interface Parts {
   traces: Trace[];
   tracesIn(version: Entry | null): Promise<Set<Trace>>;
+  /** Whether the version has anything but the old lines in the place of one of these hunks. */
+  isChangedIn(version: Entry | null, hunks: Set<Hunk>): Promise<boolean>;
   /** The file with all of the change but these hunks. */
   without(hunks: Set<Hunk>): Promise<Entry | null>;
 }
@@ -66,6 +68,10 @@ export async function partsOf(git: Git, change: Pick<Edit, 'before' | 'after'>):
       const differences = isPlainFile(version) ? await hunksBetween(git, after.id, version.id) : null;
       return new Set(differences ? traces.filter((trace) => !differences.some(covers(trace))) : []);
     },
+    async isChangedIn(version, asked) {
+      const differences = isPlainFile(version) ? await hunksBetween(git, first, version.id) : [];
+      return differences?.some((one) => [...asked].some((hunk) => meets(one, hunk))) ?? true;
+    },
     async without(unwanted) {
       if (unwanted.size === hunks.length) return before;
       const kept = [...lines];
@@ -83,6 +89,8 @@ const covers =
       ? oldStart <= gap && gap <= oldEnd && newEnd - newStart > oldEnd - oldStart
       : oldStart <= line && line < oldEnd;
 
+const meets = (a: Hunk, b: Hunk): boolean => a.oldStart <= b.oldEnd && b.oldStart <= a.oldEnd;
+
 /** For a change that has no lines: a deletion, a link, a mode or a binary file. */
 function asOnePart({ before, after }: Pick<Edit, 'before' | 'after'>): Parts {
   const traces = [{ hunk: { oldStart: 0, oldEnd: 0, newStart: 0, newEnd: 0 }, line: null }];
@@ -92,6 +100,7 @@ function asOnePart({ before, after }: Pick<Edit, 'before' | 'after'>): Parts {
   return {
     traces,
     tracesIn: async (version) => new Set(has(version) ? traces : []),
+    isChangedIn: async (version) => version !== null && !isSame(version, before),
     without: async (hunks) => (hunks.size > 0 ? before : after),
   };
 }

@@ -1,5 +1,5 @@
 import type { Author, Checkpoint } from '../../../shared/checkpoint';
-import { isSame, type Entry } from '../../git/trees';
+import { isSame, versionOf, type Entry } from '../../git/trees';
 import { EXTRAS, type FileEdit } from './entries';
 import { treeIn, type Form, type Store } from './store';
 
@@ -57,6 +57,20 @@ export async function laterNames(store: Store, steps: Step[], paths: string[]): 
       followed.set(path, followed.get(path)?.filter((first) => first === path && !names.has(first)) ?? []);
   }
   return names;
+}
+
+/** For each of these files, the last step in which an undo, a discard or the person took it back. */
+export function lastTakenBack(steps: Step[], paths: { has(path: string): boolean }): Map<string, number> {
+  const last = new Map<string, number>();
+  const earlier = new Set<string>();
+  for (const [at, { by, isUndo, edits }] of steps.entries())
+    for (const { path, before, after } of edits) {
+      if (!paths.has(path)) continue;
+      const isByHand = by === 'person' && earlier.has(`${versionOf(after)}\0${path}`);
+      if (isUndo || by === 'discard' || isByHand) last.set(path, at);
+      earlier.add(`${versionOf(before)}\0${path}`);
+    }
+  return last;
 }
 
 function mergedIn(store: Store, form: Form, checkpoint: Checkpoint): Promise<Merged[]> | Merged[] {

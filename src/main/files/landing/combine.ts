@@ -100,7 +100,7 @@ export async function combine(
   for (const [path, edit] of whole) wanted.set(path, edit);
 
   const mixed: string[] = [];
-  for (const [path, { after, takesSwept }] of await overwrittenIn(source, holdings, wanted)) {
+  for (const [path, { after, takesSwept }] of await overwrittenIn(source, holdings, wanted, leftOutOfGit)) {
     const edit = wanted.get(path);
     if (!edit || whole.has(path) || takenOff.has(path)) continue;
     if (after !== undefined && (!takesSwept || isUnwanted(path))) wanted.set(path, { ...edit, after });

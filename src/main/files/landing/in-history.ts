@@ -2,9 +2,7 @@ import type { LandOptions } from '../../../shared/landing';
 import { isSecretFile } from '../../../shared/secret-files';
 import { listPaths } from '../../../shared/undo';
 import { commitsIn } from '../../git/history';
-import { partsOf } from '../../git/hunks';
-import type { Git } from '../../git/runner';
-import { editsOfCommits, isSame, versionOf, type Edit, type Entry } from '../../git/trees';
+import { editsOfCommits, isSame, versionOf, type Edit } from '../../git/trees';
 import { treeIn } from '../checkpoints/store';
 import { matcherOf } from './choices';
 import type { Plan } from './plan';
@@ -46,7 +44,7 @@ export async function aboutHistory(
   const swept = [...(await sweptIn(source, edits))].flatMap(([commit, made]) => {
     const paths = made.flatMap((edit) => (isTold(edit) || isNamed(edit.path) ? [] : edit.path));
     return paths.length > 0
-      ? `The agent's commit ${commit.slice(0, 7)} also holds work that is not the goal's, in ${listPaths(paths, 5).toWellFormed()}. It stays on your branch, so look at it before you push.`
+      ? `The agent's commit ${commit.slice(0, 7)} also holds or replaces work that is not the goal's, in ${listPaths(paths, 5).toWellFormed()}. It stays on your branch, so look at it before you push.`
       : [];
   });
   return [...sentences.slice(0, MAX_COMMITS_NAMED), ...swept.slice(0, MAX_COMMITS_NAMED)];
@@ -54,7 +52,7 @@ export async function aboutHistory(
 
 /** Of the edits of each commit, newest first, those that move a file's base, as `git add -A` does with uncommitted work. */
 export async function sweptIn(
-  { git, store, change, last }: Source,
+  { store, change, last }: Source,
   edits: Map<string, Edit[]>,
 ): Promise<Map<string, Edit[]>> {
   const { tracks, when, merged, changes } = change.git;
@@ -67,31 +65,20 @@ export async function sweptIn(
   const carried = new Map<string, { base: Edit['before'] }>();
   const swept = new Map<string, Edit[]>();
   for (const [commit, made] of [...edits].reverse()) {
-    const found: Edit[] = [];
-    for (const edit of made) {
+    const found = made.flatMap((edit) => {
       const { path, before, after } = edit;
       const { base: from } = carried.get(`${versionOf(before)}\0${path}`) ??
         when(path, before) ?? { base: before };
       const isAsFound = !tracks.has(path) && isSame(present.get(path), after);
       const known = isAsFound ? { base: after, agent: null } : when(path, after);
       if (!known) carried.set(`${versionOf(after)}\0${path}`, { base: from });
-      if (!known || isSame(known.base, from) || merged.has(path)) continue;
-      // Work that the agent deleted or wrote over is in no commit, unless its file was renamed.
-      if (!known.agent || (await hasAnyOf(git, { before: from, after: known.base }, after))) found.push(edit);
-      else if (!after) {
-        const name = changes.find((one) => one.from === path)?.path;
-        found.push(...made.filter((other) => other.path === name));
-      }
-    }
+      if (!known || isSame(known.base, from) || merged.has(path)) return [];
+      if (after || !known.agent) return edit;
+      // Work in a file that the agent deleted is in no commit, unless it was renamed.
+      const name = changes.find((one) => one.from === path)?.path;
+      return made.filter((other) => other.path === name);
+    });
     swept.set(commit, found);
   }
   return swept;
-}
-
-async function hasAnyOf(
-  git: Git,
-  work: Pick<Edit, 'before' | 'after'>,
-  version: Entry | null,
-): Promise<boolean> {
-  return version !== null && (await (await partsOf(git, work)).tracesIn(version)).size > 0;
 }

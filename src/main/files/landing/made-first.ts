@@ -1,12 +1,13 @@
 import { partsOf, type Hunk } from '../../git/hunks';
 import { isSame, type Edit, type Entry } from '../../git/trees';
+import { lastTakenBack, stepsOf } from '../checkpoints/steps';
 import type { Held, Holdings } from './held';
 import type { Made } from './replays';
 import type { Source } from './source';
 
-/** By path, the hunks of landed work that the goal no longer has, and that others had committed before it landed. */
+/** By path, the hunks of landed work that were taken back, and that others had committed before it landed. */
 export async function madeFirstByOthers(
-  { git, change }: Source,
+  { git, store, checkpoints, change }: Source,
   held: Map<string, Held>,
   edits: Holdings['edits'],
   cameFromGoal: (commit: string, edit: Edit) => Promise<boolean>,
@@ -22,7 +23,9 @@ export async function madeFirstByOthers(
     }
 
   const found = new Map<string, Held>();
+  const takenBack = lastTakenBack(stories.size > 0 ? await stepsOf(store, 'git', checkpoints) : [], stories);
   for (const [path, story] of stories) {
+    if (!takenBack.has(path)) continue;
     const others = new Set<Made>();
     for (const made of story) if (!(await cameFromGoal(made.commit, made))) others.add(made);
     const part = held.get(path);

@@ -293,3 +293,14 @@ test.each([
   expect(project.sh('git diff mine main')).toBe('');
   expect(told).toMatch(STAYS);
 });
+
+test('a line that the person had added too is there once, after the agent has moved it', async () => {
+  const project = morning(FILES);
+  const goal = await project.night({ worktree: true, work: 'sed -i "1asame\n9cnine" a.txt' });
+  project.sh('sed -i 1asame a.txt; git commit -qam Mine');
+  await goal.land({ keep: true });
+  await goal.reopen();
+  await goal.goesOn(['agent', 'sed -i "/same/d;6asame" a.txt']);
+  await goal.land();
+  expect(project.sh('git grep -hv [0-9] main')).toBe('same\nnine');
+});

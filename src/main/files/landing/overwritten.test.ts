@@ -78,6 +78,7 @@ test('what the person staged after the restore stays staged', async () => {
 const COMMIT = 'git add -A; git commit -qm Work';
 const MINE = 'sed -i 5cmine a.txt';
 const OVERWRITE = `sed -i 5cagent a.txt; ${COMMIT}`;
+const REFORMAT = "sed -i '5s/^/  /' a.txt; ";
 const TO_START = { kind: 'restore', round: 0 } as const;
 
 async function after(persons, work, steps = []) {
@@ -88,13 +89,9 @@ async function after(persons, work, steps = []) {
 
 test.each([
   ['the agent amended its commit', [OVERWRITE, 'echo b >b.txt; git add -A; git commit -q --amend -m B']],
-  ['the person amended it', OVERWRITE, (project) => project.sh('git commit -q --amend -m Better')],
-  ['the person committed it', 'sed -i 5cagent a.txt', (project) => project.sh(COMMIT)],
-  ['it has landed', [OVERWRITE, 'sed -i 1cone a.txt'], (_, goal) => goal.land()],
   ['the agent renamed the file then', [OVERWRITE, `mv a.txt z.txt; ${COMMIT}`]],
-])('an overwritten line stays off the branch though %s', async (_, work, between = () => {}) => {
+])('an overwritten line stays off the branch though %s', async (_, work) => {
   const { project, goal } = await after(MINE, work);
-  await between(project, goal);
   await goal.undo(TO_START);
   await goal.land();
   expect(project.sh('git diff start main')).toBe('');
@@ -186,7 +183,44 @@ test.each([
   expect(project.sh('grep -v [0-9] a.txt')).toBe('first\nmine');
 });
 
-test('a commit that only overwrote the work is not said to hold it', async () => {
-  const { goal } = await after(MINE, OVERWRITE);
-  expect((await goal.preview()).warnings).toEqual([]);
+test.each([
+  ['amended', REFORMAT + COMMIT, (project) => project.sh('git commit -q --amend -m Better')],
+  ['committed', REFORMAT, (project) => project.sh(COMMIT)],
+  ['landed', REFORMAT + COMMIT, (_, goal) => goal.land()],
+])('a line is asked about where the person has %s what the agent made of it', async (_, work, accept) => {
+  const { project, goal } = await after(MINE, work);
+  await accept(project, goal);
+  await goal.undo(TO_START);
+  await expect(goal.land()).rejects.toThrow('cannot be parted');
+  await goal.land({ withMyEdits: true });
+  expect(project.sh('git grep -hv [0-9] main')).toBe('mine');
+});
+
+test('a commit is named that holds the line in another form', async () => {
+  const { goal } = await after(MINE, REFORMAT + COMMIT);
+  expect((await goal.preview()).warnings.join()).toMatch(
+    /holds or replaces work that is not the goal's, in a/,
+  );
+});
+
+test.each([
+  ['writes the line anew', MINE, OVERWRITE, MINE],
+  ['removes its line from a gap', 'sed -i 5d a.txt', `sed -i 4aagent a.txt; ${COMMIT}`, 'sed -i 5d a.txt'],
+])('a second landing brings the file as it is, where the agent %s', async (_, persons, work, later) => {
+  const { project, goal } = await after(persons, work);
+  await goal.land();
+  await goal.reopen();
+  await goal.goesOn(['agent', `${later}; echo b >b.txt`]);
+  await goal.land();
+  expect(project.sh('git status -s')).toBe('');
+});
+
+test('work that the agent stashed for a round does not land', async () => {
+  const { project, goal } = await after(MINE, [
+    `git stash -q; sed -i 1cone a.txt; ${COMMIT}`,
+    'git stash pop -q',
+  ]);
+  await goal.land();
+  expect(project.sh('git grep -hv [0-9] main')).toBe('one');
+  expect(project.read('a.txt')).toContain('mine');
 });

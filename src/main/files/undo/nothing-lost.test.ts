@@ -248,3 +248,14 @@ test.each([
   await expect(goal.undo({ kind: 'restore', round: 0 })).rejects.toThrow(`outside the goal: ${name}`);
   expect(project.read(name)).toContain('mine');
 });
+
+test('nor an edit that the agent copied elsewhere before it deleted the file', async () => {
+  const project = morning({ 'a.txt': 'a\n' });
+  const steps = [
+    ['person', 'echo mine >>b.txt'],
+    ['agent', 'cat b.txt >>a.txt; seq 100 >>a.txt'],
+    ['agent', 'rm b.txt'],
+  ];
+  const goal = await project.night({ work: 'echo b >b.txt', steps });
+  await expect(goal.undo({ kind: 'restore', round: 0 })).rejects.toThrow('outside the goal: a.txt');
+});

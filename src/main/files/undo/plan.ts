@@ -8,6 +8,7 @@ import { spanOf } from '../change/rounds';
 import { BITS, EXTRAS, LINKED, pathOf, type FileEdit, type Version } from '../checkpoints/entries';
 import { laterNames, stepsOf, type Step } from '../checkpoints/steps';
 import type { Store } from '../checkpoints/store';
+import { heirsOf } from './heirs';
 import { isByOthers, reversalsOf, type Reversal } from './reversals';
 import { strandedBy } from './stranded';
 
@@ -74,34 +75,10 @@ export async function planUndo(
       else edits.push({ path: key, before: present, after: merged });
     }
   }
-  // Others' edits under a name that a file had only for a while have gone along to its last.
-  const rewritten = new Set(passing.length > 0 ? edits.map(({ path }) => path) : []);
-  const moves = passing.length > 0 ? await withMovesOntoFiles(store, steps) : [];
-  for (const { path, from } of passing) {
-    const name = (await laterNames(store, moves.slice(from), [path])).get(path);
-    if (name && rewritten.has(name)) found.edited.push(name);
-  }
+  found.edited = [...found.edited, ...(await heirsOf(store, steps, passing, edits))];
   const planned = new Set(unsure.length > 0 ? edits.map(({ path }) => pathOf(path)) : []);
   found.kept = [...found.kept, ...unsure.filter((path) => !planned.has(path))];
   return finished(store, checkpoints, edits, found);
-}
-
-/** Git sees a rename only to a new name, so here each file that changed while another went counts as new. */
-async function withMovesOntoFiles(store: Store, steps: Step[]): Promise<Step[]> {
-  const moves: Step[] = [];
-  for (const step of steps) {
-    const { edits, trees } = step;
-    const changed = edits.some(({ after }) => !after)
-      ? edits.filter(({ before, after }) => before && after)
-      : [];
-    const from = await store.amend(
-      trees[0],
-      changed.map((edit) => ({ ...edit, after: null })),
-    );
-    const asNew = changed.map((edit) => ({ ...edit, before: null }));
-    moves.push({ ...step, edits: [...edits, ...asNew], trees: [from, trees[1]] });
-  }
-  return moves;
 }
 
 /** The present names of that round's files, where they have others by now. The revert would miss its work there. */

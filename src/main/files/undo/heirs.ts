@@ -1,0 +1,45 @@
+import { linesOf } from '../../git/hunks';
+import { isPlainFile } from '../../git/trees';
+import { EXTRAS, type FileEdit } from '../checkpoints/entries';
+import { laterNames, type Step } from '../checkpoints/steps';
+import type { Store } from '../checkpoints/store';
+import { isByOthers, type Reversal } from './reversals';
+
+/**
+ * Others' edits to a file that was there only for a while may have gone along to another, by a rename or as a copy.
+ * These are the files from which `edits` would take them.
+ */
+export async function heirsOf(
+  store: Store,
+  steps: Step[],
+  passing: Pick<Reversal, 'path' | 'from'>[],
+  edits: FileEdit[],
+): Promise<string[]> {
+  if (passing.length === 0) return [];
+  const rewritten = new Map(edits.map((edit) => [edit.path, edit]));
+  const heirs: string[] = [];
+  for (const { path, from } of passing) {
+    const since = steps.slice(from);
+    const name = (await laterNames(store, since, [path])).get(path);
+    if (name && rewritten.has(name)) heirs.push(name);
+    else
+      for (const [at, step] of since.entries()) {
+        const edit = isByOthers(step) && step.edits.find((one) => one.path === path);
+        const written = edit ? await linesAddedBy(store, edit) : [];
+        if (written.length === 0) continue;
+        const later = new Set(since.slice(at + 1).flatMap((one) => one.edits.map((each) => each.path)));
+        for (const undone of edits.filter((one) => later.has(one.path))) {
+          const lost = await linesAddedBy(store, { ...undone, before: undone.after, after: undone.before });
+          if (written.every((line) => lost.includes(line))) heirs.push(undone.path);
+        }
+      }
+  }
+  return heirs;
+}
+
+async function linesAddedBy({ git }: Store, { path, before, after }: FileEdit): Promise<string[]> {
+  if (path.startsWith(EXTRAS) || !isPlainFile(after)) return [];
+  const versions = await linesOf(git, isPlainFile(before) ? [after.id, before.id] : [after.id]);
+  const [now = [], then] = versions.map((lines) => new Set(lines.map((line) => line.trim())));
+  return [...now].filter((line) => line && !then?.has(line));
+}
