@@ -47,7 +47,7 @@ export interface Parts {
 }
 
 /** Blank lines and brackets are alike in anybody's work. */
-const HAS_WORDS = /[\w\u0080-\u00ff]/;
+export const HAS_WORDS = /[\w\u0080-\u00ff]/;
 
 export async function partsOf(git: Git, change: Pick<Edit, 'before' | 'after'>): Promise<Parts> {
   const { before, after } = change;

@@ -100,14 +100,21 @@ export async function combine(
   for (const [path, edit] of whole) wanted.set(path, edit);
 
   const mixed: string[] = [];
-  for (const [path, { after, takesSwept }] of await overwrittenIn(source, holdings, wanted, leftOutOfGit)) {
-    const edit = wanted.get(path);
+  const declined = new Set(byChoice.flatMap(({ keys }) => keys));
+  for (const [path, { after, takesSwept, names }] of await overwrittenIn(
+    source,
+    holdings,
+    wanted,
+    leftOutOfGit,
+  )) {
+    const [edit, isDeclined] = [wanted.get(path), isUnwanted(path) || declined.has(path)];
     if (!edit || whole.has(path) || takenOff.has(path)) continue;
-    if (after !== undefined && (!takesSwept || isUnwanted(path))) wanted.set(path, { ...edit, after });
-    else if (isUnwanted(path) || !(choices.withMyEdits || isNamed(path))) {
-      if (isUnwanted(path)) leftOut.set(path, COMMITTED_BEFORE);
-      else mixed.push(path);
-      wanted.delete(path);
+    if (after !== undefined && (!takesSwept || isDeclined)) wanted.set(path, { ...edit, after });
+    else if (isDeclined || !(choices.withMyEdits || isNamed(path))) {
+      if (!isDeclined) mixed.push(path);
+      // A file that does not come back must stay under the name that the branch has for it.
+      for (const name of edit.before ? [path] : [path, ...names.filter((one) => !wanted.get(one)?.after)])
+        if (wanted.delete(name) && isDeclined) leftOut.set(name, COMMITTED_BEFORE);
     }
   }
   let merged = await mergeWanted(source, ours, wanted);

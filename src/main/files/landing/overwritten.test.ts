@@ -224,3 +224,15 @@ test('work that the agent stashed for a round does not land', async () => {
   expect(project.sh('git grep -hv [0-9] main')).toBe('one');
   expect(project.read('a.txt')).toContain('mine');
 });
+
+test('a renamed file stays under its landed name where its way back is left out', async () => {
+  const { project, goal } = await after(
+    MINE,
+    `mv a.txt z.txt; sed -i 5cagent z.txt; echo b >b.txt; ${COMMIT}`,
+  );
+  await goal.land();
+  await goal.undo(TO_START);
+  const { landed } = await goal.land({ without: ['a.txt'] });
+  expect(project.sh('git ls-tree --name-only main')).toBe('z.txt');
+  expect(landed.notes.join()).toMatch(/keeps what was committed or landed before: a.txt, z.txt/);
+});

@@ -17,6 +17,8 @@ export interface Overwritten {
   after: Entry | null | undefined;
   /** That also takes off the branch some lines of the same work, which the agent had committed. */
   takesSwept: boolean;
+  /** Those that the file has had since. */
+  names: string[];
 }
 
 /** Leads from a file as it was committed to the same with the work that the agent found in it. */
@@ -52,7 +54,8 @@ export async function overwrittenIn(
   if (paths.size === 0) return new Map();
   const steps = await stepsOf(source.store, 'git', source.checkpoints);
   const uncommitted = await uncommittedIn(source, steps, paths);
-  const committed = await committedVersions(source, steps, edits, [...uncommitted.keys()]);
+  const firstNames = await firstNamesOf(source, steps, [...uncommitted.keys()]);
+  const committed = await committedVersions(source, steps, edits, firstNames);
   const takenBack = lastTakenBack(steps, uncommitted);
   const found = new Map<string, Overwritten>();
   for (const [path, works] of uncommitted) {
@@ -60,13 +63,19 @@ export async function overwrittenIn(
     const takenBackAt = leftOut.has(path) ? steps.length : (takenBack.get(path) ?? -1);
     const story = { works, committed: committed.get(path) ?? [], takenBackAt };
     const result = edit && (await withoutWorks(source, edit, story));
-    if (result) found.set(path, result);
+    if (!result) continue;
+    const names = [...firstNames].flatMap(([name, first]) => (first.includes(path) ? name : []));
+    found.set(path, { ...result, names });
   }
   return found;
 }
 
 /** Null where none of them would come back. */
-async function withoutWorks(source: Source, edit: Edit, story: Story): Promise<Overwritten | null> {
+async function withoutWorks(
+  source: Source,
+  edit: Edit,
+  story: Story,
+): Promise<Omit<Overwritten, 'names'> | null> {
   const { git, store, goal } = source;
   const { works, committed, takenBackAt } = story;
   for (const [at, work] of works.entries()) {
@@ -147,20 +156,29 @@ async function uncommittedIn(
   return found;
 }
 
+/** For these files under each name that they have had since, which of `paths` they were. */
+async function firstNamesOf(
+  { store }: Source,
+  steps: Step[],
+  paths: string[],
+): Promise<Map<string, string[]>> {
+  const firstNames = new Map(paths.map((path) => [path, [path]]));
+  for (const step of steps.filter(({ isUndo }) => !isUndo))
+    for (const [from, to] of await laterNames(store, [step], [...firstNames.keys()]))
+      firstNames.set(to, [...new Set([...(firstNames.get(to) ?? []), ...(firstNames.get(from) ?? [])])]);
+  return firstNames;
+}
+
 /** By path: each version that the branch has had, under any later name too, or that others committed. */
 async function committedVersions(
   source: Source,
   steps: Step[],
   edits: Holdings['edits'],
-  paths: string[],
+  firstNames: Map<string, string[]>,
 ): Promise<Map<string, Committed[]>> {
-  if (paths.length === 0) return new Map();
-  const { git, store, checkpoints } = source;
-  const firstNames = new Map(paths.map((path) => [path, [path]]));
-  for (const step of steps.filter(({ isUndo }) => !isUndo))
-    for (const [from, to] of await laterNames(store, [step], [...firstNames.keys()]))
-      firstNames.set(to, [...(firstNames.get(to) ?? []), ...(firstNames.get(from) ?? [])]);
-  const found = new Map(paths.map((path): [string, Committed[]] => [path, []]));
+  if (firstNames.size === 0) return new Map();
+  const { git, checkpoints } = source;
+  const found = new Map([...firstNames.keys()].map((path): [string, Committed[]] => [path, []]));
   const add = (name: string, version: Entry | null, commit: string | null, isSwept = false): void => {
     for (const path of version ? (firstNames.get(name) ?? []) : [name])
       found.get(path)?.push({ version, commit, isSwept });

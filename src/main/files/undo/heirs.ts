@@ -1,4 +1,4 @@
-import { linesOf } from '../../git/hunks';
+import { HAS_WORDS, linesOf } from '../../git/hunks';
 import { isPlainFile } from '../../git/trees';
 import { EXTRAS, type FileEdit } from '../checkpoints/entries';
 import { laterNames, type Step } from '../checkpoints/steps';
@@ -27,7 +27,7 @@ export async function heirsOf(
         const edit = isByOthers(step) && step.edits.find((one) => one.path === path);
         const written = edit ? await linesAddedBy(store, edit) : [];
         if (written.length === 0) continue;
-        const later = new Set(since.slice(at + 1).flatMap((one) => one.edits.map((each) => each.path)));
+        const later = changedBeforeGivenUp(since.slice(at + 1), path);
         for (const undone of edits.filter((one) => later.has(one.path))) {
           const lost = await linesAddedBy(store, { ...undone, before: undone.after, after: undone.before });
           if (written.every((line) => lost.includes(line))) heirs.push(undone.path);
@@ -37,9 +37,19 @@ export async function heirsOf(
   return heirs;
 }
 
+/** The files that the steps change until others delete the one at `path`. Nothing is copied from it after that. */
+function changedBeforeGivenUp(steps: Step[], path: string): Set<string> {
+  const end = steps.findIndex(
+    (step) => isByOthers(step) && step.edits.some((edit) => edit.path === path && !edit.after),
+  );
+  return new Set(
+    steps.slice(0, end < 0 ? undefined : end).flatMap(({ edits }) => edits.map((edit) => edit.path)),
+  );
+}
+
 async function linesAddedBy({ git }: Store, { path, before, after }: FileEdit): Promise<string[]> {
   if (path.startsWith(EXTRAS) || !isPlainFile(after)) return [];
   const versions = await linesOf(git, isPlainFile(before) ? [after.id, before.id] : [after.id]);
   const [now = [], then] = versions.map((lines) => new Set(lines.map((line) => line.trim())));
-  return [...now].filter((line) => line && !then?.has(line));
+  return [...now].filter((line) => HAS_WORDS.test(line) && !then?.has(line));
 }

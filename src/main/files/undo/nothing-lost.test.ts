@@ -259,3 +259,15 @@ test('nor an edit that the agent copied elsewhere before it deleted the file', a
   const goal = await project.night({ work: 'echo b >b.txt', steps });
   await expect(goal.undo({ kind: 'restore', round: 0 })).rejects.toThrow('outside the goal: a.txt');
 });
+
+test('a like line is no copy of an edit that the person had deleted by then', async () => {
+  const project = morning({ 'a.txt': 'a\n' });
+  const steps = [
+    ['person', 'echo "import os" >>b.txt'],
+    ['person', 'rm b.txt'],
+    ['agent', 'echo "import os" >c.txt'],
+  ];
+  const goal = await project.night({ work: 'echo b >b.txt', steps });
+  await goal.undo({ kind: 'restore', round: 0 });
+  expect(project.sh('ls')).toBe('a.txt');
+});
