@@ -15,12 +15,16 @@ export async function hunksBetween(git: Git, from: string, to: string): Promise<
   if (from === to) return [];
   const flags = ['--no-ext-diff', '--no-color', '-U0', '--inter-hunk-context=0'];
   const printed = await git.text(['diff', ...flags, from, to]);
-  if (/^Binary /m.test(printed)) return null;
+  return /^Binary /m.test(printed) ? null : parseHunks(printed);
+}
+
+export function parseHunks(patch: string): Hunk[] {
+  // A side with no lines names the line before it.
   const span = (line = '', count = '1'): [number, number] => {
     const start = Number(line) - (count === '0' ? 0 : 1);
     return [start, start + Number(count)];
   };
-  return [...printed.matchAll(/^@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))?/gm)].map((match) => {
+  return [...patch.matchAll(/(?<=\n)@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g)].map((match) => {
     const [[oldStart, oldEnd], [newStart, newEnd]] = [span(match[1], match[2]), span(match[3], match[4])];
     return { oldStart, oldEnd, newStart, newEnd };
   });

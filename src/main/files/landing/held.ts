@@ -9,7 +9,7 @@ import { mergeStands } from './merge-stands';
 import { sweptPrivateFiles } from './private-files';
 import { provenanceIn } from './provenance';
 import { editsByPath, repeatsIn, replayedIn } from './replays';
-import { hasLandedSince, landedBy, tipsIn, type Source } from './source';
+import { agentsCommitsIn, hasLandedSince, landedBy, tipsIn, type Source } from './source';
 
 /** How much of the goal's work a branch has already: from the agent's commits, the person's, or an earlier landing. */
 
@@ -56,7 +56,7 @@ export async function heldIn(
     git,
     commits.map(({ id }) => id),
   );
-  const agents = new Set(checkpoints.flatMap((one) => one.commits ?? []));
+  const agents = agentsCommitsIn(checkpoints);
   // The agent's commits in a worktree come onto the branch only by the person's choice.
   const own = [...goal.landings.map(({ commit }) => commit), ...(goal.worktree ? [] : agents)];
   const left = commits.length === 0 ? [] : own.filter((id) => !edits.has(id));
@@ -150,9 +150,7 @@ export async function heldIn(
   const lastLanding = goal.landings.findLast(({ pushed }) => !pushed);
   const accepted =
     lastLanding && asked.length > 0 ? (await landedBy(source, lastLanding.commit)).tracks : null;
-  const madeBefore = new Set(
-    checkpoints.slice(0, lastLanding?.checkpointCount ?? 0).flatMap((one) => one.commits ?? []),
-  );
+  const madeBefore = agentsCommitsIn(checkpoints.slice(0, lastLanding?.checkpointCount ?? 0));
   for (const { id } of commits) {
     const { tracks, leftOut, isPushed } = await landedBy(source, id);
     // A landing also accepts what the agent had committed before it.

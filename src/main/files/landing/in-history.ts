@@ -7,7 +7,7 @@ import { treeIn } from '../checkpoints/store';
 import { matcherOf } from './choices';
 import type { Plan } from './plan';
 import { addsPersonsIgnored } from './private-files';
-import type { Source } from './source';
+import { agentsCommitsIn, type Source } from './source';
 
 const MAX_COMMITS_NAMED = 3;
 
@@ -17,7 +17,7 @@ export async function aboutHistory(
   options: LandOptions,
 ): Promise<string[]> {
   const { git, goal, checkpoints, last, now } = source;
-  const agents = new Set(checkpoints.flatMap(({ commits }) => commits ?? []));
+  const agents = agentsCommitsIn(checkpoints);
   // A push has a guard of its own, but what the agent committed in the person's folder stays there.
   if ((route && goal.worktree) || agents.size === 0) return [];
   const tips = [route ? now.head?.commit : onto, goal.worktree && options.keepCommits && last.head?.commit];

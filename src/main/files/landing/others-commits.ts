@@ -1,7 +1,7 @@
 import { commitsIn, stampsOf } from '../../git/history';
 import { editsOfCommits, STAND_IN, type Edit } from '../../git/trees';
 import { madeInCheckout, squashedIn } from '../checkpoints/commits-since';
-import { tipsIn, type Source } from './source';
+import { agentsCommitsIn, tipsIn, type Source } from './source';
 
 /** With those whose work a squash has kept. */
 export const allTipsOf = ({ checkpoints, last }: Source): string[] => [
@@ -19,7 +19,7 @@ export async function commitsOfOthers(
   const own = new Set([
     ...madeAt.keys(),
     ...goal.landings.map(({ commit }) => commit),
-    ...checkpoints.flatMap(({ commits }) => commits ?? []),
+    ...agentsCommitsIn(checkpoints),
   ]);
   const coming = await commitsIn(git, tips, known, ['--no-merges']);
   const others = await stampsOf(

@@ -3,11 +3,16 @@ import { morning } from '../../../../test/support/morning';
 
 const LINES = '1\n2\n3\n4\n5\n6\n7\n8\n';
 const DELETE = 'git rm -qf a.txt; echo b >b.txt; git add b.txt; git commit -qm Delete';
+const COMMIT = 'git add -A; git commit -qm Work';
+const MINE = 'sed -i 5cmine a.txt';
+const OVERWRITE = `sed -i 5cagent a.txt; ${COMMIT}`;
+const REFORMAT = "sed -i '5s/^/  /' a.txt; ";
+const TO_START = { kind: 'restore', round: 0 } as const;
 
-async function afterDeletion(work) {
+async function after(persons, work, steps = []) {
   const project = morning({ 'a.txt': LINES });
-  project.sh('echo mine >>a.txt');
-  return { project, goal: await project.night({ work }) };
+  project.sh(`git tag start; ${persons}`);
+  return { project, goal: await project.night({ work, steps }) };
 }
 
 test.each([
@@ -16,7 +21,7 @@ test.each([
 ])(
   "a deleted file lands again without the person's uncommitted line, after %s",
   async (_, work, undo, text) => {
-    const { project, goal } = await afterDeletion(work);
+    const { project, goal } = await after('echo mine >>a.txt', work);
     await goal.undo(undo);
     await goal.land();
     expect(project.sh('git show main:a.txt')).toBe(text.trimEnd());
@@ -26,7 +31,7 @@ test.each([
 );
 
 test('so does one that is left out', async () => {
-  const { project, goal } = await afterDeletion(DELETE);
+  const { project, goal } = await after('echo mine >>a.txt', DELETE);
   await goal.land({ without: ['a.txt'] });
   expect(project.sh('git show main:a.txt')).toBe(LINES.trimEnd());
 });
@@ -74,18 +79,6 @@ test('what the person staged after the restore stays staged', async () => {
   await goal.land();
   expect(project.sh('git status -s')).toBe('M  a.txt');
 });
-
-const COMMIT = 'git add -A; git commit -qm Work';
-const MINE = 'sed -i 5cmine a.txt';
-const OVERWRITE = `sed -i 5cagent a.txt; ${COMMIT}`;
-const REFORMAT = "sed -i '5s/^/  /' a.txt; ";
-const TO_START = { kind: 'restore', round: 0 } as const;
-
-async function after(persons, work, steps = []) {
-  const project = morning({ 'a.txt': LINES });
-  project.sh(`git tag start; ${persons}`);
-  return { project, goal: await project.night({ work, steps }) };
-}
 
 test.each([
   ['the agent amended its commit', [OVERWRITE, 'echo b >b.txt; git add -A; git commit -q --amend -m B']],

@@ -4,7 +4,7 @@ import { partsOf, type Hunk, type Parts, type Trace } from '../../git/hunks';
 import { isSame, listTree, versionOf, type Edit, type Entry } from '../../git/trees';
 import { lastTakenBack, laterNames, stepsOf, type Step } from '../checkpoints/steps';
 import type { Holdings } from './held';
-import { hasLandedSince, tipsIn, type Source } from './source';
+import { agentsCommitsIn, hasLandedSince, tipsIn, type Source } from './source';
 import type { Wanted } from './wanted';
 
 /**
@@ -184,7 +184,7 @@ async function committedVersions(
       found.get(path)?.push({ version, commit, isSwept });
   };
 
-  const agents = new Set(checkpoints.flatMap(({ commits }) => commits ?? []));
+  const agents = agentsCommitsIn(checkpoints);
   for (const [id, made] of edits)
     for (const { path, after } of made)
       if (firstNames.has(path))

@@ -78,6 +78,9 @@ export const tipsIn = (checkpoints: Checkpoint[]): string[] => [
   ...new Set(checkpoints.flatMap(({ head }) => tipsOf(head))),
 ];
 
+export const agentsCommitsIn = (checkpoints: Checkpoint[]): Set<string> =>
+  new Set(checkpoints.flatMap(({ commits }) => commits ?? []));
+
 /** Git as the person has it, in one of the folders that the job has the lease on. */
 export function gitIn(
   { lease }: Pick<Job, 'lease'>,

@@ -10,7 +10,7 @@ import { withEditsOf, type Moved } from '../change/authorship';
 import type { Checkpoints } from '../checkpoints';
 import { workspaceOf } from '../workspace';
 import { handOverFiles } from './commit';
-import { gitIn, readSource, type Source } from './source';
+import { agentsCommitsIn, gitIn, readSource, type Source } from './source';
 import { stagedInTurns, unstagingOf } from './staged-in-turns';
 
 /**
@@ -31,7 +31,7 @@ export async function takeOut(
     isSame(before, after) ? [] : { path, before, after },
   );
   await setEntries(git, await unstagingOf(source, inIndex, step.leftOut), step.commit);
-  for (const commit of source.checkpoints.flatMap(({ commits }) => commits ?? []))
+  for (const commit of agentsCommitsIn(source.checkpoints))
     if (head && (await contains(git, head, commit)))
       return 'The agent committed on your branch, so the work is still there too.';
   for (const { commit } of job.goal.landings)

@@ -16,25 +16,32 @@ export async function heirsOf(
   edits: FileEdit[],
 ): Promise<string[]> {
   if (passing.length === 0) return [];
-  const rewritten = new Map(edits.map((edit) => [edit.path, edit]));
+  const rewritten = new Set(edits.map(({ path }) => path));
   const heirs: string[] = [];
   for (const { path, from } of passing) {
     const since = steps.slice(from);
     const name = (await laterNames(store, since, [path])).get(path);
-    if (name && rewritten.has(name)) heirs.push(name);
-    else
-      for (const [at, step] of since.entries()) {
-        const edit = isByOthers(step) && step.edits.find((one) => one.path === path);
-        const written = edit ? await linesAddedBy(store, edit) : [];
-        if (written.length === 0) continue;
-        const later = changedBeforeGivenUp(since.slice(at + 1), path);
-        for (const undone of edits.filter((one) => later.has(one.path))) {
-          const lost = await linesAddedBy(store, { ...undone, before: undone.after, after: undone.before });
-          if (written.every((line) => lost.includes(line))) heirs.push(undone.path);
-        }
-      }
+    heirs.push(...(name && rewritten.has(name) ? [name] : await copiesOf(store, since, path, edits)));
   }
   return heirs;
+}
+
+/** The files from which `edits` would take all the lines that one of others' steps wrote at `path`. */
+async function copiesOf(store: Store, steps: Step[], path: string, edits: FileEdit[]): Promise<string[]> {
+  const copies: string[] = [];
+  for (const [at, step] of steps.entries()) {
+    const edit = isByOthers(step) && step.edits.find((one) => one.path === path);
+    const written = edit ? await linesAddedBy(store, edit) : [];
+    if (written.length === 0) continue;
+    const later = changedBeforeGivenUp(steps.slice(at + 1), path);
+    for (const undone of edits.filter((one) => later.has(one.path))) {
+      const lost = new Set(
+        await linesAddedBy(store, { ...undone, before: undone.after, after: undone.before }),
+      );
+      if (written.every((line) => lost.has(line))) copies.push(undone.path);
+    }
+  }
+  return copies;
 }
 
 /** The files that the steps change until others delete the one at `path`. Nothing is copied from it after that. */

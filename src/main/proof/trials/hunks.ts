@@ -1,5 +1,6 @@
 import type { Version } from '../../files/checkpoints/entries';
 import type { Store } from '../../files/checkpoints/store';
+import { parseHunks } from '../../git/hunks';
 import type { CodeFile, Part } from '../../goals/judging/probes';
 import { writeText, type FileChange, type TextOf } from './edits';
 import { isCode, substanceOf } from './substance';
@@ -42,18 +43,11 @@ async function hunksBetween(store: Store, origin: Version, now: Version, before:
     origin.id,
     now.id,
   ]);
-  // A side with no lines names the line before it.
-  const indexOf = (line = '', count = ''): number => Number(line) - (count === '0' ? 0 : 1);
-  return [...patch.matchAll(/(?<=\n)@@ -(\d+)(?:,(\d+))? \+(\d+)(?:,(\d+))? @@/g)].map(
-    ([, oldLine, oldCount = '1', line, count = '1']) => {
-      const from = indexOf(oldLine, oldCount);
-      return {
-        at: indexOf(line, count),
-        lines: Number(count),
-        removed: before.slice(from, from + Number(oldCount)),
-      };
-    },
-  );
+  return parseHunks(patch).map(({ oldStart, oldEnd, newStart, newEnd }) => ({
+    at: newStart,
+    lines: newEnd - newStart,
+    removed: before.slice(oldStart, oldEnd),
+  }));
 }
 
 /** The files of the code's change, each with those of its hunks that are more than comments or tests. */
