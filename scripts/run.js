@@ -9,11 +9,21 @@ export function say(line) {
   console.error(`\n> ${line}`);
 }
 
-/** Resolves with the exit code. A signal to this process goes to the program, which is waited for. */
-export function run(program, args, options = {}) {
+/**
+ * Resolves with the exit code. A signal to this process goes to the program, which is waited for.
+ * `onOutput` gets a copy of all that the program prints.
+ */
+export function run(program, args, { onOutput, ...options } = {}) {
   // On Windows npm and npx are batch files, which only a shell can start.
   const shell = process.platform === 'win32' && /^np[mx]$/.test(program);
-  const child = spawn(program, args, { cwd: root, stdio: 'inherit', shell, ...options });
+  const stdio = onOutput ? ['inherit', 'pipe', 'pipe'] : 'inherit';
+  const child = spawn(program, args, { cwd: root, stdio, shell, ...options });
+  if (onOutput)
+    for (const name of ['stdout', 'stderr'])
+      child[name].setEncoding('utf8').on('data', (text) => {
+        process[name].write(text);
+        onOutput(text);
+      });
   const signals = ['SIGINT', 'SIGTERM', 'SIGHUP'];
   const forward = (signal) => child.kill(signal);
   for (const signal of signals) process.on(signal, forward);

@@ -23,6 +23,9 @@ const STAGES = [
   [['lint', 'types', 'unit', 'property', 'eval', 'chaos', 'opencode'], ['desktop']],
 ];
 
+/** So much of a failed layer's output is printed again at the end: a CI log may keep nothing else. */
+const REPEATED_CHARACTERS = 5_000;
+
 function chooseLayers(names) {
   const unknown = names.find((name) => !Object.hasOwn(LAYERS, name));
   if (unknown)
@@ -37,13 +40,17 @@ function chooseLayers(names) {
 async function runLayer(name) {
   say(`Layer: ${name}`);
   const startedMs = performance.now();
-  const code = await run(...LAYERS[name]);
+  let lastOutput = '';
+  const onOutput = (text) => (lastOutput = (lastOutput + text).slice(-REPEATED_CHARACTERS));
+  const code = await run(...LAYERS[name], { onOutput });
   const seconds = Math.round((performance.now() - startedMs) / 1000);
   say(`Layer ${name} took ${seconds} s.`);
-  return { passed: code === 0, seconds };
+  return { passed: code === 0, seconds, lastOutput };
 }
 
 function printSummary(results) {
+  for (const [name, { passed, lastOutput }] of results)
+    if (!passed) say(`Layer ${name} failed. The end of its output:\n${lastOutput}`);
   console.log();
   for (const name of Object.keys(LAYERS)) {
     const result = results.get(name);
