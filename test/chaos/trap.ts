@@ -1,6 +1,7 @@
-import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { execa } from 'execa';
+import { storedText } from '../support/stored';
 import type { Stage } from './stage';
 
 /**
@@ -12,7 +13,8 @@ export async function setTrap(root: string, { dataDir, pid }: Stage) {
   const script = (file: string, lines: string[]) =>
     writeFileSync(file, `#!/bin/sh\n${lines.join('\n')}\n`, { mode: 0o755 });
   script(path, [
-    `stored() { cat '${dataDir}'/goals/*/goal.json | tr -d ' \\t\\n' | grep -q "$1"; }`,
+    `records() { for goal in '${dataDir}'/goals/*; do cat "$goal/goal.json" || cat "$goal/goal.last.json"; done; }`,
+    `stored() { records 2>/dev/null | tr -d ' \\t\\n' | grep -q "$1"; }`,
     `has() { case "$1" in *"$2"*) ;; *) false ;; esac; }`,
     `[ -f '${armed}' ] && . '${armed}' && rm '${armed}' 2>/dev/null || exit 0`,
     `pid=$(cat '${victim}')`,
@@ -40,10 +42,9 @@ export async function setTrap(root: string, { dataDir, pid }: Stage) {
     disarm: () => rmSync(armed, { force: true }),
     /** What the goals were doing, as the disk has it. */
     storedStages: (): string[] =>
-      readdirSync(join(dataDir, 'goals')).flatMap((id) => {
-        const file = join(dataDir, 'goals', id, 'goal.json');
-        const state = existsSync(file) && JSON.parse(readFileSync(file, 'utf8')).state;
-        return state ? (state.phase ?? state.aftermath).kind : [];
+      readdirSync(join(dataDir, 'goals')).map((id) => {
+        const { state } = JSON.parse(storedText(dataDir, `goals/${id}/goal`));
+        return (state.phase ?? state.aftermath).kind;
       }),
   };
 }

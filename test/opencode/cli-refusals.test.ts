@@ -8,6 +8,7 @@ import { readLines } from '../../src/main/control/socket/lines';
 import { LIMITS } from '../../src/shared/limits';
 import { BUILT_CLI, type Cli } from '../support/cli';
 import { startCliWorld, type CliWorld } from '../support/cli-world';
+import { storedText } from '../support/stored';
 
 /** Every command here runs under these caps. Linux caps buffers too; elsewhere only the heap is capped. */
 const CAPPED = {
@@ -136,16 +137,17 @@ describe('limits, under a cap on memory and time', () => {
     expect(longest.objective).toBe(objective);
     await cli.json(['edit', longest.id, '--objective', 'HANG']);
     await cli.json(['pause', longest.id]);
-    const goalFile = (root: string, id: string) => join(root, 'goals', id, 'goal.json');
-    await expect
-      .poll(() => JSON.parse(readFileSync(goalFile(cli.dataDir, longest.id), 'utf8')).state.aftermath.kind)
-      .toBe('idle');
+    const stored = () => storedText(cli.dataDir, `goals/${longest.id}/goal`);
+    await expect.poll(() => JSON.parse(stored()).state.aftermath.kind).toBe('idle');
 
-    const paused = readFileSync(goalFile(cli.dataDir, longest.id), 'utf8');
+    const paused = stored();
     const busy = world.newCli(CAPPED);
     for (let n = 0; n < LIMITS.unfinishedGoals; n++) {
       mkdirSync(join(busy.dataDir, 'goals', `goal${n}`), { recursive: true });
-      writeFileSync(goalFile(busy.dataDir, `goal${n}`), paused.replaceAll(longest.id, `goal${n}`));
+      writeFileSync(
+        join(busy.dataDir, 'goals', `goal${n}`, 'goal.json'),
+        paused.replaceAll(longest.id, `goal${n}`),
+      );
     }
     const oneMore = ['run', 'Go', '--dir', directory, ...world.onServer];
     expect(await busy.refusal(oneMore, QUICKLY)).toMatch(/1,?000 unfinished goals, which is the limit/);
