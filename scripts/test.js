@@ -12,7 +12,7 @@ const LAYERS = {
   unit: npm('test:unit'),
   opencode: npm('test:opencode'),
   property: npm('property'),
-  chaos: npm('chaos', '--kills', '9', '--no-build'),
+  chaos: npm('chaos', '--kills', '9', '--seed', 'ci', '--no-build'),
   eval: npm('eval', '--sample'),
   desktop: npm('test:desktop', '--grep-invert', 'every-screen'),
 };
