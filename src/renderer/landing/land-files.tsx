@@ -47,37 +47,13 @@ export function LandFiles({ choices, outcome, already, onTick }: LandFilesProps)
       </p>
       {rows.length > 0 && (
         <ul className="card land-files" aria-label="Files to commit">
-          {rows.map(({ path, change, doubt, isTicked, isTakenBack, isCommitted }) => (
-            <li key={path}>
-              <label>
-                <input
-                  type="checkbox"
-                  aria-label={path}
-                  checked={isTicked}
-                  disabled={isTakenBack}
-                  onChange={(event) => onTick(path, event.target.checked)}
-                />
-                <abbr title={change} data-change={change}>
-                  {MARKS[change]}
-                </abbr>
-                <span className="grow truncate" title={path}>
-                  {path}
-                </span>
-                {isTakenBack || (!isTicked && committed.has(path)) ? (
-                  <span className="toned fixed" data-tone="attention">
-                    Takes back what was committed
-                  </span>
-                ) : isCommitted ? (
-                  <span className="muted fixed">Committed already</span>
-                ) : (
-                  doubt && (
-                    <span className="toned fixed" data-tone="attention">
-                      {DOUBTS[doubt].label}
-                    </span>
-                  )
-                )}
-              </label>
-            </li>
+          {rows.map((row) => (
+            <FileRow
+              key={row.path}
+              choice={row}
+              takesBack={row.isTakenBack || (!row.isTicked && committed.has(row.path))}
+              onTick={(isTicked) => onTick(row.path, isTicked)}
+            />
           ))}
           {unlisted > 0 && <li className="muted">and {unlisted} more to commit</li>}
           {choices.length > rows.length && (
@@ -92,5 +68,44 @@ export function LandFiles({ choices, outcome, already, onTick }: LandFilesProps)
         </p>
       ))}
     </div>
+  );
+}
+
+interface FileRowProps {
+  choice: FileChoice;
+  /** The landing removes something of the file from the branch. */
+  takesBack: boolean;
+  onTick: (isTicked: boolean) => void;
+}
+
+function FileRow({ choice, takesBack, onTick }: FileRowProps): ReactNode {
+  const { path, change, doubt, isTicked, isTakenBack, isCommitted } = choice;
+  const cautions = [doubt && DOUBTS[doubt].label, takesBack && 'Takes back what was committed'].filter(
+    Boolean,
+  );
+  return (
+    <li>
+      <label>
+        <input
+          type="checkbox"
+          aria-label={path}
+          checked={isTicked}
+          disabled={isTakenBack}
+          onChange={(event) => onTick(event.target.checked)}
+        />
+        <abbr title={change} data-change={change}>
+          {MARKS[change]}
+        </abbr>
+        <span className="grow truncate" title={path}>
+          {path}
+        </span>
+        {cautions.length > 0 && (
+          <span className="toned fixed" data-tone="attention">
+            {cautions.join(' · ')}
+          </span>
+        )}
+        {isCommitted && !takesBack && <span className="muted fixed">Committed already</span>}
+      </label>
+    </li>
   );
 }
