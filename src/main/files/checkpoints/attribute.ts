@@ -105,6 +105,9 @@ async function noteOwners(
   }, by === 'person');
   const persons = personsIgnored(store);
   if (by === 'person') store.notes.update({ personsUntil: snapshot.readAt });
+  const { checkSpans, personsUntil } = store.notes.get();
+  if (by === 'check')
+    store.notes.update({ checkSpans: [...checkSpans, [Math.max(since, personsUntil), snapshot.readAt]] });
   const entries =
     by === 'person'
       ? [...persons, ...secretsAmong(edits.git)]

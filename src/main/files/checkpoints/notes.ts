@@ -26,6 +26,8 @@ const notesSchema = z.object({
   privateReadAt: z.number().default(0),
   /** When the files were last read from the person's hands. If only ignored ones had changed, no checkpoint tells. */
   personsUntil: z.number().default(0),
+  /** From and until when the files were in the checks' hands, each time. */
+  checkSpans: z.array(z.tuple([z.number(), z.number()])).default([]),
   /** The person's ignored files and folders that went while the agent worked. */
   lost: z.array(z.string()).default([]),
   /** Commits of this goal's work that were made for a goal that follows it. */

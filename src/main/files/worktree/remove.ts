@@ -9,6 +9,7 @@ import { deleteBranch, deleteWorktree, moveBranch } from '../../git/writing';
 import type { LandingAt } from '../../goals/files/operation-state';
 import type { StoredWorktree } from '../../goals/record/record';
 import { fileSystemOf } from '../../system/file-system';
+import type { Stat } from '../../system/file-system/api';
 import type { Job } from '../api';
 import type { Track } from '../change/authorship';
 import type { Checkpoints } from '../checkpoints';
@@ -166,6 +167,8 @@ async function ignoredWork(
   landed: string | undefined,
 ): Promise<string[]> {
   const owners = new Map(store.notes.get().ignored);
+  const { checkSpans } = store.notes.get();
+  const setUp: [number, number] = [0, checkpoints[0]?.readAt ?? 0];
   const { ignored } = await statusOf(store.inRepository);
   const environments: string[] = [];
   // One made with `venv .` shares its folder with the project, and so with work.
@@ -178,14 +181,16 @@ async function ignoredWork(
     const owner = owners.get(entry);
     if (isGenerated(entry) && /(^|\/)(node_modules|\.?venv|__pycache__|\.DS_Store)/.test(entry)) continue;
     if (environments.some((folder) => entry.startsWith(folder))) continue;
-    const since = owner === 'start' ? checkpoints[0]?.readAt : owner === 'check' ? last.readAt : 0;
+    const spans = owner === 'start' ? [setUp] : owner === 'check' ? checkSpans : [];
     const files = await store.files.walk([store.full(entry)], { skip: [], links: 'list', most: 100_000 });
     const paths = files.map((path) => path.slice(store.info.top.length + 1));
     const [stats, committed] = await Promise.all([
       store.files.stat(files),
       listTree(git, landed ?? 'HEAD', [entry]),
     ]);
-    if (stats.some((stat, at) => stat && stat.changedAt > (since ?? 0) && !committed.has(paths[at] ?? '')))
+    const isMadeAgain = ({ changedAt }: Stat): boolean =>
+      spans.some(([from, until]) => changedAt > from && changedAt <= until);
+    if (stats.some((stat, at) => stat && !isMadeAgain(stat) && !committed.has(paths[at] ?? '')))
       found.push(entry);
   }
   return found;
