@@ -12,9 +12,16 @@ const NAMED_PLACES = 5;
 export const placeOfUntested = ({ path, line, lines }: Untested): string =>
   `${path}:${line}${lines > 1 ? `-${line + lines - 1}` : ''}`;
 
-export function describeTurned({ tests, evidence }: Pick<Goal, 'tests' | 'evidence'>): string | null {
+export function describeTurned({
+  tests,
+  evidence,
+  review,
+}: Pick<Goal, 'tests' | 'evidence' | 'review'>): string | null {
   const { turned } = tests;
   if (!evidence?.tested || turned.length === 0) return null;
+  // Such a name is a file's, a package's or a command's.
+  if (review?.trials?.turned.every(({ broken }) => broken))
+    return `With the new tests and without the change, ${listFailures(turned)} ${turned.length === 1 ? 'fails' : 'fail'} as a whole.`;
   return `${turned.length === 1 ? 'This test fails' : 'These tests fail'} without the change: ${listFailures(turned)}.`;
 }
 

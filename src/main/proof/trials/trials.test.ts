@@ -2,7 +2,7 @@ import { describe, expect, test, vi } from 'vitest';
 import { believedRound } from '../../../../test/support/believed-round';
 import { morning } from '../../../../test/support/morning';
 import { describeStatus } from '../../../shared/status';
-import { describeUntested } from '../../../shared/trial-words';
+import { describeTurned, describeUntested } from '../../../shared/trial-words';
 import { withCheckRuns } from '../../goals/judging/steps';
 import { changed } from '../../goals/record/record';
 import { Superseded } from '../../loop/look';
@@ -58,6 +58,32 @@ describe.each([
     expect(trialRuns()).toBe(5 + 3);
     expect(goal.sh('cat code.sh test/new')).toMatch(/two=2[^]*three=3\ntwo=2/);
   });
+});
+
+/** Like a coverage limit, it fails after all tests have passed if a value that is not 0 has no test. */
+const COVERED = 'sh check.sh && ! grep -v =0 code.sh | grep . | grep -qvxF "$(cat test/*)"';
+
+test('a coverage limit that the old tests miss is no changed expectation', async () => {
+  const { judged } = await night(`${FIX}; echo two=2 >>test/old`, { check: COVERED });
+  expect(await judged()).toMatchObject({
+    word: 'Tested',
+    tests: { turned: ['two=2'], changed: [] },
+    warnings: [expect.stringContaining('though each test that is counted passes')],
+  });
+});
+
+test('a coverage limit that the old code misses earns no Tested', async () => {
+  const files = { 'code.sh': 'one=1\ndead=1\n', 'test/dead': 'dead=1\n' };
+  const work = 'echo one=1 >code.sh; echo one=1 >test/dead';
+  const { judged } = await night(work, { files, check: COVERED });
+  expect((await judged()).tests.turned).toEqual([]);
+});
+
+test('a failure that names no test is not called one', async () => {
+  const { judged } = await night(FIX_AND_TEST, { check: 'sh check.sh >/dev/null' });
+  expect(describeTurned(await judged())).toBe(
+    'With the new tests and without the change, "sh check.sh >/dev/null" fails as a whole.',
+  );
 });
 
 test('a check of the person that the code turns is proof, and a comment is not probed', async () => {
