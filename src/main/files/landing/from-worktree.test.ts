@@ -68,6 +68,44 @@ test('a check that fails only on the merged result changes nothing, and the agen
   expect(project.sh('cat a.txt b.txt')).toBe('a\n1\nfixed');
 });
 
+test.each([
+  ['goes with what only a check wrote', [], false],
+  ['stays for such a file that the person has edited since', [['person', 'echo mine >a.d.ts']], true],
+  [
+    'stays although a later check has run',
+    [
+      ['person', 'echo mine >a.d.ts'],
+      ['check', ':'],
+    ],
+    true,
+  ],
+])('the worktree %s', async (_, later, stays) => {
+  const steps = [['check', 'echo built >a.d.ts'], ...later];
+  const project = morning({ ...FILES, '.gitignore': '*.d.ts\n' });
+  const goal = await project.night({ worktree: true, work: 'echo 1 >> a.txt', steps });
+  const { notes } = (await goal.land()).landed;
+  expect([existsSync(goal.directory), notes.join().includes('nowhere else: a.d.ts')]).toEqual([stays, stays]);
+});
+
+test.each([
+  ['in the folder', false, ':'],
+  [
+    'in a worktree that the person has merged',
+    true,
+    'git merge -q "$(git branch --list "goal/*" --format="%(refname)")"',
+  ],
+])('work that the branch has already is checked there too, %s', async (_, worktree, merge) => {
+  const project = morning(FILES);
+  const work = 'echo 1 >> a.txt; git commit -qam Work';
+  const goal = await project.night({ worktree, check: '! grep broken b.txt', work });
+  project.sh(`${merge}; echo broken > b.txt; git commit -qam Theirs`);
+  const before = project.snapshot();
+  await expect(goal.land()).rejects.toThrow('failed with exit code 1 on main, which has the work already.');
+  expect([project.snapshot(), goal.view().landed]).toEqual([before, null]);
+  project.sh('echo mended > b.txt; git commit -qam Mended');
+  expect((await goal.land()).landed.notes.join()).toContain('nothing was committed');
+});
+
 test('it names a file that the person has changed in their checkout, and keeps a worktree that holds their work', async () => {
   const project = morning(FILES);
   const goal = await project.night({ worktree: true, work: 'echo 1 >> a.txt; echo new > new.txt' });

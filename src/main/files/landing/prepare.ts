@@ -71,6 +71,9 @@ export async function prepareLanding(
   if (isThere && onto && !plan.isPushed) {
     if (options.pr)
       throw new Refusal('conflict', 'The branch that a pull request would go into has this work already.');
+    // No branch has to move, but "landed" still says that the checks pass there.
+    const checks = await checksFor(run, combined.tree);
+    if (checks.length > 0) await tried(run, onto, { tree: combined.tree, message: '' }, false, checks);
     const unused = options.message === undefined ? [] : ['Your message was not used.'];
     const notes = [[NOTHING_COMMITTED, ...unused].join(' '), ...made.notes];
     return {
@@ -146,7 +149,7 @@ async function commitOf(run: Run): Promise<string> {
   const hasHooks = await hasCommitHooks(git);
   let draft: Draft = { tree: combined.tree, message };
   if (hasHooks && !job.goal.worktree) draft = await hooksInFolder(run, draft);
-  const checks = (await needsChecks(run, draft.tree)) ? job.goal.brief.checks : [];
+  const checks = await checksFor(run, draft.tree);
   if (onto && (checks.length > 0 || (hasHooks && job.goal.worktree)))
     draft = await tried(run, baseMerge && route ? route.baseTip : onto, draft, hasHooks, checks);
 
@@ -234,6 +237,9 @@ async function hooksInFolder(
   }
 }
 
+const checksFor = async (run: Run, tree: string): Promise<Check[]> =>
+  (await needsChecks(run, tree)) ? run.job.goal.brief.checks : [];
+
 /** In the person's folder the checks have passed on these very files, unless the commit lacks something that the folder has. */
 async function needsChecks(
   { job: { goal }, options, plan: { source, combined } }: Run,
@@ -262,6 +268,8 @@ async function tried(
 ): Promise<Draft> {
   const { parts, job, plan, signal } = run;
   const { source, combined, into } = plan;
+  const hasWork = given.tree === (await treeOf(run.git, onto));
+  const what = hasWork ? `${into}, which has the work already` : `the work merged with ${into}`;
   run.onStep('merge');
   // The person's branch may need other dependencies than the goal's worktree has.
   const hasMoved = !(await contains(run.git, job.goal.worktree?.baseCommit ?? onto, onto));
@@ -293,10 +301,10 @@ async function tried(
         result.outcome === 'failed' && result.exitCode
           ? `failed with exit code ${result.exitCode}`
           : describeFailure(result);
-      const why = `The check "${clip(check.command, 100)}" ${how} on the work merged with ${into}.`;
+      const why = `The check "${clip(check.command, 100)}" ${how} on ${what}.`;
       throw new LandingFailed(
         'check',
-        [why, ...notesOf(plan), ...aboutUnbuilt(trial)].join(' '),
+        [why, ...notesOf(plan), ...aboutUnbuilt(await trial.stillUnbuilt())].join(' '),
         result.output,
       );
     }
@@ -305,12 +313,12 @@ async function tried(
   return withTrial(job, source.store, request, inTrial).catch((error: unknown) => {
     if (!(error instanceof TrialVoid)) throw error;
     const way = checks.length > 0 ? ' To land it without the checks, use --no-checks.' : '';
-    const why = `The work merged with ${into} cannot be tried. ${error.message}${way}`;
+    const why = `${hasWork ? `The work on ${into}` : `The work merged with ${into}`} cannot be tried. ${error.message}${way}`;
     throw new LandingFailed('check', why, error.output);
   });
 }
 
-function aboutUnbuilt({ unbuilt }: Trial): string[] {
+function aboutUnbuilt(unbuilt: string[]): string[] {
   if (unbuilt.length === 0) return [];
   return [
     `It ran without the build output in ${listPaths(unbuilt, 3)}. If it needs that, have it build first, or use --no-checks.`,

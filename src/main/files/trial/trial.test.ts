@@ -163,6 +163,13 @@ test("landing refuses work that needs an ignored file of the agent's, and names 
   expect(goal.sh('cat src/lib/util.sh')).toBe(':');
 });
 
+test('a check that builds, and then fails, is not said to lack its build output', async () => {
+  const project = morning({ '.gitignore': 'dist/\n', 'a.txt': '' });
+  const work = 'mkdir dist; touch dist/a; echo 1 >a.txt';
+  const goal = await project.night({ worktree: true, check: 'mkdir dist; touch dist/a; false', work });
+  await expect(goal.land()).rejects.toThrow(/on the work merged with main\.\s*$/);
+});
+
 test('landing refuses a void trial, and without the checks it still runs the hooks', async () => {
   const project = morning({ 'a.txt': 'a\n' });
   project.hook('pre-commit', 'echo hooked >> a.txt; git add a.txt');
