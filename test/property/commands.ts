@@ -126,9 +126,11 @@ export async function reopen(world: World, goal: Goal) {
       'person',
     );
   } else {
+    // After a switch of branches, the folder had the lines that the goal takes out.
+    const taken = takenBy(world, goal);
     const { gone } = world.note(folder, name, before);
     none(
-      gone.filter((mark) => marksOf(away).has(mark) || authorOf(mark) === 'private'),
+      gone.filter((mark) => (marksOf(away).has(mark) && !taken.has(mark)) || authorOf(mark) === 'private'),
       "Work that came back took the place of others'",
     );
   }

@@ -1,3 +1,4 @@
+import { mkdtempSync } from 'node:fs';
 import { join } from 'node:path';
 import { doubledIn, lacking, marksIn, marksOf, readFiles, shown } from './disk';
 import { authorOf, must, none, type Goal, type World } from './world';
@@ -134,7 +135,10 @@ export async function applied(world: World, commit: string, parts: Review['parts
   for (const { path } of parts.filter(({ text }) => /^rename to /m.test(text)))
     if ((await world.tryGit(world.root, ['cat-file', '-e', `${commit}:${path}`])) !== null) return null;
   await world.git(world.root, ['read-tree', commit], '', env);
-  if (patch && (await world.tryGit(world.root, ['apply', '--cached', '--3way'], patch, env)) === null)
+  // On a conflict, `apply` can write a file in spite of `--cached`.
+  const scratch = mkdtempSync(join(world.project.home, 'oracle-'));
+  const apart = { ...env, GIT_DIR: join(world.root, '.git'), GIT_WORK_TREE: scratch };
+  if (patch && (await world.tryGit(scratch, ['apply', '--cached', '--3way'], patch, apart)) === null)
     return null;
   return world.tryGit(world.root, ['write-tree'], '', env);
 }
