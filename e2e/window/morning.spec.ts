@@ -23,7 +23,9 @@ test('the morning after: read the change, say what is missing, resolve a conflic
     write('greet.js', greeting('Hello, ${name}')),
   ];
   ui.script(({ afterTool }) => (afterTool ? 'Done.' : (steps.shift() ?? 'Done.')));
-  const checks = [{ command: "grep -qF '${name}' greet.js" }];
+  // What only a check wrote must not keep the worktree.
+  sh('echo report.xml >>.git/info/exclude');
+  const checks = [{ command: "touch report.xml; grep -qF '${name}' greet.js" }];
   const goal = await ui.open('Greet people by name', { directory, worktree: {}, checks, baseline: true });
   await expect(status(page)).toContainText('Proven');
 

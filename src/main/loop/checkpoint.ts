@@ -54,6 +54,9 @@ export async function checkpoint(
   return taken && lastTreeOf(noted);
 }
 
+export const checkpointAfterChecks = (look: Look, link: Link, seen: Observation): Promise<string | null> =>
+  checkpoint(look, link, seen, 'agent', { ...shiftOf(look.goal, seen), hasJustEnded: true });
+
 export interface CheckRun {
   results: CheckResult[];
   /** The files as the checks left them. */
@@ -83,7 +86,7 @@ export async function runChecks(
     if (isSuspect) flaky.push(check.command);
     results.push(isSuspect ? await run(check) : first);
   }
-  const tree = await checkpoint(look, link, seen, 'agent');
+  const tree = await checkpointAfterChecks(look, link, seen);
   const trees = [before, tree].filter((each) => each !== null);
   const book = (goal: GoalRecord): GoalRecord =>
     flaky.reduce(withFlakyCheck, withCheckRuns(goal, results, goal.progress.rounds, trees));

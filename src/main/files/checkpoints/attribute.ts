@@ -27,6 +27,8 @@ export interface Shift {
   at: number;
   /** What the agent's tools did meanwhile. Null where all that changed is the agent's, as in a worktree. */
   writes: Write[] | null;
+  /** The checks have only just ended. After a kill, their shift can last for days. */
+  hasJustEnded?: boolean;
   /** The result is only shown, so nothing is noted. */
   isPreview?: boolean;
 }
@@ -105,9 +107,6 @@ async function noteOwners(
   }, by === 'person');
   const persons = personsIgnored(store);
   if (by === 'person') store.notes.update({ personsUntil: snapshot.readAt });
-  const { checkSpans, personsUntil } = store.notes.get();
-  if (by === 'check')
-    store.notes.update({ checkSpans: [...checkSpans, [Math.max(since, personsUntil), snapshot.readAt]] });
   const entries =
     by === 'person'
       ? [...persons, ...secretsAmong(edits.git)]

@@ -23,6 +23,7 @@ import {
 } from '../undo/plan';
 import { writeFiles, type Written } from '../undo/write';
 import { attribute, type Attributed, type Shift } from './attribute';
+import { dropTouchedOutput, noteCheckOutput } from './check-output';
 import { createStore } from './create';
 import { pathOf } from './entries';
 import { unignoredIn } from './ignored-files';
@@ -228,7 +229,13 @@ export function createCheckpoints({ folder, log, redact, guard }: CheckpointOpti
       const store = open(workspace, history, signal);
       return alone(store, workspace, async () => {
         const [snapshot, watch] = await snapshotOf(store, workspace, history);
-        return attribute(store, history.checkpoints, snapshot, shift, watch);
+        const earlier = new Set(store.notes.get().ignored.map(([entry]) => entry));
+        const attributed = await attribute(store, history.checkpoints, snapshot, shift, watch);
+        if (workspace.isWorktree && !shift.isPreview)
+          await (shift.by === 'check' && shift.hasJustEnded
+            ? noteCheckOutput(store, earlier)
+            : dropTouchedOutput(store));
+        return attributed;
       });
     },
     inspect: async (workspace, history, signal) =>

@@ -21,13 +21,13 @@ const notesSchema = z.object({
   recent: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** Each ignored file or folder that was seen and still exists, and who made it. */
   ignored: z.array(z.tuple([z.string(), z.enum(['start', 'person', 'agent', 'check'])])).default([]),
+  /** Those of them that checks alone have written, each with its signature. Only in a worktree. */
+  checkOutput: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** The path of each private file of the person's, by the id of each content that it has had. */
   privateContent: z.record(z.string(), z.string()).default({}),
   privateReadAt: z.number().default(0),
   /** When the files were last read from the person's hands. If only ignored ones had changed, no checkpoint tells. */
   personsUntil: z.number().default(0),
-  /** From and until when the files were in the checks' hands, each time. */
-  checkSpans: z.array(z.tuple([z.number(), z.number()])).default([]),
   /** The person's ignored files and folders that went while the agent worked. */
   lost: z.array(z.string()).default([]),
   /** Commits of this goal's work that were made for a goal that follows it. */

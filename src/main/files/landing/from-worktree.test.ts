@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { morning } from '../../../../test/support/morning';
 import { onItsBranch } from '../../control/reports';
+import { changed, update } from '../../goals/record/record';
 
 const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n', '.gitignore': 'deps\n' };
 const LEFT_BEHIND = 'git for-each-ref --format="%(refname)"; git worktree list | wc -l | tr -d " "';
@@ -68,23 +69,56 @@ test('a check that fails only on the merged result changes nothing, and the agen
   expect(project.sh('cat a.txt b.txt')).toBe('a\n1\nfixed');
 });
 
+const CHECKS = ['check', 'mkdir -p reports; echo run >>reports/log'];
+const reporting = (remote = false) => morning({ ...FILES, '.gitignore': 'reports/\n*.d.ts\n' }, { remote });
+
+test.each([false, true])(
+  'the worktree goes with ignored files that only its checks wrote (remote: %s)',
+  async (remote) => {
+    const steps = [
+      CHECKS,
+      ['agent', 'rm -r reports'],
+      CHECKS,
+      ['agent', 'echo 2 >>a.txt'],
+      CHECKS,
+      ['check', 'touch a.d.ts'],
+    ];
+    const goal = await reporting(remote).night({ worktree: true, work: 'echo 1 >>a.txt', steps });
+    await goal.land();
+    expect(existsSync(goal.directory)).toBe(false);
+  },
+);
+
 test.each([
-  ['goes with what only a check wrote', [], false],
-  ['stays for such a file that the person has edited since', [['person', 'echo mine >a.d.ts']], true],
+  ['the person has written there', [['person', 'echo mine >reports/notes']]],
+  ['a turn wrote there and nowhere else', [['agent', 'echo found >reports/notes'], CHECKS]],
+  ["a later check added to the person's lines", [['person', 'echo mine >>reports/log'], CHECKS]],
   [
-    'stays although a later check has run',
+    'a later round changed a tracked file',
     [
-      ['person', 'echo mine >a.d.ts'],
-      ['check', ':'],
+      ['person', 'echo mine >reports/notes'],
+      ['agent', 'echo 2 >>a.txt'],
     ],
-    true,
   ],
-])('the worktree %s', async (_, later, stays) => {
-  const steps = [['check', 'echo built >a.d.ts'], ...later];
-  const project = morning({ ...FILES, '.gitignore': '*.d.ts\n' });
-  const goal = await project.night({ worktree: true, work: 'echo 1 >> a.txt', steps });
-  const { notes } = (await goal.land()).landed;
-  expect([existsSync(goal.directory), notes.join().includes('nowhere else: a.d.ts')]).toEqual([stays, stays]);
+  ['an older folder was moved there', [['person', 'mv ~/old reports/']]],
+])("the worktree stays with a check's folder if %s", async (_, later) => {
+  const work = 'echo 1 >>a.txt; mkdir ~/old; echo mine >~/old/notes';
+  const goal = await reporting().night({ worktree: true, work, steps: [CHECKS, ...later] });
+  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: reports/');
+  expect(existsSync(goal.directory)).toBe(true);
+});
+
+test('the worktree stays with what was written after a kill in the checks', async () => {
+  const project = reporting();
+  const goal = await project.night({
+    worktree: true,
+    work: 'echo 1 >>a.txt',
+    steps: [CHECKS],
+    ends: 'paused',
+  });
+  project.app().goals.commit(changed(update(goal.record(), { files: { holder: 'check' } })));
+  goal.sh('echo mine >reports/notes');
+  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: reports/');
 });
 
 test.each([

@@ -269,7 +269,9 @@ async function tried(
   const { parts, job, plan, signal } = run;
   const { source, combined, into } = plan;
   const hasWork = given.tree === (await treeOf(run.git, onto));
-  const what = hasWork ? `${into}, which has the work already` : `the work merged with ${into}`;
+  const what = hasWork
+    ? `${into}, which has the work already. To call it landed anyway, use --no-checks.`
+    : `the work merged with ${into}.`;
   run.onStep('merge');
   // The person's branch may need other dependencies than the goal's worktree has.
   const hasMoved = !(await contains(run.git, job.goal.worktree?.baseCommit ?? onto, onto));
@@ -301,10 +303,10 @@ async function tried(
         result.outcome === 'failed' && result.exitCode
           ? `failed with exit code ${result.exitCode}`
           : describeFailure(result);
-      const why = `The check "${clip(check.command, 100)}" ${how} on ${what}.`;
+      const why = `The check "${clip(check.command, 100)}" ${how} on ${what}`;
       throw new LandingFailed(
         'check',
-        [why, ...notesOf(plan), ...aboutUnbuilt(await trial.stillUnbuilt())].join(' '),
+        [why, ...notesOf(plan), ...aboutUnbuilt(trial)].join(' '),
         result.output,
       );
     }
@@ -318,9 +320,9 @@ async function tried(
   });
 }
 
-function aboutUnbuilt(unbuilt: string[]): string[] {
+function aboutUnbuilt({ unbuilt }: Trial): string[] {
   if (unbuilt.length === 0) return [];
   return [
-    `It ran without the build output in ${listPaths(unbuilt, 3)}. If it needs that, have it build first, or use --no-checks.`,
+    `It began without the build output in ${listPaths(unbuilt, 3)}. That matters only if it does not build: then have it do so, or use --no-checks.`,
   ];
 }

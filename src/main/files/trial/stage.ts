@@ -43,7 +43,7 @@ export class Stage implements Trial {
   readonly directory: string;
   readonly workspace: Workspace;
   readonly brought = new Set<string>();
-  private unbuilt: string[] = [];
+  unbuilt: string[] = [];
   private readonly doubts: string[] = [];
   private readonly copies: Copies;
   private readonly surroundings: Surroundings;
@@ -166,12 +166,6 @@ export class Stage implements Trial {
     const [why] = this.doubts;
     if (why && !request.isForHooksOnly) throw new TrialVoid(why);
   };
-
-  async stillUnbuilt(): Promise<string[]> {
-    const { store, places } = this.parts;
-    const stats = await store.files.stat(this.unbuilt.map((path) => `${places.root}/${withoutSlash(path)}`));
-    return this.unbuilt.filter((_, at) => !stats[at]);
-  }
 
   private async checkOut(tree: string): Promise<Map<string, Entry>> {
     const { job, store, git, origin, places, wanted, request } = this.parts;

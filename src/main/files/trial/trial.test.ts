@@ -159,15 +159,8 @@ test("landing refuses work that needs an ignored file of the agent's, and names 
   const project = morning({ '.gitignore': 'lib/\ndist/\n', 'src/a': '' });
   const work = 'mkdir src/lib dist; echo : > src/lib/util.sh; touch dist/a; echo . src/lib/util.sh > run.sh';
   const goal = await project.night({ worktree: true, check: 'sh run.sh', work });
-  await expect(goal.land()).rejects.toThrow(/src\/lib\/.*without the build output in dist\//);
+  await expect(goal.land()).rejects.toThrow(/src\/lib\/.*began without the build output in dist\//);
   expect(goal.sh('cat src/lib/util.sh')).toBe(':');
-});
-
-test('a check that builds, and then fails, is not said to lack its build output', async () => {
-  const project = morning({ '.gitignore': 'dist/\n', 'a.txt': '' });
-  const work = 'mkdir dist; touch dist/a; echo 1 >a.txt';
-  const goal = await project.night({ worktree: true, check: 'mkdir dist; touch dist/a; false', work });
-  await expect(goal.land()).rejects.toThrow(/on the work merged with main\.\s*$/);
 });
 
 test('landing refuses a void trial, and without the checks it still runs the hooks', async () => {

@@ -30,8 +30,8 @@ export interface Trial {
   workspace: Workspace;
   /** The files that differ from the tree's, and that git does not ignore. */
   brought: Set<string>;
-  /** Build output that the goal's folder has, and that nothing has made in the trial. */
-  stillUnbuilt(): Promise<string[]>;
+  /** Build output that the goal's folder has, and the trial has not. */
+  unbuilt: string[];
   /** Turns the folder into another tree. Of what the last run left, only dependencies and caches stay. */
   show(tree: string): Promise<void>;
 }

@@ -9,10 +9,10 @@ import { deleteBranch, deleteWorktree, moveBranch } from '../../git/writing';
 import type { LandingAt } from '../../goals/files/operation-state';
 import type { StoredWorktree } from '../../goals/record/record';
 import { fileSystemOf } from '../../system/file-system';
-import type { Stat } from '../../system/file-system/api';
 import type { Job } from '../api';
 import type { Track } from '../change/authorship';
 import type { Checkpoints } from '../checkpoints';
+import { checkOutputIn } from '../checkpoints/check-output';
 import { BITS, LINKED, type FileEdit } from '../checkpoints/entries';
 import { isGenerated } from '../checkpoints/limits';
 import { isBelow } from '../checkpoints/listing';
@@ -167,30 +167,27 @@ async function ignoredWork(
   landed: string | undefined,
 ): Promise<string[]> {
   const owners = new Map(store.notes.get().ignored);
-  const { checkSpans } = store.notes.get();
-  const setUp: [number, number] = [0, checkpoints[0]?.readAt ?? 0];
   const { ignored } = await statusOf(store.inRepository);
   const environments: string[] = [];
   // One made with `venv .` shares its folder with the project, and so with work.
   for (const folder of await environmentsAmong(store, ignored))
     if ((await store.list(treeIn('git', last), [folder])).size === 0) environments.push(folder);
+  const output = await checkOutputIn(store);
   const found: string[] = [];
   for (const entry of ignored.filter(
     (path) => !isGenerated(path) || !owners.has(path) || owners.get(path) === 'person',
   )) {
     const owner = owners.get(entry);
     if (isGenerated(entry) && /(^|\/)(node_modules|\.?venv|__pycache__|\.DS_Store)/.test(entry)) continue;
-    if (environments.some((folder) => entry.startsWith(folder))) continue;
-    const spans = owner === 'start' ? [setUp] : owner === 'check' ? checkSpans : [];
+    if (output.has(entry) || environments.some((folder) => entry.startsWith(folder))) continue;
+    const since = owner === 'start' ? checkpoints[0]?.readAt : 0;
     const files = await store.files.walk([store.full(entry)], { skip: [], links: 'list', most: 100_000 });
     const paths = files.map((path) => path.slice(store.info.top.length + 1));
     const [stats, committed] = await Promise.all([
       store.files.stat(files),
       listTree(git, landed ?? 'HEAD', [entry]),
     ]);
-    const isMadeAgain = ({ changedAt }: Stat): boolean =>
-      spans.some(([from, until]) => changedAt > from && changedAt <= until);
-    if (stats.some((stat, at) => stat && !isMadeAgain(stat) && !committed.has(paths[at] ?? '')))
+    if (stats.some((stat, at) => stat && stat.changedAt > (since ?? 0) && !committed.has(paths[at] ?? '')))
       found.push(entry);
   }
   return found;

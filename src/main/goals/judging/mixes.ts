@@ -146,9 +146,16 @@ export function provenChecks(trials: Trials, baseline: FirstRun[]): string[] {
   return isSound(trials) && runsOf(trials, 'neither').length > 1 ? turnedChecks(trials, baseline) : [];
 }
 
+/** As Jest, Vitest, c8, nyc, node:test and coverage.py put it. */
+const COVERAGE_MISSED = /coverage\b.*\b(not met|does not meet|not reached|less than fail-under)/i;
+
+const missesOnlyCoverage = ({ tests, output }: CheckResult): boolean =>
+  !tests?.counts.failed && COVERAGE_MISSED.test(output);
+
 /** What fails in `now` and did not `before`. A check that names no test stands for its tests. */
 function newFailures(now: CheckResult | undefined, before: CheckResult | undefined): FailedTest[] {
   if (now?.outcome !== 'failed' || (before?.outcome !== 'failed' && before?.outcome !== 'passed')) return [];
+  if (missesOnlyCoverage(now)) return [];
   if (!now.tests?.failed.length) {
     const whole = { name: clip(now.command, NAME_CHARS), reason: now.output, broken: true };
     return before.outcome === 'passed' ? [whole] : [];
@@ -157,28 +164,19 @@ function newFailures(now: CheckResult | undefined, before: CheckResult | undefin
   return countUnlisted(earlier) > 0 ? [] : failingOnlyIn(now.tests, earlier);
 }
 
-/** It failed, though as many tests passed as in the other run and none failed: on a coverage limit, for one. */
-function failsBesideTests(result: CheckResult | undefined, other: CheckResult | undefined): boolean {
-  if (result?.outcome !== 'failed' || !result.tests || result.tests.cutShort) return false;
-  const { failed, passed } = result.tests.counts;
-  return failed === 0 && (passed ?? 0) >= (other?.tests?.counts.passed || Infinity);
-}
-
 /** In every run of the agent's tests on the old code. */
 function failingWithoutCode(trials: Trials): FailedTest[] {
   const [before] = runsOf(trials, 'neither');
   const [whole = []] = runsOf(trials, 'both');
   // Beside a test runner, a check that names no test is a linter or the like.
   const runners = whole.some(({ tests }) => tests) ? whole.filter(({ tests }) => tests) : whole;
-  return runners.flatMap((runner) => {
-    const { command, tests } = runner;
+  return runners.flatMap(({ command, tests }) => {
     // Behind a pipe, a runner that dies before its summary passes.
     if (!tests && resultOf(before, command)?.tests) return [];
     const output = resultOf(runsOf(trials, 'testsOnly')[0], command)?.output ?? '';
     if (!tests && onlyReadsCode(command, output)) return [];
     const [first = [], ...again] = runsOf(trials, 'testsOnly').map((run) => {
-      const result = resultOf(run, command);
-      const failed = failsBesideTests(result, runner) ? [] : newFailures(result, resultOf(before, command));
+      const failed = newFailures(resultOf(run, command), resultOf(before, command));
       return tests ? turnedTests({ ...NO_TESTS, failed }, tests) : failed;
     });
     return first.filter(({ name }) => again.every((run) => run.some((test) => test.name === name)));
@@ -194,27 +192,12 @@ export function testsThatTurned(trials: Trials): FailedTest[] {
 
 /** Tests that passed as they were, and that the agent's code fails unless they are changed. */
 export function testsThatChanged(trials: Trials): FailedTest[] {
-  return onOldTests(trials).flatMap(({ now, earlier }) => {
-    if (failsBesideTests(now, earlier)) return [];
+  if (!isSound(trials) || !trials.mixes?.editedTests.length) return [];
+  const [before] = runsOf(trials, 'neither');
+  return (runsOf(trials, 'codeOnly')[0] ?? []).flatMap((now) => {
+    const earlier = resultOf(before, now.command);
     // A test that could not run before has not passed.
     const didAllRun = earlier?.outcome === 'passed' || earlier?.tests?.failed.every(({ broken }) => !broken);
     return didAllRun && !earlier?.tests?.cutShort ? newFailures(now, earlier) : [];
   });
-}
-
-/** Checks that pass only with the agent's edits to tests, though no test is seen to need them. */
-export function checksNeedingEdits(trials: Trials): string[] {
-  return onOldTests(trials)
-    .filter(({ now, earlier }) => earlier?.outcome === 'passed' && failsBesideTests(now, earlier))
-    .map(({ now }) => now.command);
-}
-
-/** Where the agent edited tests: each check on the tests as they were, with its code and without. */
-function onOldTests(trials: Trials): { now: CheckResult; earlier: CheckResult | undefined }[] {
-  if (!isSound(trials) || !trials.mixes?.editedTests.length) return [];
-  const [before] = runsOf(trials, 'neither');
-  return (runsOf(trials, 'codeOnly')[0] ?? []).map((now) => ({
-    now,
-    earlier: resultOf(before, now.command),
-  }));
 }

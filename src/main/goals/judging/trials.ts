@@ -10,7 +10,6 @@ import { update, type GoalRecord } from '../record/record';
 import { describeFailedChecks } from '../turn/prompt';
 import { baselineOf } from './known-failures';
 import {
-  checksNeedingEdits,
   isSound,
   passesWithoutCode,
   provenChecks,
@@ -41,7 +40,6 @@ export function trialOutcomeOf(goal: GoalRecord): TrialOutcome | undefined {
   const untried = guard?.newTests?.filter(({ accepted }) => !accepted).map(({ path }) => path) ?? [];
   const problem = problemOf(trials);
   const leftOut = testsLeftOut(trials).map(({ name }) => name);
-  const needingEdits = checksNeedingEdits(trials);
   return {
     proven: provenChecks(trials, baselineOf(goal)),
     turned: testsThatTurned(trials)
@@ -59,8 +57,6 @@ export function trialOutcomeOf(goal: GoalRecord): TrialOutcome | undefined {
         `The checks were not seen to pass without these new files in a protected place: ${listPaths(untried)}.`,
       leftOut.length > 0 &&
         `Fewer tests run with the agent's code. These failed without it, and were not seen to pass: ${listFailures(leftOut)}.`,
-      needingEdits.length > 0 &&
-        `With the tests as they were, the agent's code fails ${listFailures(needingEdits)}, though each test that is counted passes. A coverage limit can do that.`,
       passesEitherWay(trials) &&
         "The agent's new tests show nothing of the change: the checks pass without its code too.",
     ].filter((warning) => typeof warning === 'string'),

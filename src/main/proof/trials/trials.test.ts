@@ -60,16 +60,20 @@ describe.each([
   });
 });
 
-/** Like a coverage limit, it fails after all tests have passed if a value that is not 0 has no test. */
-const COVERED = 'sh check.sh && ! grep -v =0 code.sh | grep . | grep -qvxF "$(cat test/*)"';
+/** After all tests have passed, it fails if a value that is not 0 has no test. */
+const COVERED = `sh check.sh && ! { grep -v =0 code.sh | grep . | grep -qvxF "$(cat test/*)" &&
+  echo 'ERROR: Coverage for branches (92.3%) does not meet global threshold (100%)'; }`;
 
 test('a coverage limit that the old tests miss is no changed expectation', async () => {
   const { judged } = await night(`${FIX}; echo two=2 >>test/old`, { check: COVERED });
-  expect(await judged()).toMatchObject({
-    word: 'Tested',
-    tests: { turned: ['two=2'], changed: [] },
-    warnings: [expect.stringContaining('though each test that is counted passes')],
-  });
+  expect(await judged()).toMatchObject({ word: 'Tested', tests: { turned: ['two=2'], changed: [] } });
+});
+
+test('a changed expectation is found in a stage that names no test, after one that passes', async () => {
+  const check = 'sh check.sh && grep -qxf fixtures/wanted code.sh';
+  const files = { 'fixtures/wanted': 'two=0\n' };
+  const { judged } = await night(`${FIX}; echo two=2 >fixtures/wanted`, { files, check });
+  expect((await judged()).tests.changed).toEqual([check]);
 });
 
 test('a coverage limit that the old code misses earns no Tested', async () => {
