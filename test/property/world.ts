@@ -194,7 +194,7 @@ export class World {
     write('run.sh', lines(8), 0o755);
     write('book.ipynb', `${lines(8)}OUTPUT ${lines(1)}`);
     write('gen/out.js', lines(2));
-    write('.gitignore', '*.log\n#\n#\nlocal.cfg\n#\n#\n');
+    write('.gitignore', '*.log\n# 1\n# 2\nlocal.cfg\n# 3\n# 4\n');
     if (attributes) write('.gitattributes', attributes);
     await commit('Start');
     // Upstream's commits are made beside the files, which a checkout would convert.
