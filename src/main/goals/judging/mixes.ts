@@ -150,7 +150,7 @@ export function provenChecks(trials: Trials, baseline: FirstRun[]): string[] {
 const COVERAGE_MISSED = /coverage\b.*\b(not met|does not meet|not reached|less than fail-under)/i;
 
 const missesOnlyCoverage = ({ tests, output }: CheckResult): boolean =>
-  !tests?.counts.failed && COVERAGE_MISSED.test(output);
+  tests?.counts.failed === 0 && !tests.cutShort && COVERAGE_MISSED.test(output);
 
 /** What fails in `now` and did not `before`. A check that names no test stands for its tests. */
 function newFailures(now: CheckResult | undefined, before: CheckResult | undefined): FailedTest[] {
