@@ -65,7 +65,7 @@ test('a check that fails only on the merged result changes nothing, and the agen
   await goal.resolve();
   expect(goal.record().progress.news[0].text).toContain('broken');
   await goal.goesOn(['person', ':'], ['agent', 'echo fixed > b.txt']);
-  await goal.land();
+  expect((await goal.land()).landed.notes.join()).not.toContain('nowhere else');
   expect(project.sh('cat a.txt b.txt')).toBe('a\n1\nfixed');
 });
 

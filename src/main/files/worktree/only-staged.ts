@@ -27,9 +27,10 @@ export async function onlyStaged(source: Source, landed = 'HEAD'): Promise<strin
   };
   const doubtful = staged.filter((edit) => !isGoals(edit));
   const paths = doubtful.map(({ path }) => path);
+  // A merge that is under way has staged the other side's versions.
+  const commits = ['HEAD', landed, ...(now.head?.merging ? [now.head.merging] : [])];
   const elsewhere = await Promise.all([
-    listTree(git, 'HEAD', paths),
-    listTree(git, landed, paths),
+    ...commits.map((commit) => listTree(git, commit, paths)),
     store.list(treeIn('git', now), paths),
   ]);
   return doubtful.flatMap(({ path, before }) =>
