@@ -24,7 +24,7 @@ export type OnEnd = (cleanUp: () => void) => void;
 /** Acts, and tells the checkpoint that follows who had the files, as the loop would. */
 export function shiftBy(who: Who, isWorktree: boolean, act: () => unknown, from = Date.now()) {
   act();
-  if (who === 'check' || who === 'person') return { by: who, writes: null, hasJustEnded: true };
+  if (who === 'check' || who === 'person') return { by: who, writes: null };
   const writes = who === 'agent' ? [{ paths: 'anywhere' as const, from, until: Date.now() }] : [];
   return { by: 'agent' as const, writes: isWorktree ? null : writes };
 }

@@ -54,9 +54,6 @@ export async function checkpoint(
   return taken && lastTreeOf(noted);
 }
 
-export const checkpointAfterChecks = (look: Look, link: Link, seen: Observation): Promise<string | null> =>
-  checkpoint(look, link, seen, 'agent', { ...shiftOf(look.goal, seen), hasJustEnded: true });
-
 export interface CheckRun {
   results: CheckResult[];
   /** The files as the checks left them. */
@@ -86,7 +83,7 @@ export async function runChecks(
     if (isSuspect) flaky.push(check.command);
     results.push(isSuspect ? await run(check) : first);
   }
-  const tree = await checkpointAfterChecks(look, link, seen);
+  const tree = await checkpoint(look, link, seen, 'agent');
   const trees = [before, tree].filter((each) => each !== null);
   const book = (goal: GoalRecord): GoalRecord =>
     flaky.reduce(withFlakyCheck, withCheckRuns(goal, results, goal.progress.rounds, trees));

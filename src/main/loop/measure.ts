@@ -12,7 +12,7 @@ import { resultsOf, withResults } from '../goals/judging/results';
 import { withSteps } from '../goals/judging/steps';
 import { dueOf, enter } from '../goals/record/transitions';
 import type { Link } from '../opencode/link';
-import { checkpoint, checkpointAfterChecks, runChecks, withGit } from './checkpoint';
+import { checkpoint, runChecks, withGit } from './checkpoint';
 import { Superseded, type Look } from './look';
 import { workspaceOf } from '../files/workspace';
 
@@ -43,7 +43,7 @@ async function takeSample(
     const result = await look.parts.prover.runCheck(toRun(metric), workspaceOf(look.goal, link), look.signal);
     sample = withRun(sample, result, look.goal);
   }
-  return { sample, tree: required(look, await checkpointAfterChecks(look, link, seen)) };
+  return { sample, tree: required(look, await checkpoint(look, link, seen, 'agent')) };
 }
 
 const threeRuns = ({ values }: Sample): boolean => values.length < BASELINE_RUNS;

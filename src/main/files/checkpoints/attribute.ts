@@ -27,8 +27,6 @@ export interface Shift {
   at: number;
   /** What the agent's tools did meanwhile. Null where all that changed is the agent's, as in a worktree. */
   writes: Write[] | null;
-  /** The checks have only just ended. After a kill, their shift can last for days. */
-  hasJustEnded?: boolean;
   /** The result is only shown, so nothing is noted. */
   isPreview?: boolean;
 }

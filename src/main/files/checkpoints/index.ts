@@ -23,7 +23,6 @@ import {
 } from '../undo/plan';
 import { writeFiles, type Written } from '../undo/write';
 import { attribute, type Attributed, type Shift } from './attribute';
-import { dropTouchedOutput, noteCheckOutput } from './check-output';
 import { createStore } from './create';
 import { pathOf } from './entries';
 import { unignoredIn } from './ignored-files';
@@ -229,13 +228,7 @@ export function createCheckpoints({ folder, log, redact, guard }: CheckpointOpti
       const store = open(workspace, history, signal);
       return alone(store, workspace, async () => {
         const [snapshot, watch] = await snapshotOf(store, workspace, history);
-        const earlier = new Set(store.notes.get().ignored.map(([entry]) => entry));
-        const attributed = await attribute(store, history.checkpoints, snapshot, shift, watch);
-        if (workspace.isWorktree && !shift.isPreview)
-          await (shift.by === 'check' && shift.hasJustEnded
-            ? noteCheckOutput(store, earlier)
-            : dropTouchedOutput(store));
-        return attributed;
+        return attribute(store, history.checkpoints, snapshot, shift, watch);
       });
     },
     inspect: async (workspace, history, signal) =>

@@ -21,8 +21,6 @@ const notesSchema = z.object({
   recent: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** Each ignored file or folder that was seen and still exists, and who made it. */
   ignored: z.array(z.tuple([z.string(), z.enum(['start', 'person', 'agent', 'check'])])).default([]),
-  /** Those of them that checks alone have written, each with its signature. Only in a worktree. */
-  checkOutput: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** The path of each private file of the person's, by the id of each content that it has had. */
   privateContent: z.record(z.string(), z.string()).default({}),
   privateReadAt: z.number().default(0),

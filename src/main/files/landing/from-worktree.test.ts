@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { morning } from '../../../../test/support/morning';
 import { onItsBranch } from '../../control/reports';
-import { changed, update } from '../../goals/record/record';
 
 const FILES = { 'a.txt': 'a\n', 'b.txt': 'b\n', 'c.txt': 'c\n', '.gitignore': 'deps\n' };
 const LEFT_BEHIND = 'git for-each-ref --format="%(refname)"; git worktree list | wc -l | tr -d " "';
@@ -69,56 +68,48 @@ test('a check that fails only on the merged result changes nothing, and the agen
   expect(project.sh('cat a.txt b.txt')).toBe('a\n1\nfixed');
 });
 
-const CHECKS = ['check', 'mkdir -p reports; echo run >>reports/log'];
-const reporting = (remote = false) => morning({ ...FILES, '.gitignore': 'reports/\n*.d.ts\n' }, { remote });
+const BUILD = 'mkdir -p reports; cat a.txt | tee a.d.ts >reports/log';
+const BUILT = ['check', BUILD];
+const building = (steps, ground = {}) =>
+  morning({ ...FILES, '.gitignore': 'reports/\n*.d.ts\n' }, ground).night({
+    worktree: true,
+    check: BUILD,
+    work: 'echo 1 >>a.txt',
+    steps,
+  });
 
-test.each([false, true])(
-  'the worktree goes with ignored files that only its checks wrote (remote: %s)',
-  async (remote) => {
-    const steps = [
-      CHECKS,
-      ['agent', 'rm -r reports'],
-      CHECKS,
-      ['agent', 'echo 2 >>a.txt'],
-      CHECKS,
-      ['check', 'touch a.d.ts'],
-    ];
-    const goal = await reporting(remote).night({ worktree: true, work: 'echo 1 >>a.txt', steps });
+test.each([
+  ['a check', [BUILT], {}],
+  ['the agent', [['agent', BUILD], BUILT], {}],
+  ['a check on a server', [BUILT], { remote: true }],
+])(
+  'the worktree goes with ignored files that %s built, and the trial built again',
+  async (_, steps, ground) => {
+    const goal = await building(steps, ground);
     await goal.land();
     expect(existsSync(goal.directory)).toBe(false);
   },
 );
 
 test.each([
-  ['the person has written there', [['person', 'echo mine >reports/notes']]],
-  ['a turn wrote there and nowhere else', [['agent', 'echo found >reports/notes'], CHECKS]],
-  ["a later check added to the person's lines", [['person', 'echo mine >>reports/log'], CHECKS]],
   [
     'a later round changed a tracked file',
+    [BUILT, ['person', 'echo mine >reports/notes'], ['agent', 'echo 2 >>b.txt']],
+  ],
+  ['a turn wrote there and nowhere else', [BUILT, ['agent', 'echo found >reports/notes'], BUILT]],
+  ['the person edited what a check wrote', [BUILT, ['person', 'echo mine >>reports/log'], ['check', ':']]],
+  [
+    'it came while the checks ran',
     [
-      ['person', 'echo mine >reports/notes'],
-      ['agent', 'echo 2 >>a.txt'],
+      ['check', `${BUILD}; echo mine >reports/notes`],
+      ['agent', 'echo 2 >>b.txt'],
     ],
   ],
-  ['an older folder was moved there', [['person', 'mv ~/old reports/']]],
-])("the worktree stays with a check's folder if %s", async (_, later) => {
-  const work = 'echo 1 >>a.txt; mkdir ~/old; echo mine >~/old/notes';
-  const goal = await reporting().night({ worktree: true, work, steps: [CHECKS, ...later] });
-  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: reports/');
+  ['the trial only has a copy', [['person', 'mkdir reports; echo mine >reports/notes']]],
+])('the worktree stays with an ignored file that no build makes, if %s', async (_, steps) => {
+  const goal = await building(steps);
+  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: reports/.');
   expect(existsSync(goal.directory)).toBe(true);
-});
-
-test('the worktree stays with what was written after a kill in the checks', async () => {
-  const project = reporting();
-  const goal = await project.night({
-    worktree: true,
-    work: 'echo 1 >>a.txt',
-    steps: [CHECKS],
-    ends: 'paused',
-  });
-  project.app().goals.commit(changed(update(goal.record(), { files: { holder: 'check' } })));
-  goal.sh('echo mine >reports/notes');
-  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: reports/');
 });
 
 test.each([

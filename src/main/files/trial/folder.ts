@@ -9,9 +9,14 @@ import type { Store } from '../checkpoints/store';
 
 export const UNUSED_MS = 3 * 24 * 3_600_000;
 
+export const trialHomeOf = ({ info }: Store): string => `${info.path}/trial`;
+
+/** The copy of the checkout. */
+export const trialRootIn = (home: string, goalId: string): string => `${home}/trial-${goalId}`;
+
 /** Resolves to its real path. */
-export async function openTrialFolder({ files, info }: Store, goalId: string): Promise<string> {
-  const home = `${info.path}/trial`;
+export async function openTrialFolder(store: Store, goalId: string): Promise<string> {
+  const [{ files, info }, home] = [store, trialHomeOf(store)];
   await files.write(`${home}/used`, Buffer.from(goalId));
   await sweep(files, info.path, goalId);
   return (await files.realPaths([home]))[0] ?? home;

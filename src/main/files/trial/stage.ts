@@ -14,7 +14,7 @@ import { workspaceOf } from '../workspace';
 import { runSetup } from '../worktree/set-up';
 import { checkOutAll, originOf, type Origin } from './checkout';
 import { Copies, type Copy } from './copies';
-import { openTrialFolder } from './folder';
+import { openTrialFolder, trialRootIn } from './folder';
 import { frozenIn, linkedElsewhere, type Frozen } from './installed';
 import { Places } from './places';
 import { filesNaming, repointFiles } from './repoint';
@@ -59,7 +59,7 @@ export class Stage implements Trial {
     const variables = await variablesOf(workspaceOf(goal, job.access), home, request.signal);
     const places = new Places(
       home,
-      `${home}/trial-${goal.id}`,
+      trialRootIn(home, goal.id),
       variables.get('HOME') ?? (await files.home()),
     );
     const git = lease.git({ cwd: places.root, redact: store.redact, signal: request.signal });

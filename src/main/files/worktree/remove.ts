@@ -12,7 +12,6 @@ import { fileSystemOf } from '../../system/file-system';
 import type { Job } from '../api';
 import type { Track } from '../change/authorship';
 import type { Checkpoints } from '../checkpoints';
-import { checkOutputIn } from '../checkpoints/check-output';
 import { BITS, LINKED, type FileEdit } from '../checkpoints/entries';
 import { isGenerated } from '../checkpoints/limits';
 import { isBelow } from '../checkpoints/listing';
@@ -22,6 +21,7 @@ import { allTipsOf, editsOfOthers } from '../landing/others-commits';
 import { readSource, type Source } from '../landing/source';
 import { onlyStaged } from './only-staged';
 import { worktreeStatus } from './status';
+import { remadeByTrial } from '../trial/remade';
 import { environmentsAmong } from '../trial/wanted';
 
 /** Removing a worktree, and finding what would be lost with it. */
@@ -163,7 +163,7 @@ async function wholeVersions({ store, now }: Source, edits: FileEdit[]): Promise
 
 /** Ignored files that neither a set-up nor a build makes, and that were written since the worktree was set up. */
 async function ignoredWork(
-  { store, git, checkpoints, last }: Source,
+  { store, git, goal, checkpoints, last }: Source,
   landed: string | undefined,
 ): Promise<string[]> {
   const owners = new Map(store.notes.get().ignored);
@@ -172,25 +172,27 @@ async function ignoredWork(
   // One made with `venv .` shares its folder with the project, and so with work.
   for (const folder of await environmentsAmong(store, ignored))
     if ((await store.list(treeIn('git', last), [folder])).size === 0) environments.push(folder);
-  const output = await checkOutputIn(store);
-  const found: string[] = [];
+  const written = new Map<string, string[]>();
   for (const entry of ignored.filter(
     (path) => !isGenerated(path) || !owners.has(path) || owners.get(path) === 'person',
   )) {
     const owner = owners.get(entry);
     if (isGenerated(entry) && /(^|\/)(node_modules|\.?venv|__pycache__|\.DS_Store)/.test(entry)) continue;
-    if (output.has(entry) || environments.some((folder) => entry.startsWith(folder))) continue;
-    const since = owner === 'start' ? checkpoints[0]?.readAt : 0;
+    if (environments.some((folder) => entry.startsWith(folder))) continue;
+    const since = (owner === 'start' && checkpoints[0]?.readAt) || 0;
     const files = await store.files.walk([store.full(entry)], { skip: [], links: 'list', most: 100_000 });
     const paths = files.map((path) => path.slice(store.info.top.length + 1));
     const [stats, committed] = await Promise.all([
       store.files.stat(files),
       listTree(git, landed ?? 'HEAD', [entry]),
     ]);
-    if (stats.some((stat, at) => stat && stat.changedAt > (since ?? 0) && !committed.has(paths[at] ?? '')))
-      found.push(entry);
+    written.set(
+      entry,
+      paths.filter((path, at) => (stats[at]?.changedAt ?? 0) > since && !committed.has(path)),
+    );
   }
-  return found;
+  const remade = await remadeByTrial(store, goal.id, [...written.values()].flat());
+  return [...written].flatMap(([entry, paths]) => (paths.every((path) => remade.has(path)) ? [] : entry));
 }
 
 /** Gives a branch to the commit that the worktree stands on, if it is on none. Resolves to that branch. */

@@ -10,7 +10,6 @@ export interface Shift {
   by: 'agent' | 'check' | 'person';
   /** What the agent's tools did meanwhile. Null where whatever changed is the agent's. */
   writes: NonNullable<ToolCall['writes']>[] | null;
-  hasJustEnded?: boolean;
 }
 
 /** For a checkpoint with no transcript at hand. In the person's own folder, nothing then counts as surely the agent's. */
