@@ -136,7 +136,12 @@ async function landWith(world: World, goal: Goal, review: Review, options) {
       const inLeftOut = await marksLeftOutAt(world, base, leftOut);
       requireNoUnreviewedWork(world, goal, { parts, leftOut, after: marksBefore, inLeftOut });
     }
-    const isUndecided = review.unsure.length > 0 && without.length === 0;
+    // The person can save a file while a check runs, so in their folder such a change waits for their word.
+    const isAskedOfCheck = (part: Review['parts'][number]) =>
+      refusal.startsWith(`${part.path} changed while`) &&
+      [...effectOf([part]).added].some((mark) => authorOf(mark) === 'check');
+    const isUndecided =
+      (review.unsure.length > 0 && without.length === 0) || (!goal.isWorktree && parts.some(isAskedOfCheck));
     const isClean =
       expected !== null &&
       !isUndecided &&
