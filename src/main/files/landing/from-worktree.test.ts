@@ -112,6 +112,20 @@ test.each([
   expect(existsSync(goal.directory)).toBe(true);
 });
 
+test("of the new files that came while the checks ran, only those go that the trial's checks wrote too", async () => {
+  const check = 'echo $$ >result.txt';
+  const landed = async (script) => {
+    const steps = [['check', script]];
+    const goal = await morning(FILES).night({ worktree: true, check, work: 'echo 1 >>a.txt', steps });
+    return [(await goal.land()).landed.notes.join(), existsSync(goal.directory)];
+  };
+  expect(await landed(check)).toEqual([expect.not.stringContaining('stays'), false]);
+  expect(await landed(`${check}; echo mine >notes.txt`)).toEqual([
+    expect.stringContaining('nowhere else: notes.txt.'),
+    true,
+  ]);
+});
+
 test.each([
   ['in the folder', false, ':'],
   [

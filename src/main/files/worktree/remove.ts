@@ -21,7 +21,7 @@ import { allTipsOf, editsOfOthers } from '../landing/others-commits';
 import { readSource, type Source } from '../landing/source';
 import { onlyStaged } from './only-staged';
 import { worktreeStatus } from './status';
-import { remadeByTrial } from '../trial/remade';
+import { alsoInTrial, remadeByTrial } from '../trial/remade';
 import { environmentsAmong } from '../trial/wanted';
 
 /** Removing a worktree, and finding what would be lost with it. */
@@ -98,13 +98,16 @@ async function unlandedFiles(
   const hasMovedPersonsWork = [...change.disk.tracks].some(
     ([path, track]) => track.base && !track.now && hasPersonsWork(path, track),
   );
+  // What the person saves while the checks run, or after a quit cut them off, looks like their output.
+  const outputs = paths.filter((path) => change.disk.tracks.get(path)?.isOutput);
+  const madeAgain = await alsoInTrial(store, source.goal.id, outputs);
   const unlanded = paths.filter((path) => {
     const version = present.get(path);
     if (version && (isSame(version, landed.get(path)) || isSame(version, theirs.get(path)))) return false;
     if (isBelow(nested, path) && !dirty.has(path) && !isEditedSince.has(path)) return false;
     const track = change.disk.tracks.get(path);
     if (isEditedSince.has(path) || !track) return true;
-    if (track.isOutput) return false;
+    if (track.isOutput) return !isGenerated(path) && !madeAgain.has(path);
     // It landed by a merge, so the commit has it with other lines too.
     const isPersons = hasPersonsWork(path, track) || (!track.base && hasMovedPersonsWork);
     return !landing || isLeftOut.has(path) || isNewWork.has(path) || isPersons;
