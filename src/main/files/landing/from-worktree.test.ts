@@ -126,6 +126,24 @@ test("of the new files that came while the checks ran, only those go that the tr
   ]);
 });
 
+test('a copy in an earlier trial does not count as built again', async () => {
+  const project = morning({ ...FILES, '.gitignore': '*.local\n' });
+  const steps = [['person', 'mkdir conf; echo mine >conf/my.local']];
+  const goal = await project.night({ worktree: true, check: 'false', work: 'echo 1 >>a.txt', steps });
+  await expect(goal.land()).rejects.toThrow('failed');
+  await goal.reopen();
+  await goal.goesOn(['agent', 'echo conf/ >>.gitignore']);
+  expect((await goal.land({ checks: false })).landed.notes.join()).toContain('nowhere else: conf/.');
+});
+
+test("nor does the branch's file of the same name", async () => {
+  const project = morning(FILES);
+  const steps = [['check', 'echo mine >notes.txt']];
+  const goal = await project.night({ worktree: true, check: 'true', work: 'echo 1 >>a.txt', steps });
+  project.sh('echo theirs >notes.txt; git add notes.txt; git commit -qm Theirs');
+  expect((await goal.land()).landed.notes.join()).toContain('nowhere else: notes.txt.');
+});
+
 test.each([
   ['in the folder', false, ':'],
   [

@@ -310,6 +310,7 @@ async function tried(
         result.output,
       );
     }
+    await trial.markPassed();
     return draft;
   };
   return withTrial(job, source.store, request, inTrial).catch((error: unknown) => {

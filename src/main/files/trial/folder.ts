@@ -14,10 +14,13 @@ export const trialHomeOf = ({ info }: Store): string => `${info.path}/trial`;
 /** The copy of the checkout. */
 export const trialRootIn = (home: string, goalId: string): string => `${home}/trial-${goalId}`;
 
+export const passMarkIn = (home: string): string => `${home}/passed`;
+
 /** Resolves to its real path. */
 export async function openTrialFolder(store: Store, goalId: string): Promise<string> {
   const [{ files, info }, home] = [store, trialHomeOf(store)];
   await files.write(`${home}/used`, Buffer.from(goalId));
+  await files.remove([passMarkIn(home)]);
   await sweep(files, info.path, goalId);
   return (await files.realPaths([home]))[0] ?? home;
 }

@@ -18,6 +18,7 @@ import { openTrialFolder, trialRootIn } from './folder';
 import { frozenIn, linkedElsewhere, type Frozen } from './installed';
 import { Places } from './places';
 import { filesNaming, repointFiles } from './repoint';
+import { markPassed } from './remade';
 import { Surroundings, variablesOf } from './surroundings';
 import type { Trial, TrialRequest } from './trial';
 import { TrialVoid } from './void';
@@ -166,6 +167,11 @@ export class Stage implements Trial {
     const [why] = this.doubts;
     if (why && !request.isForHooksOnly) throw new TrialVoid(why);
   };
+
+  markPassed(): Promise<void> {
+    const { store, wanted } = this.parts;
+    return markPassed(store, [...wanted.dependencies, ...wanted.others]);
+  }
 
   private async checkOut(tree: string): Promise<Map<string, Entry>> {
     const { job, store, git, origin, places, wanted, request } = this.parts;

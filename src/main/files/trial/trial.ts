@@ -32,6 +32,8 @@ export interface Trial {
   brought: Set<string>;
   /** Build output that the goal's folder has, and the trial has not. */
   unbuilt: string[];
+  /** For a landing whose checks have passed here, so that its clean-up can tell what they make. */
+  markPassed(): Promise<void>;
   /** Turns the folder into another tree. Of what the last run left, only dependencies and caches stay. */
   show(tree: string): Promise<void>;
 }

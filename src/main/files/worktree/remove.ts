@@ -21,7 +21,7 @@ import { allTipsOf, editsOfOthers } from '../landing/others-commits';
 import { readSource, type Source } from '../landing/source';
 import { onlyStaged } from './only-staged';
 import { worktreeStatus } from './status';
-import { alsoInTrial, remadeByTrial } from '../trial/remade';
+import { madeByTrial, remadeByTrial } from '../trial/remade';
 import { environmentsAmong } from '../trial/wanted';
 
 /** Removing a worktree, and finding what would be lost with it. */
@@ -45,7 +45,9 @@ export async function whyKept(checkpoints: Checkpoints, job: Job, landed: Landed
   if (!canRead) return null;
   const source = await readSource(checkpoints, goal, access);
   const landing = landed ?? goal.landings.at(-1) ?? null;
-  const left = [...(await unlandedFiles(source, landing)), ...(await ignoredWork(source, landing?.commit))];
+  const left = [
+    ...new Set([...(await unlandedFiles(source, landing)), ...(await ignoredWork(source, landing?.commit))]),
+  ];
   if (left.length > 0) return `It holds work that is nowhere else: ${listPaths(left, 5).toWellFormed()}.`;
   const staged = await onlyStaged(source, landing?.commit);
   if (staged.length > 0)
@@ -99,8 +101,8 @@ async function unlandedFiles(
     ([path, track]) => track.base && !track.now && hasPersonsWork(path, track),
   );
   // What the person saves while the checks run, or after a quit cut them off, looks like their output.
-  const outputs = paths.filter((path) => change.disk.tracks.get(path)?.isOutput);
-  const madeAgain = await alsoInTrial(store, source.goal.id, outputs);
+  const outputs = paths.filter((path) => change.disk.tracks.get(path)?.isOutput && !landed.has(path));
+  const madeAgain = new Set(await madeByTrial(store, source.goal.id, outputs));
   const unlanded = paths.filter((path) => {
     const version = present.get(path);
     if (version && (isSame(version, landed.get(path)) || isSame(version, theirs.get(path)))) return false;
@@ -194,7 +196,7 @@ async function ignoredWork(
       paths.filter((path, at) => (stats[at]?.changedAt ?? 0) > since && !committed.has(path)),
     );
   }
-  const remade = await remadeByTrial(store, goal.id, [...written.values()].flat());
+  const remade = new Set(await remadeByTrial(store, goal.id, [...written.values()].flat()));
   return [...written].flatMap(([entry, paths]) => (paths.every((path) => remade.has(path)) ? [] : entry));
 }
 
