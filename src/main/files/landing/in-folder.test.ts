@@ -391,3 +391,13 @@ test("what the person committed between two of the agent's commits is not called
   });
   expect((await goal.preview()).warnings).toEqual([]);
 });
+
+test('--with-my-edits deletes no reviewed file that another goal has renamed since', async () => {
+  const project = morning({ 'a.txt': '1\n2\n3\n4\n' });
+  const first = await project.night({ work: 'echo 5 >>a.txt' });
+  const second = await project.night({ work: 'mv a.txt b.txt' });
+  await first.land({ withMyEdits: true });
+  expect(project.sh('git show main:a.txt')).toBe('1\n2\n3\n4\n5');
+  await second.land();
+  expect(project.sh('git ls-tree --name-only main; git status --porcelain')).toBe('b.txt');
+});

@@ -58,6 +58,8 @@ export async function personsEdits(
     // No commit has the file that was renamed, so it is new under its present name.
     const isUncommitted = !before && !after && oldNames.has(path);
     if ((isSame(before, after) && !isUncommitted) || isAllTheGoals) continue;
+    // It was moved or deleted after the goal's last checkpoint, maybe by another goal. The review still has it.
+    if (!goal.worktree && !after && track?.now && !isNamed(path)) continue;
     // What has landed since the fork counts as there, so that it goes if the file no longer has it.
     const part = held.get(path);
     const isLater = part && fork && !(await contains(git, fork, part.commit));
